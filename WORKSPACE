@@ -1,0 +1,5 @@
+workspace(name = "cuseam")
+
+load("//tools/build:dependencies.bzl", "cuseam_dependencies")
+
+cuseam_dependencies()

@@ -1,0 +1,7 @@
+#include "cuseam/driver/driver.h"
+
+namespace cuseam {
+
+IDriver::~IDriver() = default;
+
+}  // namespace cuseam

@@ -1,0 +1,34 @@
+"""NVIDIA's headers, from the toolkit that CUDA_HOME names."""
+
+_BUILD = """
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+cc_library(
+    name = "driver_headers",
+    hdrs = glob(["include/cuda.h", "include/cudaProfiler*.h", "include/cudaTypedefs.h"]),
+    includes = ["include"],
+)
+
+cc_library(
+    name = "nvml_headers",
+    hdrs = ["include/nvml.h"],
+    includes = ["include"],
+)
+"""
+
+def _cuda_toolkit(ctx):
+    home = ctx.os.environ.get("CUDA_HOME") or "/usr/local/cuda"
+    for include in ["include", "targets/x86_64-linux/include", "targets/sbsa-linux/include"]:
+        if ctx.path("{}/{}/cuda.h".format(home, include)).exists:
+            ctx.symlink("{}/{}".format(home, include), "include")
+            ctx.file("BUILD.bazel", _BUILD)
+            return
+    fail("cuda.h is not under {}. Set CUDA_HOME to a CUDA toolkit, or build with tools/bazel.".format(home))
+
+cuda_toolkit = repository_rule(
+    implementation = _cuda_toolkit,
+    environ = ["CUDA_HOME"],
+    local = True,
+)

@@ -1,0 +1,75 @@
+"""Dependencies for WORKSPACE builds, under their Bazel Central Registry names."""
+
+load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
+load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
+load(":cuda_toolkit.bzl", "cuda_toolkit")
+
+def _library(name, sources = []):
+    return """
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+cc_library(
+    name = "{name}",
+    srcs = glob({sources}),
+    hdrs = glob(["include/**"]),
+    includes = ["include"],
+    visibility = ["//visibility:public"],
+)
+""".format(name = name, sources = sources)
+
+def cuseam_dependencies():
+    """Declares each dependency that the calling workspace has not declared already."""
+    maybe(cuda_toolkit, name = "cuseam_cuda")
+    maybe(
+        http_archive,
+        name = "cli11",
+        build_file_content = _library("cli11"),
+        integrity = "sha256-DLDvRMTHEp6pclBe6B5tCccbLn/lnKOhPEfYqZTWgrI=",
+        strip_prefix = "CLI11-2.7.2-Source",
+        url = "https://github.com/CLIUtils/CLI11/releases/download/v2.7.2/CLI11-2.7.2-Source.tar.gz",
+    )
+    maybe(
+        http_archive,
+        name = "google_benchmark",
+        integrity = "sha256-szRljt01788GqZ2b4h5Ok+CSvV+VB0wWc9XIcF2VwQQ=",
+        strip_prefix = "benchmark-1.9.4",
+        url = "https://github.com/google/benchmark/archive/refs/tags/v1.9.4.tar.gz",
+    )
+    maybe(
+        http_archive,
+        name = "googletest",
+        sha256 = "65fab701d9829d38cb77c14acdc431d2108bfdbf8979e40eb8ae567edf10b27c",
+        strip_prefix = "googletest-1.17.0",
+        url = "https://github.com/google/googletest/releases/download/v1.17.0/googletest-1.17.0.tar.gz",
+    )
+    maybe(
+        http_archive,
+        name = "nlohmann_json",
+        build_file_content = _library("json"),
+        integrity = "sha256-uMsO8t1/V/GJM5l8mTS7H6liWU9wHNWo08LIBUFVk3I=",
+        url = "https://github.com/nlohmann/json/releases/download/v3.12.0/include.zip",
+    )
+    maybe(
+        http_archive,
+        name = "rapidcheck",
+        build_file_content = _library("rapidcheck", ["src/**"]),
+        integrity = "sha256-YJUdvE3hYmIvUaSjQRfCaamSGDOlHd3ONvTMgKX3z58=",
+        strip_prefix = "rapidcheck-ff6af6fc683159deb51c543b065eba14dfcf329b",
+        url = "https://github.com/emil-e/rapidcheck/archive/ff6af6fc683159deb51c543b065eba14dfcf329b.tar.gz",
+    )
+    maybe(
+        http_archive,
+        name = "tl-expected",
+        build_file_content = _library("tl-expected"),
+        integrity = "sha256-mgT09HL7tcML9gQC8cpibEp2mH+GeXjQuKNderP7j+c=",
+        strip_prefix = "expected-1.3.1",
+        url = "https://github.com/TartanLlama/expected/archive/refs/tags/v1.3.1.tar.gz",
+    )
+    maybe(
+        http_archive,
+        name = "tomlplusplus",
+        build_file_content = _library("toml++-src"),
+        integrity = "sha256-hRf2WTik+q6cz467NmMaOMHK37XvqF2acuFbnpfSUVU=",
+        strip_prefix = "tomlplusplus-3.4.0",
+        url = "https://github.com/marzer/tomlplusplus/archive/refs/tags/v3.4.0.tar.gz",
+    )
