@@ -2,6 +2,9 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 
+# Keep in step with MODULE.bazel.
+VERSION = "0.1.0"
+
 _COPTS = ["-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-Wno-missing-field-initializers"]
 
 # Test code runs for milliseconds and takes several times as long to compile when optimised.
@@ -14,6 +17,10 @@ STATIC_CXX_RUNTIME = select({
     SANITIZED[0]: [],
     SANITIZED[1]: [],
     "//conditions:default": ["-l:libstdc++.a", "-static-libgcc", "-Wl,--as-needed"],
+}) + select({
+    # The archive's debug information is 10 MB, and names the machine that built it.
+    Label("//tools/build:release"): ["-Wl,--strip-debug"],
+    "//conditions:default": [],
 })
 
 def cuseam_library(name, copts = [], **kwargs):
@@ -27,9 +34,25 @@ def cuseam_library(name, copts = [], **kwargs):
         **kwargs
     )
 
-def cuseam_binary(name, copts = [], linkopts = [], **kwargs):
+def cuseam_binary(name, copts = [], linkopts = [], is_cxx = True, **kwargs):
     """A program or shared library that needs nothing but glibc where it runs."""
-    cc_binary(name = name, copts = _COPTS + copts, linkopts = linkopts + STATIC_CXX_RUNTIME, **kwargs)
+    cc_binary(
+        name = name,
+        copts = (_COPTS if is_cxx else []) + copts,
+        linkopts = linkopts + STATIC_CXX_RUNTIME,
+        **kwargs
+    )
+
+def cuda_program(name, deps = [], linkopts = [], **kwargs):
+    """A program that links libcuda.so.1 as -lcuda would, and knows nothing of cuseam."""
+    stub = Label("//fake_driver/abi:stub/libcuda.so.1")
+    cuseam_binary(
+        name = name,
+        additional_linker_inputs = [stub],
+        deps = deps + [Label("@cuseam_cuda//:driver_headers")],
+        linkopts = linkopts + ["$(execpath {})".format(stub), "-ldl"],
+        **kwargs
+    )
 
 def cuseam_test_binary(name, copts = [], **kwargs):
     """A program that links GoogleTest or Google Benchmark, and that something else runs."""

@@ -1,0 +1,4 @@
+{
+  global: CuseamAttach*;
+  local: *;
+};

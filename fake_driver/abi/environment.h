@@ -1,0 +1,27 @@
+// How the launcher talks to the libraries inside the command. The audit module has no C library,
+// so this header includes nothing.
+#ifndef CUSEAM_FAKE_DRIVER_ABI_ENVIRONMENT_H_
+#define CUSEAM_FAKE_DRIVER_ABI_ENVIRONMENT_H_
+
+namespace cuseam::abi {
+
+// The text of a machine file. Without it, the machine is the default one.
+inline constexpr char kMachineVariable[] = "CUSEAM_MACHINE";
+
+// Paths of the node file and the journal, which the launcher holds open.
+inline constexpr char kNodeVariable[] = "CUSEAM_NODE";
+inline constexpr char kJournalVariable[] = "CUSEAM_JOURNAL";
+
+// The variable holds the file to load in place of a library, or nothing to make it absent.
+struct Redirect {
+  const char* variable;
+  const char* library;  // Stands for this name with any version after it.
+};
+
+inline constexpr Redirect kLibcuda = {"CUSEAM_LIBCUDA", "libcuda.so"};
+inline constexpr Redirect kLibnvml = {"CUSEAM_LIBNVML", "libnvidia-ml.so"};
+inline constexpr Redirect kCore = {"CUSEAM_CORE", "libcuseam_core.so"};
+
+}  // namespace cuseam::abi
+
+#endif  // CUSEAM_FAKE_DRIVER_ABI_ENVIRONMENT_H_

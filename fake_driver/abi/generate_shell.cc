@@ -1,0 +1,72 @@
+// Writes the parts of the fake libraries that follow from the table of exports.
+//
+//   generate_shell functions        C: the exports that have no row, and every export's address
+//   generate_shell script VERSION   the version script of one release
+//   generate_shell stub             C: the toolkit's link stub
+
+#include <iostream>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cuseam/fake_driver/profiles/exports.h"
+
+namespace {
+
+using cuseam::internal::Export;
+using cuseam::internal::Exports;
+
+void WriteFunctions() {
+  const std::set<std::string_view> defined_by_shell = {
+      "cuGetProcAddress",
+      "cuGetProcAddress_v2",
+#define CUSEAM_ROW(method, name, version, symbol, ...) #symbol,
+#define CUSEAM_STREAM_ROW(method, name, version, symbol, thread_version, suffix, ...) \
+  #symbol, (#symbol "_" #suffix),
+#include "cuseam/fake_driver/model/all_revisions.inc"
+  };
+  std::cout << "int CuseamCallUnlisted(const char*);\n";
+  for (const Export& function : Exports()) {
+    std::cout << "int " << function.symbol << "(void)";
+    if (defined_by_shell.contains(function.symbol)) {
+      std::cout << ";\n";
+    } else {
+      std::cout << " { return CuseamCallUnlisted(\"" << function.symbol << "\"); }\n";
+    }
+  }
+  std::cout << "void* const kCuseamAddresses[] = {\n";
+  for (const Export& function : Exports()) std::cout << "  (void*)" << function.symbol << ",\n";
+  std::cout << "};\n";
+}
+
+void WriteScript(int version) {
+  std::cout << "{\nglobal:\n";
+  for (const Export& function : Exports()) {
+    if (function.first_driver <= version) std::cout << "  " << function.symbol << ";\n";
+  }
+  std::cout << "local: *;\n};\n";
+}
+
+void WriteStub() {
+  for (const Export& function : Exports()) {
+    std::cout << "int " << function.symbol << "(void) { return " << CUDA_ERROR_STUB_LIBRARY << "; }\n";
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (arguments.size() == 1 && arguments[0] == "functions") {
+    WriteFunctions();
+  } else if (arguments.size() == 2 && arguments[0] == "script") {
+    WriteScript(std::stoi(arguments[1]));
+  } else if (arguments.size() == 1 && arguments[0] == "stub") {
+    WriteStub();
+  } else {
+    std::cerr << "usage: generate_shell functions | script VERSION | stub\n";
+    return 2;
+  }
+  return std::cout.flush() ? 0 : 1;
+}

@@ -1,0 +1,40 @@
+#include "cuseam/fake_driver/fake_driver.h"
+
+#include "cuseam/fake_driver/model/dispatcher.h"
+#include "cuseam/fake_driver/model/node.h"
+
+namespace cuseam {
+
+FakeMachine::FakeMachine(MachineDescription description)
+    : node_(std::make_shared<model::Node>(
+          model::Node{std::move(description), model::CreateNodeFile(), model::Journal()})) {}
+
+const MachineDescription& FakeMachine::description() const { return node_->machine; }
+
+Result<std::unique_ptr<FakeDriver>> FakeDriver::Create(std::string_view driver,
+                                                       std::string_view gpus) {
+  CUSEAM_ASSIGN_OR_RETURN(MachineDescription machine, DescribeMachine(driver, gpus));
+  if (machine.installation == Installation::kStub) {
+    return tl::unexpected(Error{.kind = ErrorKind::kStubLibrary,
+                                .code = CUDA_ERROR_STUB_LIBRARY,
+                                .message = "the fake machine has only the toolkit's link stub"});
+  }
+  if (machine.installation == Installation::kAbsent) {
+    return tl::unexpected(Error{.kind = ErrorKind::kNoLibrary,
+                                .code = CUDA_ERROR_SHARED_OBJECT_INIT_FAILED,
+                                .message = "the fake machine has no driver"});
+  }
+  return std::make_unique<FakeDriver>(std::move(machine));
+}
+
+FakeDriver::FakeDriver(MachineDescription description, const FakeDriverOptions& options)
+    : FakeDriver(FakeMachine(std::move(description)), options) {}
+
+FakeDriver::FakeDriver(const FakeMachine& machine, const FakeDriverOptions& options)
+    : FakeDriver(model::NewDispatcher(model::NewProcess(machine.node_, options.visible_devices),
+                                      options.stream_mode)) {}
+
+FakeDriver::FakeDriver(std::unique_ptr<IDriver> model)
+    : ForwardingDriver(*model), model_(std::move(model)) {}
+
+}  // namespace cuseam

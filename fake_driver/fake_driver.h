@@ -1,0 +1,63 @@
+// A driver that needs no GPU, inside your process.
+#ifndef CUSEAM_FAKE_DRIVER_FAKE_DRIVER_H_
+#define CUSEAM_FAKE_DRIVER_FAKE_DRIVER_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "cuseam/driver/forwarding_driver.h"
+#include "cuseam/fake_driver/profiles/machine.h"
+
+namespace cuseam {
+namespace model {
+struct Node;
+}  // namespace model
+
+// A running machine. Its copies are the same machine, and so it is in children forked later.
+// Drivers on one machine share its GPUs as processes do.
+class FakeMachine {
+ public:
+  explicit FakeMachine(MachineDescription description = {});
+
+  const MachineDescription& description() const;
+
+ private:
+  friend class FakeDriver;
+  friend class FakeNvml;
+
+  std::shared_ptr<const model::Node> node_;
+};
+
+struct FakeDriverOptions {
+  StreamMode stream_mode = StreamMode::kLegacy;
+
+  // Used in place of CUDA_VISIBLE_DEVICES, which is otherwise read by Init.
+  std::optional<std::string> visible_devices;
+};
+
+// The driver as one process sees it. It is the model behind the fake libcuda.so.1, and like a real
+// driver it needs Init first. Any number may coexist, each with its own handles and contexts.
+//
+// Destroying it drops queued work and frees everything. Derive from it to change a few calls.
+class FakeDriver : public ForwardingDriver {
+ public:
+  // FakeDriver::Create("12.2", "8xH100"). A stub or absent driver fails as RealDriver::Open does.
+  static Result<std::unique_ptr<FakeDriver>> Create(std::string_view driver,
+                                                    std::string_view gpus = "1xH100");
+
+  // On a machine of its own.
+  explicit FakeDriver(MachineDescription description = {}, const FakeDriverOptions& options = {});
+
+  explicit FakeDriver(const FakeMachine& machine, const FakeDriverOptions& options = {});
+
+ private:
+  explicit FakeDriver(std::unique_ptr<IDriver> model);
+
+  std::unique_ptr<IDriver> model_;
+};
+
+}  // namespace cuseam
+
+#endif  // CUSEAM_FAKE_DRIVER_FAKE_DRIVER_H_

@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <iterator>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+using Kind = Allocation::Kind;
+
+// Allocations up to this size share a device page with others.
+constexpr std::size_t kLargestShared = kMiB;
+
+constexpr std::size_t kPoisonSize = 4 * kKiB;
+constexpr long kMostPoisoned = 4096;
+constexpr std::byte kPoison[] = {std::byte{0xcd}};
+
+RangeAllocator& HeapOf(Context& context, Kind kind) {
+  return kind == Kind::kDevice ? context.device_heap : context.host_heap;
+}
+
+CUdeviceptr MapBlock(Process& process, const Context& context, Kind kind, std::size_t size) {
+  if (kind == Kind::kDevice) {
+    return process.addresses.MapAnywhere(NewDeviceStorage(process, *context.device, size));
+  }
+  const auto storage = std::make_shared<HostStorage>(size);
+  process.addresses.Map(AddressOf(storage->data()), storage);
+  return AddressOf(storage->data());
+}
+
+CUdeviceptr Place(Process& process, Context& context, Kind kind, std::size_t size) {
+  Require(size < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY);
+  if (size > kLargestShared) return MapBlock(process, context, kind, RoundUp(size, kDevicePage));
+  RangeAllocator& heap = HeapOf(context, kind);
+  for (;;) {
+    if (const auto base = heap.Allocate(RoundUp(size, kAllocationAlignment))) return *base;
+    heap.AddRegion(MapBlock(process, context, kind, kDevicePage), kDevicePage);
+  }
+}
+
+}  // namespace
+
+void Access::Set(CUdevice device, CUmemAccess_flags flags) {
+  read[device] = flags != CU_MEM_ACCESS_FLAGS_PROT_NONE;
+  write[device] = flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+}
+
+CUmemAccess_flags Access::Of(CUdevice device) const {
+  if (write[device]) return CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+  return read[device] ? CU_MEM_ACCESS_FLAGS_PROT_READ : CU_MEM_ACCESS_FLAGS_PROT_NONE;
+}
+
+void RequireValidAccess(CUmemAccess_flags flags) {
+  Require(flags == CU_MEM_ACCESS_FLAGS_PROT_NONE || flags == CU_MEM_ACCESS_FLAGS_PROT_READ ||
+          flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+}
+
+Poison::Poison(Process& process) {
+  if (process.poison_budget.use_count() <= kMostPoisoned) share_ = process.poison_budget;
+}
+
+void Poison::Apply(const Storage& storage) const {
+  if (share_ == nullptr) return;
+  View view;
+  storage.AppendTo(view, 0, kPoisonSize);
+  view.Fill(0, kPoisonSize, kPoison);
+}
+
+void Poison::Apply(Process& process, CUdeviceptr address, std::size_t size) const {
+  if (share_ == nullptr) return;
+  const View view = process.addresses.Resolve(address, std::min(size, kPoisonSize));
+  view.Fill(0, view.size(), kPoison);
+}
+
+bool Allocation::is_host_memory() const {
+  if (kind == Kind::kVirtual) return handle->properties.location.type != CU_MEM_LOCATION_TYPE_DEVICE;
+  return kind == Kind::kPinned || kind == Kind::kRegistered;
+}
+
+std::shared_ptr<NodeStorage> NewDeviceStorage(Process& process, const Device& device,
+                                              std::size_t size) {
+  return std::make_shared<NodeStorage>(process.arena, size, device.gpu, device.model->memory);
+}
+
+CUmemAccess_flags AccessOf(const Allocation& allocation, CUdevice device,
+                           const std::set<unsigned long long>& peers) {
+  if (allocation.kind == Kind::kVirtual) return allocation.access.Of(device);
+  if (allocation.kind == Kind::kPooled) return allocation.pool->access.Of(device);
+  const bool reachable = allocation.kind != Kind::kDevice || allocation.device == device ||
+                         peers.contains(allocation.context->id);
+  return reachable ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_NONE;
+}
+
+Allocation& AddAllocation(Process& process, Allocation allocation) {
+  allocation.id = ++process.ids_given;
+  return process.allocations.Add(std::move(allocation));
+}
+
+Allocation& Allocate(Process& process, const ContextPtr& context, Kind kind, std::size_t size) {
+  const ContextPtr owner = OwnerOf(context);
+  Allocation& allocation = AddAllocation(process, {.base = Place(process, *owner, kind, size),
+                                                   .size = size,
+                                                   .kind = kind,
+                                                   .device = owner->device->ordinal,
+                                                   .context = owner,
+                                                   .sync_memops = kind == Kind::kManaged,
+                                                   .poison = Poison(process)});
+  allocation.poison.Apply(process, allocation.base, size);
+  return allocation;
+}
+
+Allocation Retire(Process& process, CUdeviceptr base) {
+  Allocation allocation = process.allocations.Remove(base);
+  process.retired.emplace(allocation.id, allocation);
+  return allocation;
+}
+
+void FreeRetired(Process& process, const Allocation& allocation) {
+  process.retired.erase(allocation.id);
+  RangeAllocator& heap = HeapOf(*allocation.context, allocation.kind);
+  if (heap.Covers(allocation.base)) {
+    heap.Free(allocation.base, RoundUp(allocation.size, kAllocationAlignment));
+    if (!heap.RemoveRegionIfFree(allocation.base)) return;
+  }
+  process.addresses.UnmapAndRelease(process.addresses.FindMapping(allocation.base)->base);
+}
+
+void SynchronizeAndFree(Call& call, CUdeviceptr base) {
+  Process& process = call.process();
+  const Allocation allocation = Retire(process, base);
+  const ContextPtr& owner = allocation.context;
+  std::vector<TaskPtr> users;
+  for (const auto& [handle, context] : process.contexts.all()) {
+    const bool can_reach_it = context == owner || context->peers.contains(owner->id) ||
+                              allocation.is_host_memory() || allocation.kind == Kind::kManaged;
+    if (can_reach_it) std::ranges::copy(OutstandingWork(*context), std::back_inserter(users));
+  }
+  if (!users.empty()) process.scheduler.Wait(call.lock(), process.scheduler.Add(users));
+  FreeRetired(process, allocation);
+  Require(owner->sticky_error == CUDA_SUCCESS, owner->sticky_error);
+}
+
+const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_t size, bool write) {
+  const Allocation* const first = process.allocations.Find(address);
+  Require(first != nullptr);
+  if (first->kind != Kind::kVirtual) {
+    Require(Fits(address - first->base, size, first->size));
+    return *first;
+  }
+  for (const Allocation* part = first;; part = process.allocations.Find(part->base + part->size)) {
+    Require(part != nullptr && part->kind == Kind::kVirtual);
+    Require((write ? part->access.write : part->access.read).any() || part->host_has_access);
+    if (size <= part->base + part->size - address) return *first;
+  }
+}
+
+}  // namespace cuseam::model

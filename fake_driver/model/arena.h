@@ -1,0 +1,60 @@
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_ARENA_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_ARENA_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "cuseam/fake_driver/model/ledger.h"
+#include "cuseam/fake_driver/model/range_allocator.h"
+
+namespace cuseam::model {
+
+// One process's access to the node file: ranges of its own zone, and the bytes of any zone.
+// Thread-safe.
+class Arena {
+ public:
+  // `file` must be a description of this arena's own.
+  explicit Arena(NodeFile file);
+  ~Arena();
+
+  Ledger& ledger() { return ledger_; }
+  const NodeFile& file() const { return ledger_.file(); }
+
+  // No other live arena of the machine has the same.
+  std::uint64_t zone() const { return zone_; }
+
+  // Sizes are multiples of the host's page. A fresh range reads as zeros.
+  std::uint64_t Allocate(std::size_t size);
+  void Free(std::uint64_t offset, std::size_t size);
+
+  // Takes back the range of a shared object once that is gone.
+  void Lend(SharedId id, std::uint64_t offset, std::size_t size);
+
+  // The longest start of a range that is contiguous on the host. Valid while the arena is.
+  std::span<std::byte> Bytes(std::uint64_t offset, std::size_t size);
+
+ private:
+  struct Loan {
+    SharedId id;
+    std::uint64_t offset;
+    std::size_t size;
+  };
+
+  void CollectLoans();
+
+  Ledger ledger_;  // Its lock guards the rest too.
+  std::uint64_t zone_;
+  RangeAllocator ranges_;
+  std::vector<Loan> loans_;
+  std::size_t loans_before_collecting_ = 0;
+
+  // Mapped on first use. Large, because a process may have only about 65,000 mappings.
+  std::unordered_map<std::uint64_t, std::byte*> windows_;
+};
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_ARENA_H_

@@ -1,0 +1,40 @@
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+
+Process& Call::process() {
+  Require(!thread().in_host_function, CUDA_ERROR_NOT_PERMITTED);
+  return ProcessFromAnyThread();
+}
+
+Process& Call::ProcessFromAnyThread() {
+  Require(process_.initialized_in != 0, CUDA_ERROR_NOT_INITIALIZED);
+  return UninitializedProcess();
+}
+
+Process& Call::UninitializedProcess() {
+  if (!lock_) {
+    // First: in a forked child, a thread that no longer exists may hold the lock.
+    Require(!process_.InheritedByFork(), CUDA_ERROR_NOT_INITIALIZED);
+    lock_.lock();
+  }
+  return process_;
+}
+
+CUresult Call::Finish() {
+  if (lock_) process_.scheduler.Drain(lock_);
+  return result_;
+}
+
+void Call::Misuse(CUresult code, const std::string& what) {
+  process_.notices.Tell(EventKind::kMisuse, name_ + (" " + what),
+                        "(a real driver may crash or corrupt memory here)");
+  Fail(code);
+}
+
+void Call::NotModelled(const std::string& feature) {
+  process_.notices.NotModelled(feature.empty() ? name_ : name_ + (" with " + feature));
+  Fail(CUDA_ERROR_NOT_SUPPORTED);
+}
+
+}  // namespace cuseam::model

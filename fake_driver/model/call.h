@@ -1,0 +1,77 @@
+// One call into the driver, and the model's function for each entry point.
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_CALL_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_CALL_H_
+
+#include <memory>
+#include <string>
+
+#include "cuseam/driver/entry_point.h"
+#include "cuseam/fake_driver/model/arithmetic.h"
+#include "cuseam/fake_driver/model/failure.h"
+#include "cuseam/fake_driver/model/process.h"
+#include "cuseam/fake_driver/model/thread_state.h"
+
+namespace cuseam::model {
+
+// The driver checks some arguments before it checks that it is initialised. So a function makes
+// its checks in the driver's order, and the state is checked where it first calls process().
+//
+// Waiting releases the process's lock: across a wait, hold objects by shared_ptr.
+class Call {
+ public:
+  Call(Process& process, const char* name, StreamMode mode)
+      : process_(process), lock_(process.mutex, std::defer_lock), name_(name), mode_(mode) {}
+
+  const char* name() const { return name_; }
+  StreamMode mode() const { return mode_; }
+  const MachineDescription& machine() const { return process_.machine; }
+  int version() const { return machine().release.version; }
+
+  // Fails before cuInit, after a fork and in a host function. Takes the lock.
+  Process& process();
+  Process& ProcessFromAnyThread();
+  Process& UninitializedProcess();
+
+  Lock& lock() { return lock_; }
+  ThreadState& thread() { return ThisThread(process_); }
+
+  // For a result that is no error, and too frequent to throw.
+  void Return(CUresult result) { result_ = result; }
+
+  // Runs the work that the call made ready, and gives its result.
+  CUresult Finish();
+
+  // Fails a call that would crash or corrupt the real driver, and says so.
+  [[noreturn]] void Misuse(CUresult code, const std::string& what);
+
+  // Fails a call that asks for something the model lacks, and says so.
+  [[noreturn]] void NotModelled(const std::string& feature);
+
+  // A null handle is an ordinary failure, and any other unknown one is misuse.
+  template <class Handle, class T>
+  std::shared_ptr<T> Find(const HandleTable<Handle, T>& table, Handle handle, CUresult otherwise) {
+    Require(handle != Handle{}, otherwise);
+    std::shared_ptr<T> object = table.Find(handle);
+    if (object == nullptr) Misuse(otherwise, "was given a handle that is stale or is not its kind");
+    return object;
+  }
+
+ private:
+  Process& process_;
+  Lock lock_;
+  const char* name_;
+  StreamMode mode_;
+  CUresult result_ = CUDA_SUCCESS;
+};
+
+#define CUSEAM_PREPEND_CALL(...) (Call& call __VA_OPT__(, ) __VA_ARGS__)
+#define CUSEAM_METHOD(method, parameters, arguments) void method CUSEAM_PREPEND_CALL parameters;
+#include "cuseam/fake_driver/model/all_revisions.inc"
+#undef CUSEAM_PREPEND_CALL
+
+// An export that has no row in either table. Its name is the call's.
+void UnlistedExport(Call& call);
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_CALL_H_

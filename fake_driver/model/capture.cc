@@ -1,0 +1,250 @@
+// Stream capture and its rules.
+
+#include <algorithm>
+#include <span>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+template <class Conflicts>
+void ForbidCaptures(Process& process, CUresult code, Conflicts conflicts) {
+  bool any = false;
+  for (const std::shared_ptr<Capture>& capture : process.captures) {
+    if (conflicts(*capture)) any = capture->invalidated = true;
+  }
+  Require(!any, code);
+}
+
+bool BlocksLegacyStream(const Capture& capture, const Stream& legacy) {
+  return legacy.is_legacy() && std::ranges::any_of(capture.streams, [&](const StreamPtr& stream) {
+           return stream->is_blocking() && stream->context == legacy.context;
+         });
+}
+
+void AddToFrontier(Stream& stream, std::span<GraphNode* const> nodes) {
+  std::vector<GraphNode*>& frontier = stream.capture_frontier;
+  for (GraphNode* node : nodes) {
+    if (std::ranges::find(frontier, node) == frontier.end()) frontier.push_back(node);
+  }
+}
+
+// Whether every node leads to the frontier of the stream that began the capture.
+bool IsJoined(const Capture& capture) {
+  std::vector<bool> reached(capture.graph->nodes.size());
+  for (const GraphNode* node : capture.streams.front()->capture_frontier) reached[node->index] = true;
+  for (std::size_t i = reached.size(); i-- > 0;) {
+    if (!reached[i]) continue;
+    for (const GraphNode* node : capture.graph->nodes[i]->dependencies) reached[node->index] = true;
+  }
+  return std::ranges::all_of(capture.streams, [&](const StreamPtr& stream) {
+    return std::ranges::all_of(stream->capture_frontier,
+                               [&](const GraphNode* node) -> bool { return reached[node->index]; });
+  });
+}
+
+CUresult OutcomeOf(const Capture& capture, std::uint64_t thread) {
+  if (capture.mode != CU_STREAM_CAPTURE_MODE_RELAXED && capture.thread != thread) {
+    return CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD;
+  }
+  if (capture.invalidated) return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
+  return IsJoined(capture) ? CUDA_SUCCESS : CUDA_ERROR_STREAM_CAPTURE_UNJOINED;
+}
+
+void RequireValidMode(CUstreamCaptureMode mode) {
+  Require(static_cast<unsigned>(mode) <= CU_STREAM_CAPTURE_MODE_RELAXED);
+}
+
+}  // namespace
+
+void FailCapture(Capture& capture, CUresult code) {
+  capture.invalidated = true;
+  Fail(code);
+}
+
+void ForbidWhileCapturing(const Stream& stream) {
+  if (stream.capture != nullptr) FailCapture(*stream.capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+}
+
+void ForbidWhileCapturing(Process& process, Context& context) {
+  ForbidCaptures(process, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, [&](const Capture& capture) {
+    return std::ranges::any_of(capture.streams, [&](const StreamPtr& stream) {
+      return stream->context.get() == &context || stream->context->parent.get() == &context;
+    });
+  });
+}
+
+void ForbidLegacyStreamWhileCapturing(Process& process, const Stream& stream) {
+  ForbidCaptures(process, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
+                 [&](const Capture& capture) { return BlocksLegacyStream(capture, stream); });
+}
+
+void ForbidUnsafeCall(Call& call) {
+  Process& process = call.ProcessFromAnyThread();
+  const ThreadState& thread = call.thread();
+  if (thread.capture_mode == CU_STREAM_CAPTURE_MODE_RELAXED) return;
+  ForbidCaptures(process, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, [&](const Capture& capture) {
+    if (capture.thread == thread.id) return capture.mode != CU_STREAM_CAPTURE_MODE_RELAXED;
+    return capture.mode == CU_STREAM_CAPTURE_MODE_GLOBAL &&
+           thread.capture_mode == CU_STREAM_CAPTURE_MODE_GLOBAL;
+  });
+}
+
+void RequireValidCapture(const Stream& stream) {
+  Require(!stream.capture->invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+}
+
+GraphNode& CaptureNode(Process& process, Stream& stream, Work work) {
+  RequireValidCapture(stream);
+  Graph& graph = *stream.capture->graph;
+  const auto node = std::make_shared<GraphNode>(GraphNode{.graph = &graph,
+                                                          .index = graph.nodes.size(),
+                                                          .dependencies = stream.capture_frontier,
+                                                          .context = stream.context,
+                                                          .work = std::move(work)});
+  graph.nodes.push_back(node);
+  process.graph_nodes.Add(node);
+  stream.capture_frontier = {node.get()};
+  return *node;
+}
+
+void JoinCapture(const StreamPtr& stream, const Event& event) {
+  Capture& capture = *event.capture;
+  if (stream->capture != nullptr) RequireValidCapture(*stream);
+  if (stream->capture != nullptr && stream->capture != event.capture) {
+    capture.invalidated = true;
+    FailCapture(*stream->capture,
+                capture.ended() ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_STREAM_CAPTURE_MERGE);
+  }
+  Require(!capture.ended());
+  if (stream->is_legacy()) FailCapture(capture, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+  Require(!capture.invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+  if (stream->capture == nullptr) {
+    stream->capture = event.capture;
+    capture.streams.push_back(stream);
+  }
+  AddToFrontier(*stream, event.capture_frontier);
+}
+
+void EndCapture(Process& process, Capture& capture) {
+  for (const StreamPtr& stream : std::exchange(capture.streams, {})) {
+    stream->capture = nullptr;
+    stream->capture_frontier.clear();
+  }
+  std::exchange(capture.graph, nullptr)->being_captured = false;
+  std::erase_if(process.captures, [](const auto& other) { return other->ended(); });
+}
+
+void AbandonCapture(Process& process, const std::shared_ptr<Capture>& capture) {
+  const std::shared_ptr<Graph> graph = capture->graph;
+  EndCapture(process, *capture);
+  DestroyGraph(process, graph);
+}
+
+void StreamBeginCapture(Call& call, CUstream stream, CUstreamCaptureMode mode) {
+  Process& process = call.process();
+  const StreamPtr found = FindStream(call, stream);
+  RequireValidMode(mode);
+  Require(!found->is_legacy(), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  Require(found->capture == nullptr, CUDA_ERROR_ILLEGAL_STATE);
+  found->capture =
+      std::make_shared<Capture>(Capture{.id = ++process.ids_given,
+                                        .mode = mode,
+                                        .thread = call.thread().id,
+                                        .graph = std::make_shared<Graph>(Graph{.being_captured = true}),
+                                        .streams = {found}});
+  process.graphs.Add(found->capture->graph);
+  process.captures.push_back(found->capture);
+}
+
+void StreamBeginCaptureV1(Call& call, CUstream stream) {
+  StreamBeginCapture(call, stream, CU_STREAM_CAPTURE_MODE_GLOBAL);
+}
+
+void StreamEndCapture(Call& call, CUstream stream, CUgraph* graph) {
+  Process& process = call.process();
+  const StreamPtr found = FindStream(call, stream);
+  const std::shared_ptr<Capture> capture = found->capture;
+  SetIfWanted(graph, nullptr);
+  Require(capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
+  if (capture->streams.front() != found) FailCapture(*capture, CUDA_ERROR_STREAM_CAPTURE_UNMATCHED);
+
+  const CUresult outcome = OutcomeOf(*capture, call.thread().id);
+  if (outcome != CUDA_SUCCESS || graph == nullptr) {
+    AbandonCapture(process, capture);
+    return call.Return(outcome);
+  }
+  *graph = capture->graph->handle;
+  EndCapture(process, *capture);
+}
+
+void StreamIsCapturing(Call& call, CUstream stream, CUstreamCaptureStatus* status) {
+  StreamGetCaptureInfo(call, stream, status, nullptr, nullptr, nullptr, nullptr);
+}
+
+void StreamGetCaptureInfoV1(Call& call, CUstream stream, CUstreamCaptureStatus* status,
+                            cuuint64_t* id) {
+  StreamGetCaptureInfo(call, stream, status, id, nullptr, nullptr, nullptr);
+}
+
+void StreamGetCaptureInfo(Call& call, CUstream stream, CUstreamCaptureStatus* status, cuuint64_t* id,
+                          CUgraph* graph, const CUgraphNode** dependencies, size_t* count) {
+  StreamGetCaptureInfoV3(call, stream, status, id, graph, dependencies, nullptr, count);
+}
+
+void StreamGetCaptureInfoV3(Call& call, CUstream stream, CUstreamCaptureStatus* status,
+                            cuuint64_t* id, CUgraph* graph, const CUgraphNode** dependencies,
+                            const CUgraphEdgeData** edges, size_t* count) {
+  const StreamPtr found = FindStream(call, stream);
+  Require(status != nullptr && (edges == nullptr || dependencies != nullptr));
+  for (const std::shared_ptr<Capture>& capture : call.process().captures) {
+    Require(!BlocksLegacyStream(*capture, *found), CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+  }
+  const Capture* capture = found->capture.get();
+  *status = capture == nullptr     ? CU_STREAM_CAPTURE_STATUS_NONE
+            : capture->invalidated ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
+                                   : CU_STREAM_CAPTURE_STATUS_ACTIVE;
+  if (*status != CU_STREAM_CAPTURE_STATUS_ACTIVE) return;
+
+  found->reported_frontier.clear();
+  for (const GraphNode* node : found->capture_frontier) found->reported_frontier.push_back(node->handle);
+  found->reported_edges.resize(found->reported_frontier.size());
+  SetIfWanted(id, capture->id);
+  SetIfWanted(graph, capture->graph->handle);
+  SetIfWanted(dependencies, found->reported_frontier.data());
+  SetIfWanted(edges, found->reported_edges.data());
+  SetIfWanted(count, found->reported_frontier.size());
+}
+
+void StreamUpdateCaptureDependencies(Call& call, CUstream stream, CUgraphNode* dependencies,
+                                     size_t count, unsigned flags) {
+  const StreamPtr found = FindStream(call, stream);
+  Require(flags <= CU_STREAM_SET_CAPTURE_DEPENDENCIES && (count == 0 || dependencies != nullptr));
+  Require(found->capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
+  RequireValidCapture(*found);
+  std::vector<GraphNode*> nodes;
+  for (CUgraphNode handle : std::span(dependencies, count)) {
+    nodes.push_back(call.Find(call.process().graph_nodes, handle, CUDA_ERROR_INVALID_VALUE).get());
+    Require(nodes.back()->graph == found->capture->graph.get());
+  }
+  if (flags == CU_STREAM_SET_CAPTURE_DEPENDENCIES) found->capture_frontier.clear();
+  AddToFrontier(*found, nodes);
+}
+
+void StreamUpdateCaptureDependenciesV2(Call& call, CUstream stream, CUgraphNode* dependencies,
+                                       const CUgraphEdgeData* edges, size_t count, unsigned flags) {
+  for (const CUgraphEdgeData& edge : std::span(edges, edges != nullptr ? count : 0)) {
+    if ((edge.type | edge.from_port | edge.to_port) != 0) call.NotModelled("programmatic edges");
+  }
+  StreamUpdateCaptureDependencies(call, stream, dependencies, count, flags);
+}
+
+void ThreadExchangeStreamCaptureMode(Call& call, CUstreamCaptureMode* mode) {
+  call.ProcessFromAnyThread();
+  Require(mode != nullptr);
+  RequireValidMode(*mode);
+  std::swap(*mode, call.thread().capture_mode);
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,140 @@
+#include <algorithm>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+// Added in 12.5, and read-only.
+constexpr int kLimitSharedMemorySize = 7;
+constexpr int kLimitCigEnabled = 8;
+constexpr int kLimitCigFallback = 9;
+
+std::size_t MostPersistingL2(const Context& context) {
+  return context.device->model->Attribute(CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE);
+}
+
+// Fails for a limit that this device or release does not have.
+std::size_t DefaultLimit(const Call& call, const Context& context, int limit) {
+  const GpuModel& model = *context.device->model;
+  Require(limit < kLimitSharedMemorySize || call.version() >= 12050);
+  switch (limit) {
+    case CU_LIMIT_STACK_SIZE:
+      return 1024;
+    case CU_LIMIT_PRINTF_FIFO_SIZE:
+      return 64 * kKiB * model.sm_count();
+    case CU_LIMIT_MALLOC_HEAP_SIZE:
+      return 8 * kMiB;
+    case CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH:
+      Require(model.compute_capability() < 90, CUDA_ERROR_UNSUPPORTED_LIMIT);
+      return 2;
+    case CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT:
+      return 2048;
+    case CU_LIMIT_MAX_L2_FETCH_GRANULARITY:
+      return 64;
+    case CU_LIMIT_PERSISTING_L2_CACHE_SIZE:
+      return MostPersistingL2(context) / 10 * 3;
+    case kLimitSharedMemorySize:
+      return model.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    case kLimitCigEnabled:
+      return 0;
+    default:
+      Fail(limit == kLimitCigFallback ? CUDA_ERROR_UNSUPPORTED_LIMIT : CUDA_ERROR_INVALID_VALUE);
+  }
+}
+
+std::size_t GrantedLimit(const Context& context, int limit, std::size_t wanted) {
+  switch (limit) {
+    case CU_LIMIT_STACK_SIZE:
+      Require(wanted < 512 * kKiB);
+      return RoundUp(wanted, 16);
+    case CU_LIMIT_PRINTF_FIFO_SIZE:
+      return std::max(wanted, 512 * kKiB);
+    case CU_LIMIT_MALLOC_HEAP_SIZE:
+      return std::max(wanted, 4 * kMiB);
+    case CU_LIMIT_MAX_L2_FETCH_GRANULARITY:
+      Require(wanted <= 128);
+      return wanted;
+    case CU_LIMIT_PERSISTING_L2_CACHE_SIZE:
+      Require(wanted <= MostPersistingL2(context));
+      return RoundUp(wanted, std::max<std::size_t>(MostPersistingL2(context) / 10, 1));
+    default:
+      Require(limit < kLimitSharedMemorySize, CUDA_ERROR_NOT_PERMITTED);
+      return wanted;
+  }
+}
+
+}  // namespace
+
+void CtxGetDevice(Call& call, CUdevice* device) { CtxGetDeviceV2(call, device, nullptr); }
+
+void CtxGetDeviceV2(Call& call, CUdevice* device, CUcontext context) {
+  call.process();
+  Require(device != nullptr);
+  *device = FindContext(call, context)->device->ordinal;
+}
+
+void CtxGetId(Call& call, CUcontext context, unsigned long long* id) {
+  const ContextPtr found = FindContext(call, context);
+  Require(id != nullptr);
+  Require(found->alive, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  *id = found->id;
+}
+
+void CtxGetApiVersion(Call& call, CUcontext context, unsigned* version) {
+  const ContextPtr found = FindContext(call, context);
+  Require(version != nullptr);
+  Require(found->alive, CUDA_ERROR_INVALID_CONTEXT);
+  *version = found->api_version;
+}
+
+void CtxGetFlags(Call& call, unsigned* flags) {
+  call.process();
+  Require(flags != nullptr);
+  const Context& context = FindContext(call, nullptr)->owner();
+  *flags = context.flags | (context.is_primary() ? unsigned{CU_CTX_MAP_HOST} : 0);
+}
+
+void CtxSetFlags(Call& call, unsigned flags) {
+  Context& context = CurrentContext(call)->owner();
+  RequireValidContextFlags(call, flags);
+  context.flags = context.is_primary() ? flags & ~CU_CTX_MAP_HOST : flags;
+}
+
+void CtxGetLimit(Call& call, size_t* value, CUlimit limit) {
+  const Context& context = CurrentContext(call)->owner();
+  Require(value != nullptr);
+  const auto changed = context.changed_limits.find(limit);
+  *value = changed != context.changed_limits.end() ? changed->second
+                                                   : DefaultLimit(call, context, limit);
+}
+
+void CtxSetLimit(Call& call, CUlimit limit, size_t value) {
+  Context& context = CurrentContext(call)->owner();
+  DefaultLimit(call, context, limit);
+  context.changed_limits[limit] = GrantedLimit(context, limit, value);
+}
+
+void CtxGetCacheConfig(Call& call, CUfunc_cache* config) {
+  const Context& context = CurrentContext(call)->owner();
+  Require(config != nullptr);
+  *config = context.cache_config;
+}
+
+void CtxSetCacheConfig(Call& call, CUfunc_cache config) {
+  Context& context = CurrentContext(call)->owner();
+  Require(static_cast<unsigned>(config) <= CU_FUNC_CACHE_PREFER_EQUAL);
+  context.cache_config = config;
+}
+
+void CtxGetStreamPriorityRange(Call& call, int* least, int* greatest) {
+  CurrentContext(call);
+  SetIfWanted(least, 0);
+  SetIfWanted(greatest, kGreatestPriority);
+}
+
+// With no profiler attached, the driver too only checks for a context.
+void ProfilerStart(Call& call) { CurrentContext(call); }
+void ProfilerStop(Call& call) { CurrentContext(call); }
+
+}  // namespace cuseam::model

@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <limits>
+#include <utility>
+
+#include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/hardware.h"
+
+namespace cuseam::model {
+
+Device& FindDevice(Call& call, CUdevice ordinal, CUresult otherwise) {
+  std::deque<Device>& devices = call.process().devices;
+  Require(ordinal >= 0 && std::cmp_less(ordinal, devices.size()), otherwise);
+  return devices[ordinal];
+}
+
+void DeviceGetCount(Call& call, int* count) {
+  const Process& process = call.process();
+  Require(count != nullptr);
+  *count = static_cast<int>(process.devices.size());
+}
+
+void DeviceGet(Call& call, CUdevice* device, int ordinal) {
+  call.process();
+  Require(device != nullptr);
+  *device = FindDevice(call, ordinal).ordinal;
+}
+
+void DeviceGetName(Call& call, char* name, int length, CUdevice device) {
+  call.process();
+  Require(name != nullptr);
+  const std::string& product = FindDevice(call, device).model->name;
+  if (length <= 0) call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given no room for the name");
+  std::fill_n(name, length, '\0');
+  product.copy(name, length - 1);
+}
+
+void DeviceGetUuid(Call& call, CUuuid* uuid, CUdevice device) {
+  call.process();
+  Require(uuid != nullptr);
+  *uuid = UuidOf(call.machine(), FindDevice(call, device).gpu);
+}
+
+void DeviceGetUuidV1(Call& call, CUuuid* uuid, CUdevice device) { DeviceGetUuid(call, uuid, device); }
+
+void DeviceTotalMem(Call& call, size_t* bytes, CUdevice device) {
+  call.process();
+  Require(bytes != nullptr);
+  *bytes = FindDevice(call, device).model->memory;
+}
+
+void DeviceTotalMemV1(Call& call, unsigned* bytes, CUdevice device) {
+  size_t wide = 0;
+  DeviceTotalMem(call, bytes != nullptr ? &wide : nullptr, device);
+  *bytes = std::min<size_t>(wide, std::numeric_limits<unsigned>::max());
+}
+
+void DeviceGetAttribute(Call& call, int* value, CUdevice_attribute attribute, CUdevice device) {
+  call.process();
+  Require(value != nullptr);
+  const std::optional<int> known =
+      AttributeOf(call.machine(), FindDevice(call, device).gpu, attribute);
+  Require(known.has_value());
+  *value = *known;
+}
+
+void DeviceComputeCapability(Call& call, int* major, int* minor, CUdevice device) {
+  call.process();
+  Require(major != nullptr && minor != nullptr);
+  DeviceGetAttribute(call, major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
+  DeviceGetAttribute(call, minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+}
+
+// Into a short buffer it writes what fits, and fails.
+void DeviceGetPCIBusId(Call& call, char* bus_id, int length, CUdevice device) {
+  call.process();
+  Require(bus_id != nullptr && length > 0);
+  const PciAddress pci = PciAddressOf(FindDevice(call, device).gpu);
+  Require(std::snprintf(bus_id, length, "%04X:%02X:%02X.%X", pci.domain, pci.bus, pci.device,
+                        pci.function) < length);
+}
+
+void DeviceGetByPCIBusId(Call& call, CUdevice* device, const char* bus_id) {
+  const Process& process = call.process();
+  Require(device != nullptr && bus_id != nullptr);
+  const std::optional<PciAddress> pci = ParsePciAddress(bus_id);
+  Require(pci.has_value());
+  const auto found = std::ranges::find_if(
+      process.devices, [&](const Device& visible) { return PciAddressOf(visible.gpu) == pci; });
+  Require(found != process.devices.end(), CUDA_ERROR_INVALID_DEVICE);
+  *device = found->ordinal;
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,29 @@
+// How the model fails a call. The dispatcher turns the exception into the call's result.
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_FAILURE_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_FAILURE_H_
+
+#include <cstdint>
+
+#include "cuseam/driver/cuda_compat.h"
+
+namespace cuseam::model {
+
+struct Failure {
+  CUresult code;
+};
+
+[[noreturn]] inline void Fail(CUresult code) { throw Failure{code}; }
+
+inline void Require(bool holds, CUresult otherwise = CUDA_ERROR_INVALID_VALUE) {
+  if (!holds) Fail(otherwise);
+}
+
+// For outputs that a caller may leave null.
+template <class T, class Value>
+void SetIfWanted(T* output, const Value& value) {
+  if (output != nullptr) *output = value;
+}
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_FAILURE_H_

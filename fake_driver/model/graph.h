@@ -1,0 +1,82 @@
+// Graphs, and the capture of streams into them.
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_GRAPH_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_GRAPH_H_
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "cuseam/fake_driver/model/event.h"
+#include "cuseam/fake_driver/model/stream.h"
+
+namespace cuseam::model {
+
+struct Graph;
+
+struct GraphNode {
+  CUgraphNode handle = nullptr;
+  Graph* graph = nullptr;
+  std::size_t index = 0;  // In the graph. Every dependency has a lower one.
+  std::vector<GraphNode*> dependencies;
+  ContextPtr context;
+  Work work;
+  EventPtr event;  // For nodes that record or wait for one.
+};
+
+struct Graph {
+  CUgraph handle = nullptr;
+  std::vector<std::shared_ptr<GraphNode>> nodes;
+  bool being_captured = false;
+
+  // Allocations that nodes make and free. They last as long as the graph or an executable of it.
+  std::vector<CUdeviceptr> temporaries;
+  int users = 1;
+  TaskPtr last_use;  // Of executables that have been destroyed.
+};
+
+struct GraphExecutable {
+  CUgraphExec handle = nullptr;
+  std::shared_ptr<Graph> graph;
+  TaskPtr last_launch;
+};
+
+struct Capture {
+  std::uint64_t id = 0;
+  CUstreamCaptureMode mode{};
+  std::uint64_t thread = 0;
+  std::shared_ptr<Graph> graph;
+  std::vector<StreamPtr> streams;  // The one that began it is first. Empty once it has ended.
+  bool invalidated = false;
+
+  bool ended() const { return streams.empty(); }
+};
+
+// Its executables keep working.
+void DestroyGraph(Process& process, const std::shared_ptr<Graph>& graph);
+
+// Adds a node behind the capturing stream's frontier.
+GraphNode& CaptureNode(Process& process, Stream& stream, Work work);
+
+// Fails, as the driver does, if the stream's capture is no longer valid.
+void RequireValidCapture(const Stream& stream);
+
+// Makes a stream's next node depend on a captured event, drawing it into that capture.
+void JoinCapture(const StreamPtr& stream, const Event& event);
+
+void EndCapture(Process& process, Capture& capture);
+
+// Ends a capture that nobody will ask for the graph of.
+void AbandonCapture(Process& process, const std::shared_ptr<Capture>& capture);
+
+// Each of these fails the call if it conflicts with a capture, and then invalidates that capture.
+[[noreturn]] void FailCapture(Capture& capture, CUresult code);
+void ForbidWhileCapturing(const Stream& stream);
+void ForbidWhileCapturing(Process& process, Context& context);
+void ForbidLegacyStreamWhileCapturing(Process& process, const Stream& stream);
+
+// For a call that may synchronise. The capture modes decide which threads may make one.
+void ForbidUnsafeCall(Call& call);
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_GRAPH_H_

@@ -1,0 +1,114 @@
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+// A green context and its CUcontext have one handle, as they do in the driver.
+ContextPtr FindGreen(Call& call, CUgreenCtx handle) {
+  Require(handle != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+  ContextPtr context = call.Find(call.process().contexts, reinterpret_cast<CUcontext>(handle),
+                                 CUDA_ERROR_INVALID_CONTEXT);
+  Require(context->is_green(), CUDA_ERROR_INVALID_CONTEXT);
+  return context;
+}
+
+void Describe(Call& call, const Context& context, CUdevResource* resource, CUdevResourceType type) {
+  Require(resource != nullptr);
+  Require(context.alive, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  *resource = EncodeResource(context.resources, type, call.version());
+}
+
+// What the description leaves out is the whole device's.
+Resources Provision(Call& call, CUdevResourceDesc handle, const Device& device) {
+  Resources resources = WholeDevice(device.ordinal, *device.model);
+  if (handle == nullptr) return resources;
+  const auto description = call.Find(call.process().descriptions, handle, CUDA_ERROR_INVALID_VALUE);
+  resources.sms = description->sms.value_or(resources.sms);
+  resources.sms.from_split = false;
+  resources.workqueues = description->workqueues.value_or(resources.workqueues);
+  Require(resources.sms.device == device.ordinal && resources.workqueues.device == device.ordinal,
+          CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION);
+  return resources;
+}
+
+}  // namespace
+
+void DeviceGetDevResource(Call& call, CUdevice device, CUdevResource* resource,
+                          CUdevResourceType type) {
+  call.process();
+  Require(resource != nullptr);
+  const Device& found = FindDevice(call, device);
+  *resource = EncodeResource(WholeDevice(device, *found.model), type, call.version());
+}
+
+void CtxGetDevResource(Call& call, CUcontext context, CUdevResource* resource,
+                       CUdevResourceType type) {
+  call.process();
+  Require(context != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+  Describe(call, *FindContext(call, context), resource, type);
+}
+
+void GreenCtxGetDevResource(Call& call, CUgreenCtx green, CUdevResource* resource,
+                            CUdevResourceType type) {
+  Describe(call, *FindGreen(call, green), resource, type);
+}
+
+void StreamGetDevResource(Call& call, CUstream stream, CUdevResource* resource,
+                          CUdevResourceType type) {
+  const StreamPtr found = FindStream(call, stream);
+  Require(type == CU_DEV_RESOURCE_TYPE_SM, CUDA_ERROR_INVALID_RESOURCE_TYPE);
+  Describe(call, *found->context, resource, type);
+}
+
+void GreenCtxCreate(Call& call, CUgreenCtx* green, CUdevResourceDesc description, CUdevice device,
+                    unsigned flags) {
+  Process& process = call.process();
+  Require(green != nullptr && flags == CU_GREEN_CTX_DEFAULT_STREAM);
+  const auto context = std::make_shared<Context>();
+  context->device = &FindDevice(call, device);
+  context->resources = Provision(call, description, *context->device);
+  context->parent = RetainPrimary(call, *context->device);
+  ActivateContext(process, context);
+  *green = reinterpret_cast<CUgreenCtx>(context->handle);
+}
+
+void GreenCtxDestroy(Call& call, CUgreenCtx green) {
+  const ContextPtr context = FindGreen(call, green);
+  WaitUntilIdle(call, context);
+  Require(context->alive, CUDA_ERROR_INVALID_CONTEXT);
+  DeactivateContext(call.process(), *context);
+  ReleasePrimary(call, *context->device);
+}
+
+void GreenCtxGetId(Call& call, CUgreenCtx green, unsigned long long* id) {
+  const ContextPtr context = green != nullptr ? FindGreen(call, green) : CurrentContext(call);
+  Require(context->is_green(), CUDA_ERROR_INVALID_CONTEXT);
+  Require(id != nullptr);
+  *id = context->id;
+}
+
+void CtxFromGreenCtx(Call& call, CUcontext* context, CUgreenCtx green) {
+  Require(context != nullptr);
+  const ContextPtr found = FindGreen(call, green);
+  found->converted = true;
+  *context = found->handle;
+}
+
+void GreenCtxStreamCreate(Call& call, CUstream* stream, CUgreenCtx green, unsigned flags,
+                          int priority) {
+  Process& process = call.process();
+  const ContextPtr context = FindGreen(call, green);
+  Require(stream != nullptr && flags == CU_STREAM_NON_BLOCKING);
+  RequireUsable(*context);
+  *stream = process.streams.Add(NewStream(process, context, flags, priority));
+}
+
+void GreenCtxRecordEvent(Call& call, CUgreenCtx green, CUevent event) {
+  RecordContext(call, FindGreen(call, green), event);
+}
+
+void GreenCtxWaitEvent(Call& call, CUgreenCtx green, CUevent event) {
+  MakeContextWait(call, FindGreen(call, green), event);
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,51 @@
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_HANDLE_TABLE_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_HANDLE_TABLE_H_
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <unordered_map>
+
+namespace cuseam::model {
+
+// Looks like a pointer, and is never given twice, not even for another kind or by another driver.
+// So a stale, foreign or wrong-kind handle is always recognised.
+inline std::uintptr_t NewHandle() {
+  static std::atomic<std::uintptr_t> next = 0x5ea0'0000'0000;
+  return next += 0x40;
+}
+
+// The live objects of one kind, by the handle that callers know them by.
+template <class Handle, class T>
+class HandleTable {
+ public:
+  // Also sets the object's `handle`.
+  Handle Add(std::shared_ptr<T> object) {
+    // NOLINTNEXTLINE(google-readability-casting): some handles are pointers, and some integers.
+    const Handle handle = object->handle = (Handle)NewHandle();
+    objects_.emplace(handle, std::move(object));
+    return handle;
+  }
+
+  // Null if there is none.
+  std::shared_ptr<T> Find(Handle handle) const {
+    const auto object = objects_.find(handle);
+    return object != objects_.end() ? object->second : nullptr;
+  }
+
+  void Remove(Handle handle) { objects_.erase(handle); }
+
+  template <class Predicate>
+  void RemoveIf(Predicate predicate) {
+    std::erase_if(objects_, [&](const auto& entry) { return predicate(*entry.second); });
+  }
+
+  const std::unordered_map<Handle, std::shared_ptr<T>>& all() const { return objects_; }
+
+ private:
+  std::unordered_map<Handle, std::shared_ptr<T>> objects_;
+};
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_HANDLE_TABLE_H_

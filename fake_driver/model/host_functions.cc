@@ -1,0 +1,49 @@
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+// `body` gets the context's sticky error. It may not use the driver, but for a few queries.
+Work HostWork(std::function<void(CUresult)> body) {
+  return {.type = CU_GRAPH_NODE_TYPE_HOST,
+          .run =
+              [body = std::move(body)](Execution& execution) {
+                const CUresult status = execution.context.owner().sticky_error;
+                ThreadState& thread = ThisThread(execution.process);
+                const Unlocked unlocked(execution.lock);
+                thread.in_host_function = true;
+                body(status);
+                thread.in_host_function = false;
+                return true;
+              },
+          .runs = Work::Runs::kAsHostFunction};
+}
+
+}  // namespace
+
+void LaunchHostFunc(Call& call, CUstream stream, CUhostFn function, void* data) {
+  const StreamPtr found = FindStream(call, stream);
+  if (function == nullptr) return Require(call.version() >= 13020);
+  Submit(call, found, HostWork([function, data](CUresult /*status*/) { function(data); }));
+}
+
+// The mode only says whether the driver's thread sleeps or spins.
+void LaunchHostFuncV2(Call& call, CUstream stream, CUhostFn function, void* data,
+                      unsigned sync_mode) {
+  Require(sync_mode <= 1);
+  LaunchHostFunc(call, stream, function, data);
+}
+
+void StreamAddCallback(Call& call, CUstream stream, CUstreamCallback callback, void* data,
+                       unsigned flags) {
+  const StreamPtr found = FindStream(call, stream);
+  Require(callback != nullptr && flags == 0);
+  Require(found->capture == nullptr || call.version() < 13020,
+          CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  ForbidWhileCapturing(*found);
+  Work work = HostWork([=](CUresult status) { callback(stream, status, data); });
+  work.runs_after_fault = true;
+  Submit(call, found, std::move(work));
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,97 @@
+// Pinned and registered memory.
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+using Kind = Allocation::Kind;
+
+bool IsMappedOnHost(CUdeviceptr address, std::size_t size) {
+  const std::size_t before = address % getpagesize();
+  return msync(PointerTo(address - before), before + size, MS_ASYNC) == 0;
+}
+
+const Allocation& FindHostMemory(Call& call, const void* output, const void* pointer) {
+  CurrentWideContext(call);
+  const Allocation* allocation = call.process().allocations.Find(AddressOf(pointer));
+  Require(output != nullptr && allocation != nullptr && allocation->is_host_memory());
+  return *allocation;
+}
+
+}  // namespace
+
+void MemAllocHost(Call& call, void** pointer, size_t size) {
+  CurrentWideContext(call);
+  MemHostAlloc(call, pointer, size, 0);
+}
+
+void MemHostAlloc(Call& call, void** pointer, size_t size, unsigned flags) {
+  const ContextPtr context = CurrentContext(call);
+  ForbidUnsafeCall(call);
+  Require(pointer != nullptr && flags < 2 * CU_MEMHOSTALLOC_WRITECOMBINED);
+  *pointer = nullptr;
+  if (size == 0) return;
+  Allocation& allocation = Allocate(call.process(), context, Kind::kPinned, size);
+  allocation.host_flags = flags & CU_MEMHOSTALLOC_WRITECOMBINED;
+  *pointer = PointerTo(allocation.base);
+}
+
+void MemFreeHost(Call& call, void* pointer) {
+  Process& process = call.process();
+  ForbidUnsafeCall(call);
+  if (pointer == nullptr) return;
+  const Allocation* allocation = process.allocations.FindBase(AddressOf(pointer));
+  Require(allocation != nullptr && allocation->kind == Kind::kPinned);
+  SynchronizeAndFree(call, allocation->base);
+}
+
+void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
+  Process& process = call.process();
+  const ContextPtr context = OwnerOf(CurrentContext(call));
+  ForbidUnsafeCall(call);
+  const CUdeviceptr base = AddressOf(pointer);
+  Require(base != 0 && size > 0 && size < kImpossibleSize && flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY);
+  if ((flags & CU_MEMHOSTREGISTER_IOMEMORY) != 0) call.NotModelled("I/O memory");
+  if (const Allocation* other = process.allocations.FindOverlap(base, size)) {
+    Fail(other->kind == Kind::kRegistered ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED
+                                          : CUDA_ERROR_INVALID_VALUE);
+  }
+  Require(!process.addresses.IsDeviceAddress(base) && !process.addresses.IsAnyMapped(base, size) &&
+          IsMappedOnHost(base, size));
+  process.addresses.Map(base, std::make_shared<HostStorage>(PointerTo(base), size));
+  AddAllocation(process, {.base = base,
+                          .size = size,
+                          .kind = Kind::kRegistered,
+                          .device = context->device->ordinal,
+                          .context = context});
+}
+
+void MemHostRegisterV1(Call& call, void* pointer, size_t size, unsigned flags) {
+  MemHostRegister(call, pointer, size, flags);
+}
+
+void MemHostUnregister(Call& call, void* pointer) {
+  Process& process = call.process();
+  ForbidUnsafeCall(call);
+  Require(pointer != nullptr);
+  const Allocation* allocation = process.allocations.Find(AddressOf(pointer));
+  Require(allocation != nullptr, CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
+  Require(allocation->kind == Kind::kRegistered && allocation->base == AddressOf(pointer));
+  SynchronizeAndFree(call, allocation->base);
+}
+
+void MemHostGetDevicePointer(Call& call, CUdeviceptr* address, void* pointer, unsigned flags) {
+  FindHostMemory(call, address, pointer);
+  Require(flags == 0);
+  *address = AddressOf(pointer);
+}
+
+void MemHostGetFlags(Call& call, unsigned* flags, void* pointer) {
+  *flags = FindHostMemory(call, flags, pointer).host_flags | CU_MEMHOSTALLOC_DEVICEMAP;
+}
+
+}  // namespace cuseam::model

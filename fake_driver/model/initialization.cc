@@ -1,0 +1,75 @@
+// cuInit, and what works without it.
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "cuseam/driver/result_codes.h"
+#include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/lifetime.h"
+#include "cuseam/fake_driver/model/visible_devices.h"
+
+namespace cuseam::model {
+namespace {
+
+std::shared_ptr<Arena> JoinNode(const Node& node) {
+  Result<NodeFile> file = node.file.and_then(&NodeFile::Reopen);
+  if (!file) {
+    std::fprintf(stderr, "cuseam: %s\n", file.error().message.c_str());
+    Fail(file.error().code);
+  }
+  return std::make_shared<Arena>(*std::move(file));
+}
+
+void Start(Process& process) {
+  const MachineDescription& machine = process.machine;
+  Require(machine.init_error == CUDA_SUCCESS, machine.init_error);
+  const std::vector<int> gpus =
+      VisibleGpus(machine,
+                  process.visible_devices ? process.visible_devices->c_str()
+                                          : std::getenv("CUDA_VISIBLE_DEVICES"),
+                  std::getenv("CUDA_DEVICE_ORDER"));
+  process.arena = JoinNode(*process.node);
+  for (const int gpu : gpus) {
+    const auto ordinal = static_cast<CUdevice>(process.devices.size());
+    process.devices.push_back({.ordinal = ordinal, .gpu = gpu, .model = &machine.gpus[gpu]});
+  }
+  WatchForksAndExit();
+  process.initialized_in = ForkGeneration();
+}
+
+void Describe(Call& call, CUresult error, const char** text, const char* ResultCode::* field) {
+  if (text == nullptr) call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given nowhere to write");
+  const ResultCode* known = FindResultCode(error);
+  *text = known != nullptr && known->first_driver <= call.version() ? known->*field : nullptr;
+  Require(*text != nullptr);
+}
+
+}  // namespace
+
+// A failure is not remembered: the next call tries again.
+void Init(Call& call, unsigned flags) {
+  Require(flags == 0);
+  Process& process = call.UninitializedProcess();
+  if (process.initialized_in != 0) return;
+  try {
+    Start(process);
+  } catch (const Failure& failure) {
+    process.notices.journal().Append(EventKind::kInitFailed, ResultName(failure.code));
+    throw;
+  }
+}
+
+void DriverGetVersion(Call& call, int* version) {
+  Require(version != nullptr);
+  *version = call.version();
+}
+
+void GetErrorName(Call& call, CUresult error, const char** name) {
+  Describe(call, error, name, &ResultCode::name);
+}
+
+void GetErrorString(Call& call, CUresult error, const char** description) {
+  Describe(call, error, description, &ResultCode::description);
+}
+
+}  // namespace cuseam::model

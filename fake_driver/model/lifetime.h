@@ -1,0 +1,20 @@
+// Forks and exit, which end the driver's life in a process.
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_LIFETIME_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_LIFETIME_H_
+
+#include <cstdint>
+
+namespace cuseam::model {
+
+// Starts watching for both. As with the real driver, exit handlers that were registered before the
+// first cuInit find the driver shut down, and later ones can still use it.
+void WatchForksAndExit();
+
+// 1 at first, and one more in each forked child.
+std::uint64_t ForkGeneration();
+
+bool HasShutDown();
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_LIFETIME_H_

@@ -1,0 +1,60 @@
+#include "cuseam/fake_driver/model/lookup.h"
+
+#include <cstdio>
+#include <exception>
+
+#include "cuseam/fake_driver/model/failure.h"
+#include "cuseam/fake_driver/model/lifetime.h"
+#include "cuseam/fake_driver/profiles/exports.h"
+
+namespace cuseam::model {
+namespace {
+
+void NoteFailure(const Node& node, const char* name) noexcept {
+  try {
+    node.journal.Append(EventKind::kLookupFailed, name);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the note is only a hint.
+  }
+}
+
+}  // namespace
+
+CUresult LookUp(const Node& node, void* const* addresses, const LookupRequest& request) {
+  void* function = nullptr;
+  LookupRequest own = request;
+  if (own.function != nullptr) own.function = &function;
+  const CUresult result = LookUpWithStatus(node, addresses, own, nullptr);
+  if (result != CUDA_SUCCESS) return result;
+  if (function == nullptr) return CUDA_ERROR_NOT_FOUND;
+  *request.function = function;
+  return CUDA_SUCCESS;
+}
+
+CUresult LookUpWithStatus(const Node& node, void* const* addresses, const LookupRequest& request,
+                          CUdriverProcAddressQueryResult* status) {
+  constexpr cuuint64_t kPerThread = CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
+  const int driver = node.machine.release.version;
+  if (HasShutDown()) return CUDA_ERROR_DEINITIALIZED;
+  if (request.name == nullptr || request.function == nullptr) {
+    std::fputs("cuseam: cuGetProcAddress was given a null pointer (a real driver crashes)\n", stderr);
+    return CUDA_ERROR_INVALID_VALUE;
+  }
+  if (request.flags > (CU_GET_PROC_ADDRESS_LEGACY_STREAM | kPerThread) ||
+      (driver >= 13000 && request.version > driver)) {
+    NoteFailure(node, request.name);
+    return CUDA_ERROR_INVALID_VALUE;
+  }
+
+  const StreamMode mode = (request.flags & kPerThread) != 0 ? StreamMode::kPerThread : StreamMode::kLegacy;
+  internal::Selection selection = internal::SelectExport(driver, request.name, request.version, mode);
+  if (node.machine.hidden.contains(request.name)) {
+    selection = {nullptr, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND};
+  }
+  if (selection.selected == nullptr) NoteFailure(node, request.name);
+  *request.function =
+      selection.selected != nullptr ? addresses[selection.selected - internal::Exports().data()] : nullptr;
+  SetIfWanted(status, selection.status);
+  return CUDA_SUCCESS;
+}
+
+}  // namespace cuseam::model

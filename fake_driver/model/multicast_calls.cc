@@ -1,0 +1,123 @@
+// No machine that we could record has multicast: but for "not supported", this follows cuda.h.
+
+#include <algorithm>
+
+#include "cuseam/fake_driver/model/hardware.h"
+#include "cuseam/fake_driver/model/multicast.h"
+#include "cuseam/fake_driver/model/virtual_memory.h"
+
+namespace cuseam::model {
+namespace {
+
+constexpr std::size_t kRecommendedGranularity = 512 * kMiB;
+
+// Gives a GPU that has it.
+int RequireMulticast(Call& call) {
+  for (const Device& device : call.process().devices) {
+    if (SupportsMulticast(call.machine(), device.gpu)) return device.gpu;
+  }
+  Fail(CUDA_ERROR_NOT_SUPPORTED);
+}
+
+std::shared_ptr<Multicast> FindMulticast(Call& call, CUmemGenericAllocationHandle handle) {
+  RequireMulticast(call);
+  auto multicast = std::dynamic_pointer_cast<Multicast>(FindMemoryHandle(call, handle)->storage);
+  Require(multicast != nullptr);
+  return multicast;
+}
+
+void Bind(Call& call, CUmemGenericAllocationHandle handle, size_t offset, const MemoryHandle& memory,
+          size_t memory_offset, size_t size, unsigned long long flags) {
+  const std::shared_ptr<Multicast> multicast = FindMulticast(call, handle);
+  const auto storage = std::dynamic_pointer_cast<NodeStorage>(memory.storage);
+  Require(storage != nullptr && storage->gpu() != kOnHost && flags == 0 && size > 0);
+  Require((offset | memory_offset | size) % kDevicePage == 0 &&
+          Fits(offset, size, multicast->size()) && Fits(memory_offset, size, storage->size()));
+  // An object that other processes can see takes only memory that they could too.
+  Require(FindMemoryHandle(call, handle)->properties.requestedHandleTypes == 0 ||
+          memory.properties.requestedHandleTypes != 0);
+  multicast->WaitForAllMembers(call);
+  Require(multicast->HasMember(storage->gpu()));
+  multicast->Bind(offset, *storage, memory_offset, size, call.machine().multicast_slots);
+}
+
+const Allocation& FindMappingToBind(Call& call, CUdeviceptr address) {
+  RequireMulticast(call);
+  const Allocation* mapping = call.process().allocations.Find(address);
+  if (mapping != nullptr && mapping->pool != nullptr) call.NotModelled("memory from a pool");
+  Require(mapping != nullptr && mapping->handle != nullptr);
+  return *mapping;
+}
+
+}  // namespace
+
+void MulticastGetGranularity(Call& call, size_t* granularity, const CUmulticastObjectProp* properties,
+                             CUmulticastGranularity_flags option) {
+  RequireMulticast(call);
+  Require(granularity != nullptr && properties != nullptr &&
+          static_cast<unsigned>(option) <= CU_MULTICAST_GRANULARITY_RECOMMENDED);
+  *granularity = option == CU_MULTICAST_GRANULARITY_MINIMUM ? kDevicePage : kRecommendedGranularity;
+}
+
+void MulticastCreate(Call& call, CUmemGenericAllocationHandle* multicast,
+                     const CUmulticastObjectProp* properties) {
+  const int gpu = RequireMulticast(call);
+  Require(multicast != nullptr && properties != nullptr);
+  const auto& [members, size, handle_types, flags] = *properties;
+  Require(members >= 2 && members <= call.machine().gpus.size() && size > 0 &&
+          size < kImpossibleSize && size % kDevicePage == 0 && flags == 0);
+  RequireHandleTypes(call, gpu, handle_types);
+  Process& process = call.process();
+  *multicast =
+      AddMulticastHandle(process, Multicast::Create(process.arena, members, size), handle_types);
+}
+
+void MulticastAddDevice(Call& call, CUmemGenericAllocationHandle multicast, CUdevice device) {
+  const std::shared_ptr<Multicast> found = FindMulticast(call, multicast);
+  const int gpu = FindDevice(call, device).gpu;
+  Require(SupportsMulticast(call.machine(), gpu), CUDA_ERROR_NOT_SUPPORTED);
+  found->AddMember(gpu);
+}
+
+void MulticastBindMem(Call& call, CUmemGenericAllocationHandle multicast, size_t offset,
+                      CUmemGenericAllocationHandle memory, size_t memory_offset, size_t size,
+                      unsigned long long flags) {
+  RequireMulticast(call);
+  Bind(call, multicast, offset, *FindMemoryHandle(call, memory), memory_offset, size, flags);
+}
+
+void MulticastBindMemV2(Call& call, CUmemGenericAllocationHandle multicast, CUdevice device,
+                        size_t offset, CUmemGenericAllocationHandle memory, size_t memory_offset,
+                        size_t size, unsigned long long flags) {
+  RequireMulticast(call);
+  Require(FindDevice(call, device).ordinal == FindMemoryHandle(call, memory)->properties.location.id);
+  MulticastBindMem(call, multicast, offset, memory, memory_offset, size, flags);
+}
+
+// A range may cover several mappings.
+void MulticastBindAddr(Call& call, CUmemGenericAllocationHandle multicast, size_t offset,
+                       CUdeviceptr address, size_t size, unsigned long long flags) {
+  std::size_t done = 0;
+  do {
+    const Allocation mapping = FindMappingToBind(call, address + done);
+    const std::size_t within = address + done - mapping.base;
+    const std::size_t length = std::min(size - done, mapping.size - within);
+    Bind(call, multicast, offset + done, *mapping.handle, within, length, flags);
+    done += length;
+  } while (done < size);
+}
+
+void MulticastBindAddrV2(Call& call, CUmemGenericAllocationHandle multicast, CUdevice device,
+                         size_t offset, CUdeviceptr address, size_t size, unsigned long long flags) {
+  Require(FindMappingToBind(call, address).device == FindDevice(call, device).ordinal);
+  MulticastBindAddr(call, multicast, offset, address, size, flags);
+}
+
+void MulticastUnbind(Call& call, CUmemGenericAllocationHandle multicast, CUdevice device,
+                     size_t offset, size_t size) {
+  const std::shared_ptr<Multicast> found = FindMulticast(call, multicast);
+  Require((offset | size) % kDevicePage == 0 && Fits(offset, size, found->size()));
+  found->Unbind(FindDevice(call, device).gpu, offset, size);
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,33 @@
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_NOTICES_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_NOTICES_H_
+
+#include <mutex>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "cuseam/fake_driver/model/journal.h"
+
+namespace cuseam::model {
+
+// What the fake has to say for itself. Thread-safe.
+class Notices {
+ public:
+  explicit Notices(Journal journal) : journal_(std::move(journal)) {}
+
+  const Journal& journal() const { return journal_; }
+
+  // Prints "cuseam: <subject> <text>" and journals it, once for each kind and subject.
+  void Tell(EventKind kind, const std::string& subject, const std::string& text);
+
+  void NotModelled(const std::string& subject);
+
+ private:
+  const Journal journal_;
+  std::mutex mutex_;
+  std::set<std::pair<EventKind, std::string>> told_;
+};
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_NOTICES_H_

@@ -1,0 +1,58 @@
+#include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/hardware.h"
+
+namespace cuseam::model {
+namespace {
+
+Context& FindPeer(Call& call, CUcontext peer) {
+  Require(peer != nullptr,
+          call.version() >= 13010 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_CONTEXT);
+  Context& context = FindContext(call, peer)->owner();
+  Require(context.alive, CUDA_ERROR_INVALID_CONTEXT);
+  return context;
+}
+
+}  // namespace
+
+void DeviceCanAccessPeer(Call& call, int* can_access, CUdevice device, CUdevice peer) {
+  call.process();
+  Require(can_access != nullptr);
+  *can_access = ArePeers(call.machine(), FindDevice(call, device).gpu, FindDevice(call, peer).gpu);
+}
+
+void DeviceGetP2PAttribute(Call& call, int* value, CUdevice_P2PAttribute attribute, CUdevice device,
+                           CUdevice peer) {
+  constexpr int kOnlyPartialNativeAtomics = 5;
+  int are_peers = 0;
+  DeviceCanAccessPeer(call, value != nullptr ? &are_peers : nullptr, device, peer);
+  Require(device != peer, CUDA_ERROR_INVALID_DEVICE);
+  switch (static_cast<int>(attribute)) {
+    case CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED:
+    case CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED:
+      *value = are_peers;
+      return;
+    case CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED:
+      *value = are_peers != 0 && IsOnNvSwitch(call.machine(), FindDevice(call, device).gpu);
+      return;
+    default:
+      Require(attribute == CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK ||
+              (attribute == kOnlyPartialNativeAtomics && call.version() >= 13000));
+      *value = 0;
+  }
+}
+
+void CtxEnablePeerAccess(Call& call, CUcontext peer, unsigned flags) {
+  Context& context = CurrentContext(call)->owner();
+  Require(flags == 0);
+  const Context& other = FindPeer(call, peer);
+  Require(ArePeers(call.machine(), context.device->gpu, other.device->gpu),
+          CUDA_ERROR_PEER_ACCESS_UNSUPPORTED);
+  Require(context.peers.insert(other.id).second, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+}
+
+void CtxDisablePeerAccess(Call& call, CUcontext peer) {
+  Context& context = CurrentContext(call)->owner();
+  Require(context.peers.erase(FindPeer(call, peer).id) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
+}
+
+}  // namespace cuseam::model

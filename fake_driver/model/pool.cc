@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <ranges>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+template <class Visit>
+void ForEachChunk(const Pool& pool, CUdeviceptr base, std::size_t size, Visit visit) {
+  for (CUdeviceptr chunk = base - (base - pool.base) % Pool::kChunk; chunk < base + size;
+       chunk += Pool::kChunk) {
+    visit(chunk);
+  }
+}
+
+void Back(Process& process, Pool& pool, CUdeviceptr base, std::size_t size) {
+  ForEachChunk(pool, base, size, [&](CUdeviceptr chunk) {
+    if (pool.chunk_users.contains(chunk)) return;
+    process.addresses.Map(chunk, NewDeviceStorage(process, *pool.device, Pool::kChunk));
+    pool.chunk_users[chunk] = 0;
+    pool.idle_chunks.insert(chunk);
+  });
+}
+
+void CountUsers(Pool& pool, CUdeviceptr base, std::size_t size, int change) {
+  if (size == 0) return;
+  ForEachChunk(pool, base, size, [&](CUdeviceptr chunk) {
+    if ((pool.chunk_users[chunk] += change) == 0) {
+      pool.idle_chunks.insert(chunk);
+    } else {
+      pool.idle_chunks.erase(chunk);
+    }
+  });
+}
+
+std::optional<CUdeviceptr> ReusePending(Pool& pool, std::size_t size, unsigned long long stream) {
+  for (auto& [id, range] : pool.pending | std::views::reverse) {
+    if (stream == 0 || range.stream != stream || range.size < size) continue;
+    const CUdeviceptr base = range.base;
+    CountUsers(pool, base, range.size, -1);
+    range = {base + size, range.size - size, stream};
+    CountUsers(pool, range.base, range.size, 1);
+    return base;
+  }
+  return std::nullopt;
+}
+
+CUdeviceptr TakeFresh(Process& process, Pool& pool, std::size_t size) {
+  if (pool.base == 0) {
+    pool.base = process.addresses.Reserve(pool.span);
+    pool.ranges.AddRegion(pool.base, pool.span);
+  }
+  const std::optional<CUdeviceptr> base = pool.ranges.Allocate(size);
+  Require(base.has_value(), CUDA_ERROR_OUT_OF_MEMORY);
+  for (const bool last_try : {false, true}) {
+    try {
+      Back(process, pool, *base, size);
+      break;
+    } catch (const Failure&) {
+      TrimPool(process, pool, 0);
+      if (!last_try) continue;
+      pool.ranges.Free(*base, size);
+      throw;
+    }
+  }
+  return *base;
+}
+
+void FinishFree(Process& process, Pool& pool, std::uint64_t id) {
+  process.retired.erase(id);
+  const Pool::PendingFree range = pool.pending.extract(id).mapped();
+  CountUsers(pool, range.base, range.size, -1);
+  if (range.size > 0) pool.ranges.Free(range.base, range.size);
+  if (pool.destroyed) TrimPool(process, pool, 0);
+}
+
+}  // namespace
+
+std::shared_ptr<Pool> NewPool(Process& process, Device& device, const CUmemPoolProps& properties,
+                              std::size_t max_size) {
+  // With more addresses than memory, gaps between allocations cost none.
+  const std::size_t ample = device.model->memory + device.model->memory / 4;
+  const auto pool = std::make_shared<Pool>();
+  pool->device = &device;
+  pool->properties = properties;
+  pool->span = RoundUp(max_size != 0 ? std::min(max_size, ample) : ample, Pool::kChunk);
+  pool->access.Set(device.ordinal, CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+  process.pools.Add(pool);
+  return pool;
+}
+
+const std::shared_ptr<Pool>& DefaultPool(Process& process, Device& device) {
+  if (device.default_pool == nullptr) device.default_pool = NewPool(process, device, {}, 0);
+  return device.default_pool;
+}
+
+Allocation& AllocateFromPool(Process& process, const std::shared_ptr<Pool>& pool, std::size_t size,
+                             unsigned long long stream) {
+  Require(size <= pool->span, CUDA_ERROR_OUT_OF_MEMORY);
+  const std::size_t footprint = RoundUp(size, kAllocationAlignment);
+  const std::optional<CUdeviceptr> reused = ReusePending(*pool, footprint, stream);
+  const CUdeviceptr base = reused ? *reused : TakeFresh(process, *pool, footprint);
+  CountUsers(*pool, base, footprint, 1);
+  pool->used += size;
+  pool->used_high = std::max(pool->used_high, pool->used);
+  pool->reserved_high = std::max(pool->reserved_high, pool->reserved());
+  return AddAllocation(process, {.base = base,
+                                 .size = size,
+                                 .kind = Allocation::Kind::kPooled,
+                                 .device = pool->device->ordinal,
+                                 .poison = Poison(process),
+                                 .pool = pool});
+}
+
+void FreeToPool(Process& process, CUdeviceptr base, unsigned long long stream, const TaskPtr& task) {
+  const Allocation allocation = Retire(process, base);
+  const std::shared_ptr<Pool> pool = allocation.pool;
+  pool->used -= allocation.size;
+  pool->pending[allocation.id] = {base, RoundUp(allocation.size, kAllocationAlignment), stream};
+  process.scheduler.Add(std::vector{task, allocation.ready},
+                        [&process, pool, id = allocation.id](Lock& /*lock*/) {
+                          FinishFree(process, *pool, id);
+                          return true;
+                        });
+}
+
+void TrimPool(Process& process, Pool& pool, std::uint64_t keep) {
+  while (!pool.idle_chunks.empty() && pool.reserved() - Pool::kChunk >= keep) {
+    const CUdeviceptr chunk = pool.idle_chunks.extract(std::prev(pool.idle_chunks.end())).value();
+    pool.chunk_users.erase(chunk);
+    process.addresses.Unmap(chunk);
+  }
+  if (pool.destroyed && pool.base != 0 && pool.chunk_users.empty()) {
+    process.addresses.Release(std::exchange(pool.base, 0), pool.span);
+  }
+}
+
+void TrimPools(Process& process) {
+  for (const auto& [handle, pool] : process.pools.all()) {
+    TrimPool(process, *pool, pool->release_threshold);
+  }
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,205 @@
+// Stream-ordered allocation, and the settings of pools.
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+#include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/hardware.h"
+
+namespace cuseam::model {
+namespace {
+
+using Kind = Allocation::Kind;
+
+std::shared_ptr<Pool> FindPool(Call& call, CUmemoryPool handle) {
+  return call.Find(call.process().pools, handle, CUDA_ERROR_INVALID_VALUE);
+}
+
+const std::shared_ptr<Pool>& CurrentPool(Process& process, Device& device) {
+  return device.current_pool != nullptr ? device.current_pool : DefaultPool(process, device);
+}
+
+// Older toolkits call these bytes reserved.
+std::size_t MaxSizeOf(const Call& call, const CUmemPoolProps& properties) {
+  std::size_t max_size = 0;
+  std::memcpy(&max_size, &properties.win32SecurityAttributes + 1, sizeof max_size);
+  return call.version() >= 12020 ? max_size : 0;
+}
+
+void AllocateOnStream(Call& call, CUdeviceptr* address, size_t size,
+                      const std::shared_ptr<Pool>& pool, const StreamPtr& stream) {
+  Process& process = call.process();
+  Require(address != nullptr);
+  *address = 0;
+  if (size == 0) return;
+  const bool captured = stream->capture != nullptr;
+  captured ? RequireValidCapture(*stream) : ForbidLegacyStreamWhileCapturing(process, *stream);
+  if (!captured) ForbidUnsafeCall(call);
+
+  Allocation& allocation = AllocateFromPool(process, pool, size, captured ? 0 : stream->id);
+  auto poison = [poison = allocation.poison, base = allocation.base, size](Execution& execution) {
+    poison.Apply(execution.process, base, size);
+    return true;
+  };
+  allocation.ready = Submit(call, stream, {CU_GRAPH_NODE_TYPE_MEM_ALLOC, std::move(poison)});
+  if (captured) allocation.graph = stream->capture->graph->handle;
+  *address = allocation.base;
+}
+
+void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& allocation) {
+  Graph& graph = *stream->capture->graph;
+  Require(allocation.graph != nullptr);
+  if (allocation.graph != graph.handle) call.NotModelled("another graph's allocation");
+  Require(std::ranges::find(graph.temporaries, allocation.base) == graph.temporaries.end());
+  Submit(call, stream, {.type = CU_GRAPH_NODE_TYPE_MEM_FREE});
+  graph.temporaries.push_back(allocation.base);
+}
+
+template <class T>
+T& As(void* value) {
+  return *static_cast<T*>(value);
+}
+
+int* ReusePolicy(Pool& pool, CUmemPool_attribute attribute) {
+  const unsigned index = attribute - CU_MEMPOOL_ATTR_REUSE_FOLLOW_EVENT_DEPENDENCIES;
+  return index < std::size(pool.reuse_policies) ? &pool.reuse_policies[index] : nullptr;
+}
+
+}  // namespace
+
+void MemAllocAsync(Call& call, CUdeviceptr* address, size_t size, CUstream stream) {
+  const StreamPtr on = FindStream(call, stream);
+  AllocateOnStream(call, address, size, CurrentPool(call.process(), *on->context->device), on);
+}
+
+void MemAllocFromPoolAsync(Call& call, CUdeviceptr* address, size_t size, CUmemoryPool pool,
+                           CUstream stream) {
+  const StreamPtr on = FindStream(call, stream);
+  AllocateOnStream(call, address, size, FindPool(call, pool), on);
+}
+
+void MemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
+  Process& process = call.process();
+  const StreamPtr on = FindStream(call, stream);
+  if (address == 0) return;
+  const Allocation* allocation = process.allocations.FindBase(address);
+  Require(allocation != nullptr);
+  if (on->capture != nullptr) return FreeInCapture(call, on, *allocation);
+  ForbidUnsafeCall(call);
+
+  const Kind kind = allocation->kind;
+  if (kind == Kind::kPooled) return FreeToPool(process, address, on->id, Submit(call, on, {}));
+  const bool frees_any = call.version() >= 13020;
+  Require(kind != Kind::kManaged || frees_any, CUDA_ERROR_NOT_SUPPORTED);
+  Require(kind == Kind::kDevice || kind == Kind::kManaged || (kind == Kind::kPinned && frees_any));
+  const TaskPtr turn = Submit(call, on, {});
+  process.scheduler.Add({&turn, 1}, [&process, retired = Retire(process, address)](Lock& /*lock*/) {
+    FreeRetired(process, retired);
+    return true;
+  });
+}
+
+void MemPoolCreate(Call& call, CUmemoryPool* pool, const CUmemPoolProps* properties) {
+  Process& process = call.process();
+  Require(pool != nullptr && properties != nullptr && properties->allocType != 0 &&
+          properties->location.type != CU_MEM_LOCATION_TYPE_INVALID);
+  if (properties->allocType != CU_MEM_ALLOCATION_TYPE_PINNED ||
+      properties->location.type != CU_MEM_LOCATION_TYPE_DEVICE) {
+    call.NotModelled("host or managed memory");
+  }
+  Device& device = FindDevice(call, properties->location.id, CUDA_ERROR_INVALID_VALUE);
+  const int supported =
+      AttributeOf(call.machine(), device.gpu, CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES)
+          .value_or(0);
+  Require((properties->handleTypes & ~supported) == 0);
+  *pool = NewPool(process, device, *properties, MaxSizeOf(call, *properties))->handle;
+}
+
+// Its allocations stay valid until they are freed.
+void MemPoolDestroy(Call& call, CUmemoryPool pool) {
+  const std::shared_ptr<Pool> found = FindPool(call, pool);
+  Require(found != found->device->default_pool);
+  if (found == found->device->current_pool) found->device->current_pool = nullptr;
+  found->destroyed = true;
+  call.process().pools.Remove(pool);
+  TrimPool(call.process(), *found, 0);
+}
+
+void MemPoolTrimTo(Call& call, CUmemoryPool pool, size_t keep) {
+  TrimPool(call.process(), *FindPool(call, pool), keep);
+}
+
+void MemPoolGetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
+  Pool& found = *FindPool(call, pool);
+  Require(value != nullptr);
+  if (const int* policy = ReusePolicy(found, attribute)) {
+    As<int>(value) = *policy;
+    return;
+  }
+  const std::uint64_t figures[] = {found.release_threshold, found.reserved(), found.reserved_high,
+                                   found.used, found.used_high};
+  const unsigned index = attribute - CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
+  if (attribute > CU_MEMPOOL_ATTR_USED_MEM_HIGH && call.version() >= 13020) {
+    call.NotModelled("an attribute above USED_MEM_HIGH");
+  }
+  Require(index < std::size(figures));
+  As<std::uint64_t>(value) = figures[index];
+}
+
+void MemPoolSetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
+  Pool& found = *FindPool(call, pool);
+  Require(value != nullptr);
+  if (int* policy = ReusePolicy(found, attribute)) {
+    *policy = As<int>(value) != 0;
+  } else if (attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD) {
+    found.release_threshold = As<std::uint64_t>(value);
+  } else if (attribute == CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH && As<std::uint64_t>(value) == 0) {
+    found.reserved_high = 0;
+  } else {
+    Require(attribute == CU_MEMPOOL_ATTR_USED_MEM_HIGH && As<std::uint64_t>(value) == 0);
+    found.used_high = 0;
+  }
+}
+
+void MemPoolGetAccess(Call& call, CUmemAccess_flags* flags, CUmemoryPool pool,
+                      CUmemLocation* location) {
+  const Pool& found = *FindPool(call, pool);
+  Require(flags != nullptr && location != nullptr && location->type == CU_MEM_LOCATION_TYPE_DEVICE);
+  *flags = found.access.Of(FindDevice(call, location->id).ordinal);
+}
+
+void MemPoolSetAccess(Call& call, CUmemoryPool pool, const CUmemAccessDesc* grants, size_t count) {
+  Pool& found = *FindPool(call, pool);
+  Require(grants != nullptr || count == 0);
+  Access access = found.access;
+  for (const CUmemAccessDesc& grant : std::span(grants, count)) {
+    Require(grant.location.type == CU_MEM_LOCATION_TYPE_DEVICE);
+    RequireValidAccess(grant.flags);
+    const Device& device = FindDevice(call, grant.location.id);
+    Require(&device == found.device ? grant.flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE
+                                    : ArePeers(call.machine(), device.gpu, found.device->gpu),
+            CUDA_ERROR_INVALID_DEVICE);
+    access.Set(device.ordinal, grant.flags);
+  }
+  found.access = access;
+}
+
+void DeviceGetDefaultMemPool(Call& call, CUmemoryPool* pool, CUdevice device) {
+  Require(pool != nullptr);
+  *pool = DefaultPool(call.process(), FindDevice(call, device))->handle;
+}
+
+void DeviceGetMemPool(Call& call, CUmemoryPool* pool, CUdevice device) {
+  Require(pool != nullptr);
+  *pool = CurrentPool(call.process(), FindDevice(call, device, CUDA_ERROR_INVALID_VALUE))->handle;
+}
+
+void DeviceSetMemPool(Call& call, CUdevice device, CUmemoryPool pool) {
+  std::shared_ptr<Pool> found = FindPool(call, pool);
+  Device& owner = FindDevice(call, device, CUDA_ERROR_INVALID_VALUE);
+  Require(found->device == &owner);
+  owner.current_pool = std::move(found);
+}
+
+}  // namespace cuseam::model

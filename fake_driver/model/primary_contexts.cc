@@ -1,0 +1,81 @@
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+bool IsActive(const Device& device) { return device.primary != nullptr && device.primary->alive; }
+
+void Shut(Process& process, Device& device) {
+  if (IsActive(device)) DeactivateContext(process, *device.primary);
+  device.primary_flags = 0;
+}
+
+}  // namespace
+
+ContextPtr RetainPrimary(Call& call, Device& device) {
+  if (device.primary == nullptr) {
+    device.primary = std::make_shared<Context>();
+    device.primary->device = &device;
+  }
+  if (!IsActive(device)) {
+    ActivateContext(call.process(), device.primary);
+    device.primary->flags = device.primary_flags;
+  }
+  ++device.primary_references;
+  return device.primary;
+}
+
+void ReleasePrimary(Call& call, Device& device) {
+  if (device.primary_references == 1) WaitUntilIdle(call, device.primary);
+  Require(device.primary_references > 0, CUDA_ERROR_INVALID_CONTEXT);
+  if (--device.primary_references == 0) Shut(call.process(), device);
+}
+
+void DevicePrimaryCtxRetain(Call& call, CUcontext* context, CUdevice device) {
+  call.process();
+  Require(context != nullptr);
+  *context = RetainPrimary(call, FindDevice(call, device))->handle;
+}
+
+void DevicePrimaryCtxRelease(Call& call, CUdevice device) {
+  ReleasePrimary(call, FindDevice(call, device));
+}
+
+void DevicePrimaryCtxReleaseV1(Call& call, CUdevice device) {
+  if (FindDevice(call, device).primary_references > 0) DevicePrimaryCtxRelease(call, device);
+}
+
+// The references stay, and the next retain brings the context back under the same handle.
+void DevicePrimaryCtxReset(Call& call, CUdevice device) {
+  Device& found = FindDevice(call, device);
+  if (IsActive(found)) WaitUntilIdle(call, found.primary);
+  Shut(call.process(), found);
+}
+
+void DevicePrimaryCtxResetV1(Call& call, CUdevice device) {
+  DevicePrimaryCtxReset(call, device);
+  FindDevice(call, device).primary_references = 0;
+}
+
+void DevicePrimaryCtxGetState(Call& call, CUdevice device, unsigned* flags, int* active) {
+  call.process();
+  Require(flags != nullptr && active != nullptr);
+  const Device& found = FindDevice(call, device);
+  *flags = IsActive(found) ? found.primary->flags : found.primary_flags;
+  *active = IsActive(found);
+}
+
+void DevicePrimaryCtxSetFlags(Call& call, CUdevice device, unsigned flags) {
+  Device& found = FindDevice(call, device);
+  RequireValidContextFlags(call, flags);
+  Require((flags & CU_CTX_MAP_HOST) == 0);
+  found.primary_flags = flags;
+  if (IsActive(found)) found.primary->flags = flags;
+}
+
+void DevicePrimaryCtxSetFlagsV1(Call& call, CUdevice device, unsigned flags) {
+  Require(!IsActive(FindDevice(call, device)), CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE);
+  DevicePrimaryCtxSetFlags(call, device, flags);
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,28 @@
+#include "cuseam/fake_driver/model/process.h"
+
+#include "cuseam/fake_driver/model/lifetime.h"
+
+namespace cuseam::model {
+
+Process::Process(std::shared_ptr<const Node> of_node, std::optional<std::string> visible)
+    : node(std::move(of_node)),
+      machine(node->machine),
+      visible_devices(std::move(visible)),
+      notices(node->journal) {}
+
+Process::~Process() {
+  scheduler.Stop();
+  // Contexts, streams and captures point at each other.
+  const auto all_contexts = contexts.all();
+  for (const auto& [handle, context] : all_contexts) {
+    if (context->alive) DeactivateContext(*this, *context);
+  }
+
+}
+
+bool Process::InheritedByFork() const {
+  const std::uint64_t generation = initialized_in;
+  return generation != 0 && generation != ForkGeneration();
+}
+
+}  // namespace cuseam::model

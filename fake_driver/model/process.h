@@ -1,0 +1,81 @@
+// The state of the driver in one process.
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_PROCESS_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_PROCESS_H_
+
+#include <atomic>
+#include <climits>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cuseam/fake_driver/model/address_space.h"
+#include "cuseam/fake_driver/model/allocation.h"
+#include "cuseam/fake_driver/model/context.h"
+#include "cuseam/fake_driver/model/event.h"
+#include "cuseam/fake_driver/model/graph.h"
+#include "cuseam/fake_driver/model/handle_table.h"
+#include "cuseam/fake_driver/model/node.h"
+#include "cuseam/fake_driver/model/notices.h"
+#include "cuseam/fake_driver/model/pool.h"
+#include "cuseam/fake_driver/model/scheduler.h"
+#include "cuseam/fake_driver/model/stream.h"
+
+namespace cuseam::model {
+
+struct Reservation {
+  CUdeviceptr base;
+  std::size_t size;
+};
+
+struct Process : std::enable_shared_from_this<Process> {
+  Process(std::shared_ptr<const Node> of_node, std::optional<std::string> visible);
+  ~Process();
+
+  bool InheritedByFork() const;
+
+  const std::shared_ptr<const Node> node;
+  const MachineDescription& machine;
+  const std::optional<std::string> visible_devices;  // In place of CUDA_VISIBLE_DEVICES.
+  Notices notices;
+
+  // The fork generation that cuInit succeeded in, or 0.
+  std::atomic<std::uint64_t> initialized_in = 0;
+
+  // Guards all that follows, and all that it points to.
+  std::mutex mutex;
+
+  std::shared_ptr<Arena> arena;
+  std::deque<Device> devices;
+  std::uint64_t ids_given = 0;
+  std::uint64_t context_ids_given = 0;
+
+  AddressSpace addresses;
+  RangeMap<Allocation> allocations;
+  std::map<std::uint64_t, Allocation> retired;  // By id. Freed, but not yet for queued work.
+  RangeMap<Reservation> reservations;
+  std::shared_ptr<const void> poison_budget = std::make_shared<char>();
+
+  HandleTable<CUcontext, Context> contexts;
+  HandleTable<CUstream, Stream> streams;
+  HandleTable<CUevent, Event> events;
+  HandleTable<CUmemGenericAllocationHandle, MemoryHandle> memory_handles;
+  HandleTable<CUmemoryPool, Pool> pools;
+  HandleTable<CUdevResourceDesc, ResourceDescription> descriptions;
+  HandleTable<CUgraph, Graph> graphs;
+  HandleTable<CUgraphNode, GraphNode> graph_nodes;
+  HandleTable<CUgraphExec, GraphExecutable> executables;
+  std::vector<std::shared_ptr<Capture>> captures;
+
+  Lane copy_engines{2};
+  Lane kernels{INT_MAX};
+  Scheduler scheduler{mutex};
+};
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_PROCESS_H_

@@ -1,0 +1,158 @@
+// Writing a value from a stream, and making a stream wait for one.
+
+#include <atomic>
+#include <span>
+#include <type_traits>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+struct Operation {
+  bool waits;
+  std::size_t width;
+  CUdeviceptr address;
+  std::uint64_t value;
+  unsigned flags;
+};
+
+template <class Word>
+bool IsMet(Word actual, Word wanted, unsigned condition) {
+  switch (condition) {
+    case CU_STREAM_WAIT_VALUE_GEQ:  // Cyclic, so that counters may wrap.
+      return static_cast<std::make_signed_t<Word>>(actual - wanted) >= 0;
+    case CU_STREAM_WAIT_VALUE_EQ:
+      return actual == wanted;
+    case CU_STREAM_WAIT_VALUE_AND:
+      return (actual & wanted) != 0;
+    default:
+      return static_cast<Word>(~(actual | wanted)) != 0;
+  }
+}
+
+template <class Word>
+bool Perform(const Operation& operation, const View& view) {
+  const auto value = static_cast<Word>(operation.value);
+  for (std::byte* address : view.WordsAt(0)) {
+    const std::atomic_ref word(*reinterpret_cast<Word*>(address));
+    if (operation.waits) return IsMet(word.load(), value, operation.flags);
+    word.store(value);
+  }
+  return true;
+}
+
+void Validate(Process& process, const Operation& operation) {
+  if (operation.waits) {
+    Require((operation.flags & ~CU_STREAM_WAIT_VALUE_FLUSH) <= CU_STREAM_WAIT_VALUE_NOR);
+    Require((operation.flags & CU_STREAM_WAIT_VALUE_FLUSH) == 0, CUDA_ERROR_NOT_SUPPORTED);
+  } else {
+    Require(operation.flags == 0);
+  }
+  Require(operation.address % operation.width == 0);
+  RequireRange(process, operation.address, operation.width, !operation.waits);
+}
+
+void SubmitOperations(Call& call, CUstream handle, std::vector<Operation> operations) {
+  const StreamPtr stream = FindStream(call, handle);
+  for (const Operation& operation : operations) Validate(call.process(), operation);
+  auto run = [operations = std::move(operations),
+              next = std::size_t{0}](Execution& execution) mutable {
+    for (; next < operations.size(); ++next) {
+      const Operation& operation = operations[next];
+      const View view = execution.process.addresses.Resolve(operation.address, operation.width);
+      const bool done = operation.width == 4 ? Perform<std::uint32_t>(operation, view)
+                                             : Perform<std::uint64_t>(operation, view);
+      if (!done) return false;
+    }
+    return true;
+  };
+  Submit(call, stream, {.type = CU_GRAPH_NODE_TYPE_BATCH_MEM_OP, .run = std::move(run)});
+}
+
+// Empty for a barrier: every operation here is sequentially consistent already.
+std::optional<Operation> Translate(Call& call, const CUstreamBatchMemOpParams& entry) {
+  constexpr int kAtomicReduction = 8;
+  const auto& wait = entry.waitValue;
+  const auto& write = entry.writeValue;
+  switch (static_cast<int>(entry.operation)) {
+    case CU_STREAM_MEM_OP_WAIT_VALUE_32:
+      return Operation{true, 4, wait.address, wait.value, wait.flags};
+    case CU_STREAM_MEM_OP_WAIT_VALUE_64:
+      return Operation{true, 8, wait.address, wait.value64, wait.flags};
+    case CU_STREAM_MEM_OP_WRITE_VALUE_32:
+      return Operation{false, 4, write.address, write.value, write.flags};
+    case CU_STREAM_MEM_OP_WRITE_VALUE_64:
+      return Operation{false, 8, write.address, write.value64, write.flags};
+    case CU_STREAM_MEM_OP_BARRIER:
+      return std::nullopt;
+    case CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES:
+      Fail(CUDA_ERROR_NOT_SUPPORTED);
+    case kAtomicReduction:
+      if (call.version() >= 13010) call.NotModelled("atomic reductions");
+      [[fallthrough]];
+    default:
+      Fail(CUDA_ERROR_INVALID_VALUE);
+  }
+}
+
+// The first revisions need a kernel-module option that is off by default.
+void RefuseFirstRevision(Call& call, CUstream stream) {
+  FindStream(call, stream);
+  Fail(CUDA_ERROR_NOT_SUPPORTED);
+}
+
+}  // namespace
+
+void StreamWriteValue32(Call& call, CUstream stream, CUdeviceptr address, cuuint32_t value,
+                        unsigned flags) {
+  SubmitOperations(call, stream, {{false, sizeof value, address, value, flags}});
+}
+
+void StreamWriteValue64(Call& call, CUstream stream, CUdeviceptr address, cuuint64_t value,
+                        unsigned flags) {
+  SubmitOperations(call, stream, {{false, sizeof value, address, value, flags}});
+}
+
+void StreamWaitValue32(Call& call, CUstream stream, CUdeviceptr address, cuuint32_t value,
+                       unsigned flags) {
+  SubmitOperations(call, stream, {{true, sizeof value, address, value, flags}});
+}
+
+void StreamWaitValue64(Call& call, CUstream stream, CUdeviceptr address, cuuint64_t value,
+                       unsigned flags) {
+  SubmitOperations(call, stream, {{true, sizeof value, address, value, flags}});
+}
+
+void StreamBatchMemOp(Call& call, CUstream stream, unsigned count,
+                      CUstreamBatchMemOpParams* operations, unsigned flags) {
+  FindStream(call, stream);
+  Require(count < 256 && flags == 0 && (count == 0 || operations != nullptr));
+  std::vector<Operation> batch;
+  for (const CUstreamBatchMemOpParams& entry : std::span(operations, count)) {
+    if (const std::optional<Operation> operation = Translate(call, entry)) batch.push_back(*operation);
+  }
+  if (count > 0) SubmitOperations(call, stream, std::move(batch));
+}
+
+void StreamWriteValue32V1(Call& call, CUstream stream, CUdeviceptr, cuuint32_t, unsigned) {
+  RefuseFirstRevision(call, stream);
+}
+
+void StreamWriteValue64V1(Call& call, CUstream stream, CUdeviceptr, cuuint64_t, unsigned) {
+  RefuseFirstRevision(call, stream);
+}
+
+void StreamWaitValue32V1(Call& call, CUstream stream, CUdeviceptr, cuuint32_t, unsigned) {
+  RefuseFirstRevision(call, stream);
+}
+
+void StreamWaitValue64V1(Call& call, CUstream stream, CUdeviceptr, cuuint64_t, unsigned) {
+  RefuseFirstRevision(call, stream);
+}
+
+void StreamBatchMemOpV1(Call& call, CUstream stream, unsigned, CUstreamBatchMemOpParams*, unsigned) {
+  RefuseFirstRevision(call, stream);
+}
+
+}  // namespace cuseam::model

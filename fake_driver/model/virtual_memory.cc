@@ -1,0 +1,240 @@
+#include "cuseam/fake_driver/model/virtual_memory.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+#include <span>
+
+#include "cuseam/fake_driver/model/hardware.h"
+#include "cuseam/fake_driver/model/multicast.h"
+
+namespace cuseam::model {
+namespace {
+
+// Added in 12.2.
+constexpr int kLocationHost = 2;
+constexpr int kLocationHostNuma = 3;
+
+bool IsWholePages(std::size_t size) { return size > 0 && size % kDevicePage == 0; }
+
+bool IsHost(const Call& call, const CUmemLocation& location) {
+  return (location.type == kLocationHostNuma && call.version() >= 12020) ||
+         (location.type == kLocationHost && call.version() >= 13000);
+}
+
+std::shared_ptr<NodeStorage> NewStorage(Call& call, const CUmemAllocationProp& properties,
+                                        std::size_t size) {
+  const CUmemLocation& location = properties.location;
+  if (location.type == CU_MEM_LOCATION_TYPE_DEVICE) {
+    const Device& device = FindDevice(call, location.id);
+    RequireHandleTypes(call, device.gpu, properties.requestedHandleTypes);
+    return NewDeviceStorage(call.process(), device, size);
+  }
+  Require(IsHost(call, location));
+  Require(location.type == kLocationHost ? properties.requestedHandleTypes == 0 : location.id == 0);
+  RequireHandleTypes(call, kOnHost, properties.requestedHandleTypes);
+  Require(size < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY);
+  return std::make_shared<NodeStorage>(call.process().arena, size, kOnHost);
+}
+
+void ForgetIfUnused(Process& process, const MemoryHandle& memory) {
+  if (memory.references == 0 && memory.mappings == 0) process.memory_handles.Remove(memory.handle);
+}
+
+// The mappings in a range, which must start in a reservation and cut through none of them.
+std::vector<Allocation*> MappingsIn(Process& process, CUdeviceptr address, std::size_t size) {
+  Require(size > 0 && size < kImpossibleSize && process.reservations.Find(address) != nullptr);
+  std::vector<Allocation*> mappings;
+  for (CUdeviceptr next = address; next < address + size;) {
+    Allocation* mapping = process.allocations.FindOverlap(next, address + size - next);
+    if (mapping == nullptr) break;
+    next = mapping->base + mapping->size;
+    Require(mapping->kind == Allocation::Kind::kVirtual && mapping->base >= address &&
+            next <= address + size);
+    mappings.push_back(mapping);
+  }
+  return mappings;
+}
+
+void SetHostAccess(Process& process, Allocation& mapping, CUmemAccess_flags flags) {
+  mapping.host_has_access = flags != CU_MEM_ACCESS_FLAGS_PROT_NONE;
+  void* address = PointerTo(mapping.base);
+  if (!mapping.host_has_access) {
+    Require(mmap(address, mapping.size, PROT_NONE,
+                 MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) != MAP_FAILED,
+            CUDA_ERROR_OUT_OF_MEMORY);
+    return;
+  }
+  const auto& storage = static_cast<const NodeStorage&>(*mapping.handle->storage);
+  process.arena->file().Map(storage.file_offset(), mapping.size, address);
+  if (flags == CU_MEM_ACCESS_FLAGS_PROT_READ) mprotect(address, mapping.size, PROT_READ);
+}
+
+void ValidateGrant(Call& call, const Allocation& mapping, const CUmemAccessDesc& grant) {
+  RequireValidAccess(grant.flags);
+  if (IsHost(call, grant.location)) {
+    return Require(mapping.is_host_memory(), CUDA_ERROR_NOT_SUPPORTED);
+  }
+  Require(grant.location.type == CU_MEM_LOCATION_TYPE_DEVICE);
+  const Device& device = FindDevice(call, grant.location.id, CUDA_ERROR_INVALID_VALUE);
+  if (const auto* multicast = dynamic_cast<const Multicast*>(mapping.handle->storage.get())) {
+    return Require(multicast->HasMember(device.gpu), CUDA_ERROR_INVALID_DEVICE);
+  }
+  const int owner = static_cast<const NodeStorage&>(*mapping.handle->storage).gpu();
+  Require(owner == kOnHost || owner == device.gpu || ArePeers(call.machine(), owner, device.gpu),
+          CUDA_ERROR_INVALID_DEVICE);
+}
+
+}  // namespace
+
+std::shared_ptr<MemoryHandle> FindMemoryHandle(Call& call, CUmemGenericAllocationHandle handle) {
+  return call.Find(call.process().memory_handles, handle, CUDA_ERROR_INVALID_VALUE);
+}
+
+void RequireHandleTypes(const Call& call, int gpu, unsigned long long types) {
+  Require((types & (CU_MEM_HANDLE_TYPE_WIN32 | CU_MEM_HANDLE_TYPE_WIN32_KMT)) == 0);
+  if ((types & CU_MEM_HANDLE_TYPE_FABRIC) == 0) return;
+  const std::optional<int> advertised = AttributeOf(
+      call.machine(), std::max(gpu, 0), CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED);
+  Require(advertised.has_value());
+  Require(advertised != 0, CUDA_ERROR_NOT_SUPPORTED);
+  Require(call.machine().HasImexChannel(), CUDA_ERROR_NOT_PERMITTED);
+}
+
+const Device* DeviceOfGpu(const Process& process, int gpu) {
+  const auto device = std::ranges::find(process.devices, gpu, &Device::gpu);
+  return device != process.devices.end() ? &*device : nullptr;
+}
+
+// The driver does not look at the properties.
+void MemGetAllocationGranularity(Call& call, size_t* granularity,
+                                 const CUmemAllocationProp* properties,
+                                 CUmemAllocationGranularity_flags option) {
+  call.process();
+  Require(granularity != nullptr && properties != nullptr &&
+          static_cast<unsigned>(option) <= CU_MEM_ALLOC_GRANULARITY_RECOMMENDED);
+  *granularity = kDevicePage;
+}
+
+void MemAddressReserve(Call& call, CUdeviceptr* address, size_t size, size_t alignment,
+                       CUdeviceptr hint, unsigned long long flags) {
+  Process& process = call.process();
+  Require(address != nullptr && IsWholePages(size) && std::popcount(alignment) <= 1 &&
+          hint % kDevicePage == 0 && flags == 0);
+  *address = process.reservations.Add({process.addresses.Reserve(size, alignment, hint), size}).base;
+}
+
+void MemAddressFree(Call& call, CUdeviceptr address, size_t size) {
+  Process& process = call.process();
+  const Reservation* reservation = process.reservations.FindBase(address);
+  Require(reservation != nullptr && reservation->size == size &&
+          !process.addresses.IsAnyMapped(address, size));
+  process.reservations.Remove(address);
+  process.addresses.Release(address, size);
+}
+
+void MemCreate(Call& call, CUmemGenericAllocationHandle* handle, size_t size,
+               const CUmemAllocationProp* properties, unsigned long long flags) {
+  Process& process = call.process();
+  Require(handle != nullptr && properties != nullptr && flags == 0 && IsWholePages(size) &&
+          properties->type == CU_MEM_ALLOCATION_TYPE_PINNED);
+  const auto memory =
+      std::make_shared<MemoryHandle>(MemoryHandle{.storage = NewStorage(call, *properties, size),
+                                                  .properties = *properties,
+                                                  .poison = Poison(process)});
+  memory->poison.Apply(*memory->storage);
+  *handle = process.memory_handles.Add(memory);
+}
+
+void MemRelease(Call& call, CUmemGenericAllocationHandle handle) {
+  const std::shared_ptr<MemoryHandle> memory = FindMemoryHandle(call, handle);
+  Require(memory->references > 0);
+  --memory->references;
+  ForgetIfUnused(call.process(), *memory);
+}
+
+void MemRetainAllocationHandle(Call& call, CUmemGenericAllocationHandle* handle, void* address) {
+  const Allocation* mapping = call.process().allocations.Find(AddressOf(address));
+  Require(handle != nullptr && mapping != nullptr && mapping->handle != nullptr);
+  ++mapping->handle->references;
+  *handle = mapping->handle->handle;
+}
+
+void MemGetAllocationPropertiesFromHandle(Call& call, CUmemAllocationProp* properties,
+                                          CUmemGenericAllocationHandle handle) {
+  const std::shared_ptr<MemoryHandle> memory = FindMemoryHandle(call, handle);
+  Require(properties != nullptr);
+  *properties = memory->properties;
+}
+
+// Only a whole handle can be mapped.
+void MemMap(Call& call, CUdeviceptr address, size_t size, size_t offset,
+            CUmemGenericAllocationHandle handle, unsigned long long flags) {
+  Process& process = call.process();
+  Require(address != 0 && size > 0 && flags == 0);
+  const std::shared_ptr<MemoryHandle> memory = FindMemoryHandle(call, handle);
+  Require(offset == 0 && size == memory->storage->size(), CUDA_ERROR_NOT_SUPPORTED);
+  if (const auto* multicast = dynamic_cast<const Multicast*>(memory->storage.get())) {
+    multicast->WaitForAllMembers(call);
+  }
+  const Reservation* reservation = process.reservations.Find(address);
+  Require(reservation != nullptr && address % kDevicePage == 0 &&
+          Fits(address - reservation->base, size, reservation->size) &&
+          !process.addresses.IsAnyMapped(address, size));
+  ++memory->mappings;
+  process.addresses.Map(address, memory->storage);
+  AddAllocation(process, {.base = address,
+                          .size = size,
+                          .kind = Allocation::Kind::kVirtual,
+                          .device = memory->properties.location.id,
+                          .handle = memory});
+}
+
+// Gaps are allowed. It does not wait for queued work.
+void MemUnmap(Call& call, CUdeviceptr address, size_t size) {
+  Process& process = call.process();
+  for (Allocation* mapping : MappingsIn(process, address, size)) {
+    if (mapping->host_has_access) SetHostAccess(process, *mapping, CU_MEM_ACCESS_FLAGS_PROT_NONE);
+    const Allocation removed = process.allocations.Remove(mapping->base);
+    process.addresses.Unmap(removed.base);
+    --removed.handle->mappings;
+    ForgetIfUnused(process, *removed.handle);
+  }
+}
+
+void MemSetAccess(Call& call, CUdeviceptr address, size_t size, const CUmemAccessDesc* grants,
+                  size_t count) {
+  Process& process = call.process();
+  Require(grants != nullptr && count > 0);
+  const std::vector<Allocation*> mappings = MappingsIn(process, address, size);
+  std::size_t mapped = 0;
+  for (const Allocation* mapping : mappings) mapped += mapping->size;
+  Require(mapped == size);
+  for (const Allocation* mapping : mappings) {
+    for (const CUmemAccessDesc& grant : std::span(grants, count)) ValidateGrant(call, *mapping, grant);
+  }
+  for (Allocation* mapping : mappings) {
+    for (const CUmemAccessDesc& grant : std::span(grants, count)) {
+      IsHost(call, grant.location) ? SetHostAccess(process, *mapping, grant.flags)
+                                   : mapping->access.Set(grant.location.id, grant.flags);
+    }
+  }
+}
+
+void MemGetAccess(Call& call, unsigned long long* flags, const CUmemLocation* location,
+                  CUdeviceptr address) {
+  const Allocation* allocation = call.process().allocations.Find(address);
+  Require(flags != nullptr && location != nullptr);
+  if (IsHost(call, *location)) {
+    Require(allocation != nullptr);
+    *flags = allocation->host_has_access ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : 0;
+    return;
+  }
+  Require(location->type == CU_MEM_LOCATION_TYPE_DEVICE);
+  const Device& device = FindDevice(call, location->id);
+  Require(allocation != nullptr);
+  *flags = AccessOf(*allocation, device.ordinal, {});
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,44 @@
+#include "cuseam/fake_driver/profiles/machine.h"
+
+#include <algorithm>
+
+namespace cuseam {
+
+Topology MachineDescription::EffectiveTopology() const {
+  if (topology != Topology::kAutomatic) return topology;
+  const auto on_switch = [&](const GpuModel& gpu) {
+    return gpu.nvlinks > 0 && gpu.key == gpus.front().key;
+  };
+  return gpus.size() > 1 && std::ranges::all_of(gpus, on_switch) ? Topology::kNvSwitch
+                                                                 : Topology::kPcie;
+}
+
+bool MachineDescription::HasImexChannel() const {
+  return imex_channel.value_or(topology == Topology::kFabric);
+}
+
+Result<MachineDescription> DescribeMachine(std::string_view driver, std::string_view gpus) {
+  MachineDescription machine;
+  CUSEAM_RETURN_IF_ERROR(machine.Set("driver", driver));
+  CUSEAM_RETURN_IF_ERROR(machine.Set("gpus", gpus));
+  return machine;
+}
+
+std::string FormatDriver(const MachineDescription& machine) {
+  if (machine.installation == Installation::kStub) return "stub";
+  if (machine.installation == Installation::kAbsent) return "absent";
+  return machine.release.name();
+}
+
+std::string FormatGpus(const MachineDescription& machine) {
+  std::string text;
+  for (auto first = machine.gpus.begin(); first != machine.gpus.end();) {
+    const auto last = std::find_if(first, machine.gpus.end(),
+                                   [&](const GpuModel& gpu) { return gpu.key != first->key; });
+    text += (text.empty() ? "" : ",") + std::to_string(last - first) + "x" + first->key;
+    first = last;
+  }
+  return text.empty() ? "0" : text;
+}
+
+}  // namespace cuseam

@@ -1,0 +1,68 @@
+// A description of a machine: its driver, its GPUs and what is wrong with it.
+#ifndef CUSEAM_FAKE_DRIVER_PROFILES_MACHINE_H_
+#define CUSEAM_FAKE_DRIVER_PROFILES_MACHINE_H_
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cuseam/driver/result.h"
+#include "cuseam/fake_driver/profiles/gpus.h"
+#include "cuseam/fake_driver/profiles/releases.h"
+
+namespace cuseam {
+
+inline constexpr std::size_t kMaxGpus = 72;
+
+// What a program finds when it loads libcuda.so.1.
+enum class Installation { kDriver, kStub, kAbsent };
+
+enum class Topology {
+  kAutomatic,  // NVSwitch for several GPUs of one kind that has NVLink, and otherwise PCIe.
+  kPcie,
+  kNvSwitch,
+  kFabric,  // NVSwitch as part of a multi-node NVLink domain.
+};
+
+// What a kernel with no stand-in does.
+enum class KernelPolicy { kFail, kSkip };
+
+// The default is the newest driver with one H100. docs/machine-files.md describes each setting.
+struct MachineDescription {
+  Installation installation = Installation::kDriver;
+  Release release = Releases().back();
+  std::vector<GpuModel> gpus = {BuiltInGpus().front()};
+  std::vector<GpuModel> custom_gpus;  // Kinds that the "gpus" setting may name.
+  Topology topology = Topology::kAutomatic;
+  std::optional<bool> imex_channel;  // By default, only a fabric has one.
+  int multicast_slots = 128;
+  std::set<std::string, std::less<>> hidden;  // Lookup names that the driver lacks.
+  CUresult init_error = CUDA_SUCCESS;
+  bool has_nvml = true;
+  std::optional<Release> nvml;  // By default, the driver's release.
+  KernelPolicy kernels = KernelPolicy::kFail;
+  std::vector<std::string> stand_ins;  // Paths of plug-in libraries.
+  std::optional<double> timeout_seconds;  // For cuseam's commands. The fake ignores it.
+
+  // Changes one setting, as a machine file or an option names it: Set("gpus", "8xH100").
+  // "hide" and "stand_ins" add to their lists. On failure nothing changes.
+  Result<> Set(std::string_view key, std::string_view value);
+
+  // Never kAutomatic.
+  Topology EffectiveTopology() const;
+  bool HasImexChannel() const;
+};
+
+// DescribeMachine("12.2", "8xH100")
+Result<MachineDescription> DescribeMachine(std::string_view driver, std::string_view gpus = "1xH100");
+
+// The values of the "driver" and "gpus" settings.
+std::string FormatDriver(const MachineDescription& machine);
+std::string FormatGpus(const MachineDescription& machine);
+
+}  // namespace cuseam
+
+#endif  // CUSEAM_FAKE_DRIVER_PROFILES_MACHINE_H_

@@ -1,0 +1,231 @@
+#include "cuseam/fake_driver/profiles/machine_file.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <sstream>
+
+// With assertions on, toml++ aborts on some malformed files; in a release build it assumes them.
+#define TOML_ASSERT(condition) static_cast<void>(0)
+#undef NDEBUG
+#include <toml++/toml.h>
+
+#include "cuseam/fake_driver/profiles/gpu_settings.h"
+#include "cuseam/fake_driver/profiles/settings.h"
+#include "cuseam/fake_driver/profiles/text.h"
+
+namespace cuseam {
+namespace {
+
+using internal::FoldKey;
+using internal::Quote;
+
+tl::unexpected<Error> ErrorAt(const toml::source_region& place, const std::string& message) {
+  return BadArgument(std::to_string(place.begin.line) + ":" + std::to_string(place.begin.column) +
+                     ": " + message);
+}
+
+// `driver = 12.2` and `driver = "12.2"` both become "12.2".
+Result<std::string> AsText(const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* number = node.as_integer()) return std::to_string(number->get());
+  if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
+  if (const auto* real = node.as_floating_point()) {
+    char digits[32];
+    const std::string text(digits, std::to_chars(digits, std::end(digits), real->get()).ptr);
+    return internal::ParseCount(text) ? text + ".0" : text;
+  }
+  return BadArgument("expected text or a number");
+}
+
+struct Entry {
+  const toml::key* key;
+  const toml::node* value;
+
+  std::string_view name() const { return key->str(); }
+
+  // Hands the value to `set` as text, and gives any error its place. The items of an array go
+  // one at a time if `one_at_a_time`, and otherwise joined by commas.
+  template <class Setter>
+  Result<> Apply(Setter set, bool one_at_a_time = false) const {
+    const auto apply = [&](const toml::node& node, const Result<std::string>& text) -> Result<> {
+      const Result<> applied = text.and_then(set);
+      if (applied) return {};
+      return ErrorAt(node.source(), Quote(name()) + ": " + applied.error().message);
+    };
+    const toml::array* array = value->as_array();
+    // A table is never a valid value, but the key's own error says more.
+    if (array == nullptr) return apply(*value, value->is_table() ? "[a table]" : AsText(*value));
+    std::vector<std::string> items;
+    for (const toml::node& item : *array) {
+      const Result<std::string> text = AsText(item);
+      if (one_at_a_time || !text) CUSEAM_RETURN_IF_ERROR(apply(item, text));
+      items.push_back(*text);
+    }
+    return one_at_a_time ? Result<>() : apply(*value, internal::Join(items, ","));
+  }
+};
+
+using Entries = std::map<std::string, Entry>;  // By folded key.
+
+Result<Entries> EntriesOf(const toml::node& node, std::string_view example) {
+  const toml::table* table = node.as_table();
+  if (table == nullptr) return ErrorAt(node.source(), "expected a table: " + std::string(example));
+  Entries entries;
+  for (const auto& [key, value] : *table) {
+    if (!entries.emplace(FoldKey(key.str()), Entry{&key, &value}).second) {
+      return ErrorAt(key.source(), Quote(key.str()) + " is given twice");
+    }
+  }
+  return entries;
+}
+
+std::optional<Entry> Take(Entries& entries, const std::string& key) {
+  auto taken = entries.extract(key);
+  return taken ? std::optional(taken.mapped()) : std::nullopt;
+}
+
+Result<GpuModel> ReadGpu(const Entry& definition) {
+  CUSEAM_ASSIGN_OR_RETURN(Entries entries, EntriesOf(*definition.value, "[gpu.NAME]"));
+  const std::optional<Entry> base = Take(entries, "base");
+  Result<GpuModel> gpu =
+      internal::DeriveGpu(definition.name(), base ? AsText(*base->value).value_or("") : "H100");
+  if (!gpu) return ErrorAt(definition.key->source(), gpu.error().message);
+
+  const auto set = [&](const Entry& entry, auto setter) {
+    return entry.Apply([&](const std::string& text) { return setter(*gpu, entry.name(), text); });
+  };
+  const std::optional<Entry> gpcs = Take(entries, "gpcs");  // Last: it must fit the SM count.
+  if (const std::optional<Entry> table = Take(entries, "attributes")) {
+    CUSEAM_ASSIGN_OR_RETURN(const Entries attributes,
+                            EntriesOf(*table->value, "[gpu.NAME.attributes]"));
+    for (const auto& [key, entry] : attributes) {
+      CUSEAM_RETURN_IF_ERROR(set(entry, internal::SetGpuAttribute));
+    }
+  }
+  for (const auto& [key, entry] : entries) {
+    CUSEAM_RETURN_IF_ERROR(set(entry, internal::SetGpuSetting));
+  }
+  if (gpcs) CUSEAM_RETURN_IF_ERROR(set(*gpcs, internal::SetGpuSetting));
+  return gpu;
+}
+
+Result<> CheckFormat(const std::string& text) {
+  if (internal::Fold(text) == std::to_string(kMachineFileFormat)) return {};
+  return BadArgument("this cuseam reads format " + std::to_string(kMachineFileFormat) + ", not " +
+                     Quote(text));
+}
+
+Result<MachineDescription> ReadMachine(const toml::table& table) {
+  MachineDescription machine;
+  CUSEAM_ASSIGN_OR_RETURN(Entries entries, EntriesOf(table, ""));
+  if (const std::optional<Entry> format = Take(entries, "format")) {
+    CUSEAM_RETURN_IF_ERROR(format->Apply(CheckFormat));
+  }
+  if (const std::optional<Entry> gpus = Take(entries, "gpu")) {
+    CUSEAM_ASSIGN_OR_RETURN(
+        const Entries definitions,
+        EntriesOf(*gpus->value, "[gpu.NAME] defines a GPU, and gpus = \"8xH100\" lists them"));
+    if (definitions.size() > kMaxGpus) {
+      return ErrorAt(gpus->key->source(), "a file defines at most 72 GPUs");
+    }
+    for (const auto& [key, definition] : definitions) {
+      CUSEAM_ASSIGN_OR_RETURN(GpuModel gpu, ReadGpu(definition));
+      machine.custom_gpus.push_back(std::move(gpu));
+    }
+  }
+  for (const auto& [key, entry] : entries) {
+    const auto set = [&, name = entry.name()](const std::string& text) {
+      return machine.Set(name, text);
+    };
+    CUSEAM_RETURN_IF_ERROR(entry.Apply(set, internal::IsListSetting(key)));
+  }
+  return machine;
+}
+
+// toml++ recurses once for each part of a dotted key, with no limit of its own.
+Result<> CheckNesting(std::string_view text) {
+  constexpr int kMostDots = 64;
+  int line = 1;
+  int dots = 0;
+  for (const char letter : text) {
+    if (letter == '\n') ++line;
+    dots = letter == '\n' ? 0 : dots + static_cast<int>(letter == '.');
+    if (dots > kMostDots) return BadArgument(std::to_string(line) + ":1: more than 64 dots in a line");
+  }
+  return {};
+}
+
+Result<MachineDescription> Parse(std::string_view text) {
+  if (text.size() > kMaxMachineFileSize) return BadArgument("1:1: a machine file is at most 1 MiB");
+  CUSEAM_RETURN_IF_ERROR(CheckNesting(text));
+  try {
+    return ReadMachine(toml::parse(text));
+  } catch (const toml::parse_error& error) {
+    return ErrorAt(error.source(), std::string(error.description()) +
+                                       ". The file is TOML, as in gpus = \"8xH100\"");
+  }
+}
+
+template <class Items>
+void WriteList(std::ostream& out, const char* key, const Items& items) {
+  if (items.empty()) return;
+  out << key << " = [\n";
+  for (const std::string& item : items) out << "  " << toml::value(item) << ",\n";
+  out << "]\n";
+}
+
+void WriteGpu(std::ostream& out, const GpuModel& gpu) {
+  out << "\n[gpu." << toml::value(gpu.key) << "]\nbase = " << toml::value(gpu.base)
+      << "\nname = " << toml::value(gpu.name) << "\nmemory = " << gpu.memory
+      << "\nnvlinks = " << gpu.nvlinks << "\ngpcs = [";
+  for (const int& sms : gpu.gpcs) out << (&sms == gpu.gpcs.data() ? "" : ", ") << sms;
+  out << "]\n\n[gpu." << toml::value(gpu.key) << ".attributes]\n";
+  for (const internal::DeviceAttribute& attribute : internal::DeviceAttributes()) {
+    if (gpu.attributes.contains(attribute.id)) {
+      out << attribute.name << " = " << gpu.Attribute(attribute.id) << "\n";
+    }
+  }
+}
+
+// The GPUs in use that are not built in, once each.
+std::vector<const GpuModel*> CustomGpusOf(const MachineDescription& machine) {
+  std::vector<const GpuModel*> custom;
+  for (const GpuModel& gpu : machine.gpus) {
+    const auto same_key = [&](const GpuModel* other) { return other->key == gpu.key; };
+    if (gpu.key != gpu.base && std::ranges::none_of(custom, same_key)) custom.push_back(&gpu);
+  }
+  return custom;
+}
+
+}  // namespace
+
+Result<MachineDescription> ParseMachineFile(std::string_view text, const std::string& source) {
+  Result<MachineDescription> machine = Parse(text);
+  if (!machine) return BadArgument(source + ":" + machine.error().message);
+  return machine;
+}
+
+std::string FormatMachineFile(const MachineDescription& machine) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  out << std::boolalpha << "format = " << kMachineFileFormat << "\ndriver = \""
+      << FormatDriver(machine) << "\"\ngpus = " << toml::value(FormatGpus(machine))
+      << "\ntopology = \"" << internal::NameOf(machine.topology)
+      << "\"\nmulticast_slots = " << machine.multicast_slots << "\nkernels = \""
+      << internal::NameOf(machine.kernels) << "\"\n";
+  if (machine.imex_channel) out << "imex = " << *machine.imex_channel << "\n";
+  if (machine.init_error != CUDA_SUCCESS) out << "init_error = " << machine.init_error << "\n";
+  if (!machine.has_nvml) {
+    out << "nvml = \"absent\"\n";
+  } else if (machine.nvml) {
+    out << "nvml = \"" << machine.nvml->name() << "\"\n";
+  }
+  if (machine.timeout_seconds) out << "timeout = " << toml::value(*machine.timeout_seconds) << "\n";
+  WriteList(out, "hide", machine.hidden);
+  WriteList(out, "stand_ins", machine.stand_ins);
+  for (const GpuModel* gpu : CustomGpusOf(machine)) WriteGpu(out, *gpu);
+  return out.str();
+}
+
+}  // namespace cuseam

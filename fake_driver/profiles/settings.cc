@@ -1,0 +1,227 @@
+#include "cuseam/fake_driver/profiles/settings.h"
+
+#include <algorithm>
+#include <charconv>
+#include <span>
+#include <utility>
+
+#include "cuseam/driver/result_codes.h"
+#include "cuseam/fake_driver/profiles/exports.h"
+#include "cuseam/fake_driver/profiles/text.h"
+
+namespace cuseam {
+namespace internal {
+namespace {
+
+template <class Value>
+using Choice = std::pair<const char*, Value>;
+
+constexpr Choice<Topology> kTopologies[] = {{"auto", Topology::kAutomatic},
+                                            {"pcie", Topology::kPcie},
+                                            {"nvswitch", Topology::kNvSwitch},
+                                            {"fabric", Topology::kFabric}};
+constexpr Choice<KernelPolicy> kKernelPolicies[] = {{"fail", KernelPolicy::kFail},
+                                                    {"skip", KernelPolicy::kSkip}};
+constexpr Choice<bool> kBooleans[] = {{"true", true}, {"false", false}};
+
+template <class Value, std::size_t kCount>
+Result<Value> Choose(std::string_view text, const Choice<Value> (&choices)[kCount]) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : choices) {
+    if (Fold(text) == name) return value;
+    names.emplace_back(name);
+  }
+  return BadArgument("unknown value " + Quote(text) + ". The values are " + Join(names));
+}
+
+Result<> SetDriver(MachineDescription& machine, std::string_view text) {
+  const std::string folded = Fold(text);
+  if (folded == "stub" || folded == "absent") {
+    machine.installation = folded == "stub" ? Installation::kStub : Installation::kAbsent;
+    return {};
+  }
+  const Result<Release> release = folded == "newest" ? Releases().back() : ParseRelease(text);
+  if (!release) return BadArgument(release.error().message + ", or newest, stub or absent");
+  machine.installation = Installation::kDriver;
+  machine.release = *release;
+  return {};
+}
+
+Result<> SetNvml(MachineDescription& machine, std::string_view text) {
+  const bool absent = Fold(text) == "absent";
+  if (!absent) {
+    const Result<Release> release = ParseRelease(text);
+    if (!release) return BadArgument(release.error().message + ", or absent");
+    machine.nvml = *release;
+  }
+  machine.has_nvml = !absent;
+  return {};
+}
+
+Result<const GpuModel*> FindGpu(const MachineDescription& machine, std::string_view key) {
+  std::vector<std::string> keys;
+  for (const std::vector<GpuModel>* models : {&BuiltInGpus(), &machine.custom_gpus}) {
+    for (const GpuModel& model : *models) {
+      if (Fold(model.key) == Fold(key)) return &model;
+      keys.push_back(model.key);
+    }
+  }
+  return BadArgument("unknown GPU " + Quote(key) + ". The GPUs are " + Join(keys) +
+                     ", as in 8xH100 or 2xA100,1xL4; 0 means none");
+}
+
+// "8xH100" is eight H100s, "H100" is one, and "8" is eight of the default kind.
+std::pair<std::uint64_t, std::string_view> SplitCountAndKind(std::string_view item) {
+  if (const auto count = ParseCount(Fold(item))) return {*count, BuiltInGpus().front().key};
+  const std::size_t times = item.find_first_of("xX");
+  if (const auto count = ParseCount(Fold(item.substr(0, times)))) {
+    return {*count, item.substr(times + 1)};
+  }
+  return {1, item};
+}
+
+Result<> SetGpus(MachineDescription& machine, std::string_view text) {
+  std::vector<GpuModel> gpus;
+  for (const std::string& item : Split(text, ',')) {
+    const auto [count, kind] = SplitCountAndKind(item);
+    CUSEAM_ASSIGN_OR_RETURN(const GpuModel* model, FindGpu(machine, kind));
+    if (count > kMaxGpus - gpus.size()) {
+      return BadArgument(Quote(text) + " is too many GPUs. A machine has at most " +
+                         std::to_string(kMaxGpus));
+    }
+    gpus.insert(gpus.end(), count, *model);
+  }
+  machine.gpus = std::move(gpus);
+  return {};
+}
+
+Result<std::string> FindLookupName(std::string_view text) {
+  const std::string folded = Fold(text);
+  const auto shared_prefix = [&](const Export& known) {
+    const std::string name = Fold(known.name);
+    return std::ranges::mismatch(name, folded).in1 - name.begin();
+  };
+  for (const Export& known : Exports()) {
+    if (Fold(known.name) == folded) return std::string(known.name);
+  }
+  const Export& nearest = *std::ranges::max_element(Exports(), {}, shared_prefix);
+  return BadArgument("unknown entry point " + Quote(text) +
+                     ". Give a libcuda function with no suffix, such as " +
+                     std::string(nearest.name) + "; 'cuseam list entry-points' shows them all");
+}
+
+Result<> Hide(MachineDescription& machine, std::string_view text) {
+  std::set<std::string, std::less<>> names;
+  for (const std::string& item : Split(text, ',')) {
+    CUSEAM_ASSIGN_OR_RETURN(std::string name, FindLookupName(item));
+    names.insert(std::move(name));
+  }
+  machine.hidden.merge(names);
+  return {};
+}
+
+Result<> SetInitError(MachineDescription& machine, std::string_view text) {
+  const std::string folded = Fold(text);
+  for (const ResultCode& known : ResultCodes()) {
+    const std::string name = Fold(known.name);
+    if (folded == std::to_string(known.code) || folded == name || "cuda_error_" + folded == name) {
+      machine.init_error = static_cast<CUresult>(known.code);
+      return {};
+    }
+  }
+  return BadArgument("unknown error " + Quote(text) +
+                     ". Give a CUresult by number or name, such as 802 (SYSTEM_NOT_READY), 803 "
+                     "(SYSTEM_DRIVER_MISMATCH) or 804 (COMPAT_NOT_SUPPORTED_ON_DEVICE)");
+}
+
+Result<> SetTimeout(MachineDescription& machine, std::string_view text) {
+  constexpr double kLongest = 1e6;
+  const std::string folded = Fold(text);
+  const char* last = folded.data() + folded.size();
+  double seconds = 0;
+  const bool is_number = std::from_chars(folded.data(), last, seconds).ptr == last;
+  if (is_number && seconds > 0 && seconds <= kLongest) {
+    machine.timeout_seconds = seconds;
+    return {};
+  }
+  return BadArgument(Quote(text) + " is not a number of seconds above 0 and at most 1000000");
+}
+
+Result<> SetTopology(MachineDescription& machine, std::string_view text) {
+  CUSEAM_ASSIGN_OR_RETURN(machine.topology, Choose(text, kTopologies));
+  return {};
+}
+
+Result<> SetImex(MachineDescription& machine, std::string_view text) {
+  CUSEAM_ASSIGN_OR_RETURN(machine.imex_channel, Choose(text, kBooleans));
+  return {};
+}
+
+Result<> SetMulticastSlots(MachineDescription& machine, std::string_view text) {
+  CUSEAM_ASSIGN_OR_RETURN(machine.multicast_slots, ParseInRange(text, 0, 4096));
+  return {};
+}
+
+Result<> SetKernels(MachineDescription& machine, std::string_view text) {
+  CUSEAM_ASSIGN_OR_RETURN(machine.kernels, Choose(text, kKernelPolicies));
+  return {};
+}
+
+Result<> AddStandIns(MachineDescription& machine, std::string_view path) {
+  if (path.empty()) return BadArgument("the path of the library is empty");
+  machine.stand_ins.emplace_back(path);
+  return {};
+}
+
+constexpr Choice<Result<> (*)(MachineDescription&, std::string_view)> kSettings[] = {
+    {"driver", SetDriver},     {"gpus", SetGpus},
+    {"topology", SetTopology}, {"imex", SetImex},
+    {"multicast_slots", SetMulticastSlots},
+    {"hide", Hide},            {"init_error", SetInitError},
+    {"nvml", SetNvml},         {"kernels", SetKernels},
+    {"stand_ins", AddStandIns}, {"timeout", SetTimeout},
+};
+
+template <class Value, std::size_t kCount>
+const char* NameIn(const Choice<Value> (&choices)[kCount], Value value) {
+  return std::ranges::find(choices, value, &Choice<Value>::second)->first;
+}
+
+}  // namespace
+
+std::string FoldKey(std::string_view key) {
+  std::string folded = Fold(key);
+  std::ranges::replace(folded, '-', '_');
+  return folded;
+}
+
+bool IsListSetting(std::string_view folded_key) {
+  return folded_key == "hide" || folded_key == "stand_ins";
+}
+
+Result<int> ParseInRange(std::string_view text, int least, int most) {
+  const std::string folded = Fold(text);
+  const char* last = folded.data() + folded.size();
+  int number = 0;
+  const auto [end, error] = std::from_chars(folded.data(), last, number);
+  if (error == std::errc() && end == last && number >= least && number <= most) return number;
+  return BadArgument(Quote(text) + " is not a whole number from " + std::to_string(least) + " to " +
+                     std::to_string(most));
+}
+
+const char* NameOf(Topology topology) { return NameIn(kTopologies, topology); }
+const char* NameOf(KernelPolicy policy) { return NameIn(kKernelPolicies, policy); }
+
+}  // namespace internal
+
+Result<> MachineDescription::Set(std::string_view key, std::string_view value) {
+  std::vector<std::string> keys;
+  for (const auto& [name, set] : internal::kSettings) {
+    if (internal::FoldKey(key) == name) return set(*this, value);
+    keys.emplace_back(name);
+  }
+  return BadArgument("unknown key " + internal::Quote(key) + ". The keys are " +
+                     internal::Join(keys) + ", format and [gpu.NAME]");
+}
+
+}  // namespace cuseam

@@ -1,0 +1,163 @@
+// The command line of cuseam.
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
+#include <map>
+
+#include <CLI/CLI.hpp>
+
+#include "cuseam/fake_driver/profiles/machine_file.h"
+#include "cuseam/fake_driver/profiles/text.h"
+#include "cuseam/tools/cli/exit_status.h"
+#include "cuseam/tools/cli/list.h"
+#include "cuseam/tools/cli/matrix.h"
+#include "cuseam/tools/cli/run.h"
+
+namespace cuseam::cli {
+namespace {
+
+struct MachineOption {
+  const char* key;  // The option without its dashes, which is also the key in a machine file.
+  const char* value;
+  const char* help;
+};
+
+constexpr MachineOption kMachineOptions[] = {
+    {"driver", "RELEASE", "12.2, 12020, r535, 535.104.05, stub or absent [newest]"},
+    {"gpus", "LIST", "8xH100, 2xA100,1xL4 or 0; at most 72 [1xH100]"},
+    {"topology", "KIND", "pcie, nvswitch or fabric [auto]"},
+    {"nvml", "RELEASE", "A release, or absent [the driver's]"},
+    {"hide", "NAME", "Take an entry point out of the driver; repeatable"},
+    {"init-error", "ERROR", "Make cuInit fail, as with 802, 803 or 804"},
+    {"kernels", "POLICY", "What a kernel with no stand-in does: fail or skip [fail]"},
+    {"stand-ins", "LIBRARY", "A plug-in with stand-ins for kernels; repeatable"},
+    {"timeout", "SECONDS", "Kill the command after this long [none; 600 in a matrix]"},
+};
+
+struct Arguments {
+  std::optional<std::string> machine_file;
+  std::map<std::string, std::vector<std::string>> settings;
+  MatrixOptions matrix;
+  std::string topic;
+  Command command;
+};
+
+CLI::Option* AddRepeatable(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+                           const char* value, const char* help) {
+  return app.add_option(name, values, help)->allow_extra_args(false)->option_text(value);
+}
+
+CLI::App* AddCommand(CLI::App& parent, const char* name, const char* help, Arguments& arguments) {
+  CLI::App* app = parent.add_subcommand(name, help);
+  app->usage(std::string("cuseam ") + name + " [OPTIONS] -- COMMAND...");
+  app->add_option("--machine", arguments.machine_file, "A TOML machine file, which options override")
+      ->option_text("FILE")
+      ->group("MACHINE");
+  for (const auto& [key, value, about] : kMachineOptions) {
+    AddRepeatable(*app, std::string("--") + key, arguments.settings[key], value, about)->group("MACHINE");
+  }
+  return app;
+}
+
+Result<MachineDescription> BuildMachine(const Arguments& arguments) {
+  MachineDescription machine;
+  if (arguments.machine_file) {
+    CUSEAM_ASSIGN_OR_RETURN(machine, LoadMachineFile(*arguments.machine_file));
+  }
+  for (const auto& [key, values] : arguments.settings) {
+    for (const std::string& value : values) {
+      if (const Result<> set = machine.Set(key, value); !set) {
+        return BadArgument("--" + key + ": " + set.error().message);
+      }
+    }
+  }
+  // The command may change its directory before it loads them.
+  for (std::string& library : machine.stand_ins) {
+    std::error_code error;
+    const std::string absolute = std::filesystem::canonical(library, error);
+    if (error) return BadArgument("stand-ins: '" + library + "': " + error.message());
+    library = absolute;
+  }
+  return machine;
+}
+
+Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
+  if (subcommand == "list") {
+    CUSEAM_ASSIGN_OR_RETURN(const std::string text, List(arguments.topic));
+    std::cout << text;
+    return 0;
+  }
+  CUSEAM_ASSIGN_OR_RETURN(const MachineDescription machine, BuildMachine(arguments));
+  if (arguments.command.empty()) {
+    return BadArgument("no command. Give it after --, as in: cuseam " + subcommand + " -- ./my_test");
+  }
+  if (subcommand == "run") return Run(machine, arguments.command);
+  std::ranges::copy(arguments.settings["driver"], std::back_inserter(arguments.matrix.drivers));
+  return Matrix(machine, arguments.matrix, arguments.command);
+}
+
+// `bazel run` starts us in the runfiles, and the user's paths are relative to where they typed.
+void ReturnToUsersDirectory() {
+  constexpr char kVariable[] = "BUILD_WORKING_DIRECTORY";
+  const char* directory = std::getenv(kVariable);
+  std::error_code ignored;
+  const bool in_runfiles = std::filesystem::current_path(ignored).parent_path().filename() == "cuseam.runfiles";
+  if (directory != nullptr && in_runfiles && chdir(directory) == 0) setenv("PWD", directory, 1);
+}
+
+Result<int> Main(std::vector<std::string> words) {
+  Arguments arguments;
+  if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+    arguments.command.assign(dashes + 1, words.end());
+    words.erase(dashes, words.end());
+  }
+
+  CLI::App app("Test CUDA code against every driver release, on any machine, with no GPU.", "cuseam");
+  app.set_version_flag("--version", "cuseam " CUSEAM_VERSION);
+  app.require_subcommand(0, 1)->allow_extras();
+  AddCommand(app, "run", "Run a command on a fake machine", arguments);
+  CLI::App& matrix = *AddCommand(app, "matrix", "Run a command on every driver release", arguments);
+  MatrixOptions& options = arguments.matrix;
+  AddRepeatable(matrix, "--drivers", options.drivers, "LIST", "Only these, as in 12.0,12.8,stub");
+  matrix.add_option("--jobs", options.jobs, "Runs at a time [one for each core]")->option_text("N");
+  matrix.add_option("--junit", options.junit_path, "Also write JUnit XML")->option_text("FILE");
+  matrix.add_flag("--json", options.json, "Print JSON in place of the table");
+  app.add_subcommand("list", "List releases, gpus or entry-points")->add_option("topic", arguments.topic);
+
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return BadArgument(error.what() + std::string(". See 'cuseam --help'"));
+  }
+  const std::vector<std::string> extras = app.remaining(true);
+  if (app.get_subcommands().empty()) {
+    return BadArgument((extras.empty() ? "no subcommand" : "unknown subcommand " + internal::Quote(extras[0])) +
+                       ". The subcommands are run, matrix and list");
+  }
+  const std::string subcommand = app.get_subcommands().front()->get_name();
+  if (!extras.empty()) {
+    return BadArgument("unexpected " + internal::Quote(extras[0]) + ". A command goes after --, and 'cuseam " +
+                       subcommand + " --help' lists the options");
+  }
+  ReturnToUsersDirectory();
+  return Execute(subcommand, arguments);
+}
+
+}  // namespace
+}  // namespace cuseam::cli
+
+int main(int argc, char** argv) {
+  try {
+    return cuseam::ValueOrThrow(cuseam::cli::Main({argv + 1, argv + argc}));
+  } catch (const std::exception& error) {
+    cuseam::cli::Say(error.what());
+    return cuseam::cli::kExitUsage;
+  }
+}

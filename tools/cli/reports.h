@@ -1,0 +1,28 @@
+// The three forms of a matrix's result. In each, the command's output stays text.
+#ifndef CUSEAM_TOOLS_CLI_REPORTS_H_
+#define CUSEAM_TOOLS_CLI_REPORTS_H_
+
+#include <string>
+#include <vector>
+
+#include "cuseam/tools/cli/outcome.h"
+
+namespace cuseam::cli {
+
+inline constexpr int kMatrixReportFormat = 1;
+
+struct MatrixResult {
+  std::vector<std::string> command;
+  std::string gpus;
+  std::vector<Outcome> outcomes;
+
+  int Count(Verdict verdict) const;
+};
+
+std::string FormatTable(const MatrixResult& result);
+std::string FormatJson(const MatrixResult& result);
+std::string FormatJunit(const MatrixResult& result);
+
+}  // namespace cuseam::cli
+
+#endif  // CUSEAM_TOOLS_CLI_REPORTS_H_

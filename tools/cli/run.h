@@ -1,0 +1,14 @@
+#ifndef CUSEAM_TOOLS_CLI_RUN_H_
+#define CUSEAM_TOOLS_CLI_RUN_H_
+
+#include "cuseam/fake_driver/profiles/machine.h"
+#include "cuseam/tools/cli/supervisor.h"
+
+namespace cuseam::cli {
+
+// `cuseam run`. Gives the exit status, or dies of the signal that the command died of.
+Result<int> Run(const MachineDescription& machine, const Command& command);
+
+}  // namespace cuseam::cli
+
+#endif  // CUSEAM_TOOLS_CLI_RUN_H_
