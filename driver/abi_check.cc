@@ -37,7 +37,7 @@ using PFN_cuProfilerStart_v4000 = CUresult (*)();
 using PFN_cuProfilerStop_v4000 = CUresult (*)();
 #endif
 
-#define CUSEAM_CHECK(typedef_name, method, parameters)                                  \
+#define CUSEAM_CHECK(typedef_name, method, parameters)                                             \
   static_assert(Agrees<typedef_name, CUresult parameters>(FirstDriverWith(EntryPoint::k##method)), \
                 #method " does not match " #typedef_name);
 #define CUSEAM_ROW(method, name, version, symbol, parameters, arguments) \

@@ -14,10 +14,10 @@ constexpr int NewestVersionInTable() {
 }  // namespace
 
 MockDriver::MockDriver() {
-#define CUSEAM_METHOD(method, parameters, arguments)                        \
-  ON_CALL(*this, method).WillByDefault([this] parameters {                  \
-    if (!Supports(EntryPoint::k##method)) return CUDA_ERROR_NOT_SUPPORTED;  \
-    return target_ != nullptr ? target_->method arguments : CUDA_SUCCESS;   \
+#define CUSEAM_METHOD(method, parameters, arguments)                       \
+  ON_CALL(*this, method).WillByDefault([this] parameters {                 \
+    if (!Supports(EntryPoint::k##method)) return CUDA_ERROR_NOT_SUPPORTED; \
+    return target_ != nullptr ? target_->method arguments : CUDA_SUCCESS;  \
   });
 #include "cuseam/driver/entry_points.inc"
 }

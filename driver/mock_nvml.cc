@@ -3,10 +3,10 @@
 namespace cuseam {
 
 MockNvml::MockNvml() {
-#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments)         \
-  ON_CALL(*this, method).WillByDefault([this] parameters {                           \
-    if (IsHidden(NvmlEntryPoint::k##method)) return NVML_ERROR_FUNCTION_NOT_FOUND;   \
-    return target_ != nullptr ? target_->method arguments : NVML_SUCCESS;            \
+#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments)       \
+  ON_CALL(*this, method).WillByDefault([this] parameters {                         \
+    if (IsHidden(NvmlEntryPoint::k##method)) return NVML_ERROR_FUNCTION_NOT_FOUND; \
+    return target_ != nullptr ? target_->method arguments : NVML_SUCCESS;          \
   });
 #include "cuseam/driver/nvml_entry_points.inc"
 }

@@ -82,7 +82,8 @@ class Owner {
 };
 
 using OwnedContext = Owner<CUcontext, EntryPoint::kCtxDestroy, &IDriver::CtxDestroy>;
-using OwnedGreenContext = Owner<CUgreenCtx, EntryPoint::kGreenCtxDestroy, &IDriver::GreenCtxDestroy>;
+using OwnedGreenContext =
+    Owner<CUgreenCtx, EntryPoint::kGreenCtxDestroy, &IDriver::GreenCtxDestroy>;
 using OwnedStream = Owner<CUstream, EntryPoint::kStreamDestroy, &IDriver::StreamDestroy>;
 using OwnedEvent = Owner<CUevent, EntryPoint::kEventDestroy, &IDriver::EventDestroy>;
 using OwnedDeviceMemory = Owner<CUdeviceptr, EntryPoint::kMemFree, &IDriver::MemFree>;
@@ -90,7 +91,8 @@ using OwnedHostMemory = Owner<void*, EntryPoint::kMemFreeHost, &IDriver::MemFree
 using OwnedMemoryHandle =
     Owner<CUmemGenericAllocationHandle, EntryPoint::kMemRelease, &IDriver::MemRelease>;
 using OwnedGraph = Owner<CUgraph, EntryPoint::kGraphDestroy, &IDriver::GraphDestroy>;
-using OwnedGraphExec = Owner<CUgraphExec, EntryPoint::kGraphExecDestroy, &IDriver::GraphExecDestroy>;
+using OwnedGraphExec =
+    Owner<CUgraphExec, EntryPoint::kGraphExecDestroy, &IDriver::GraphExecDestroy>;
 
 // These create in the current context.
 Result<OwnedStream> CreateStream(IDriver& driver, unsigned flags = CU_STREAM_NON_BLOCKING,

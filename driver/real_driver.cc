@@ -41,10 +41,10 @@ class ResolvedDriver : public RealDriver {
     return tl::unexpected(UnavailableError(entry, version_));
   }
 
-#define CUSEAM_METHOD(method, parameters, arguments)                                     \
-  CUresult method parameters override {                                                  \
-    return reinterpret_cast<std::add_pointer_t<CUresult parameters>>(                    \
-        functions_[Index(EntryPoint::k##method)]) arguments;                             \
+#define CUSEAM_METHOD(method, parameters, arguments)                  \
+  CUresult method parameters override {                               \
+    return reinterpret_cast<std::add_pointer_t<CUresult parameters>>( \
+        functions_[Index(EntryPoint::k##method)]) arguments;          \
   }
 #include "cuseam/driver/entry_points.inc"
 
@@ -53,11 +53,10 @@ class ResolvedDriver : public RealDriver {
 
   void Resolve(const DriverLookup& lookup, StreamMode mode, EntryPoint entry, void* missing) {
     const EntryPointInfo& info = InfoOf(entry);
-    void* function =
-        mode == StreamMode::kLegacy
-            ? lookup.Find(info.name, info.version, CU_GET_PROC_ADDRESS_LEGACY_STREAM)
-            : lookup.Find(info.name, info.per_thread_version,
-                          CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+    void* function = mode == StreamMode::kLegacy
+                         ? lookup.Find(info.name, info.version, CU_GET_PROC_ADDRESS_LEGACY_STREAM)
+                         : lookup.Find(info.name, info.per_thread_version,
+                                       CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
     found_[Index(entry)] = function != nullptr;
     functions_[Index(entry)] = function != nullptr ? function : missing;
   }

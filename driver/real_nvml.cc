@@ -27,12 +27,12 @@ const char* RealNvml::ErrorString(nvmlReturn_t code) const {
   return code == NVML_ERROR_LIBRARY_NOT_FOUND ? "NVML Shared Library Not Found" : "Unknown Error";
 }
 
-#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments)                \
-  nvmlReturn_t RealNvml::method parameters {                                                \
-    void* function = functions_[static_cast<std::size_t>(NvmlEntryPoint::k##method)];       \
-    if (function == nullptr) {                                                              \
-      return library_ ? NVML_ERROR_FUNCTION_NOT_FOUND : NVML_ERROR_LIBRARY_NOT_FOUND;       \
-    }                                                                                       \
+#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments)                  \
+  nvmlReturn_t RealNvml::method parameters {                                                  \
+    void* function = functions_[static_cast<std::size_t>(NvmlEntryPoint::k##method)];         \
+    if (function == nullptr) {                                                                \
+      return library_ ? NVML_ERROR_FUNCTION_NOT_FOUND : NVML_ERROR_LIBRARY_NOT_FOUND;         \
+    }                                                                                         \
     return reinterpret_cast<std::add_pointer_t<nvmlReturn_t parameters>>(function) arguments; \
   }
 #include "cuseam/driver/nvml_entry_points.inc"

@@ -15,10 +15,10 @@ namespace cuseam {
 
 // What a caller can do about a failure. Later releases may add kinds.
 enum class ErrorKind {
-  kCallFailed,          // None of those below: see Error::code.
+  kCallFailed,  // None of those below: see Error::code.
   kBadArgument,
-  kDriverTooOld,        // See Error::needed_version.
-  kMissingEntryPoint,   // The library lacks it, and its version does not explain why.
+  kDriverTooOld,       // See Error::needed_version.
+  kMissingEntryPoint,  // The library lacks it, and its version does not explain why.
   kDeviceLacksFeature,
   kNoLibrary,
   kStubLibrary,
@@ -66,11 +66,11 @@ T ValueOrThrow(Result<T> result) {
 }  // namespace cuseam
 
 // Returns the error of a failed Result from the enclosing function.
-#define CUSEAM_RETURN_IF_ERROR(...)                                          \
-  do {                                                                       \
-    if (const auto& cuseam_result = (__VA_ARGS__); !cuseam_result) {         \
-      return ::tl::unexpected<::cuseam::Error>(cuseam_result.error());       \
-    }                                                                        \
+#define CUSEAM_RETURN_IF_ERROR(...)                                    \
+  do {                                                                 \
+    if (const auto& cuseam_result = (__VA_ARGS__); !cuseam_result) {   \
+      return ::tl::unexpected<::cuseam::Error>(cuseam_result.error()); \
+    }                                                                  \
   } while (false)
 
 // CUSEAM_ASSIGN_OR_RETURN(auto stream, CreateStream(driver));

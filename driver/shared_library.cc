@@ -8,9 +8,10 @@ Result<void*> LoadLibrary(const std::string& path, const std::string& advice) {
   // dlopen takes an empty path to mean the program itself.
   if (path.empty()) return BadArgument("the path of the library is empty");
   if (void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) return library;
-  return tl::unexpected(Error{.kind = ErrorKind::kNoLibrary,
-                              .code = CUDA_ERROR_SHARED_OBJECT_INIT_FAILED,
-                              .message = "cannot load " + path + " (" + dlerror() + "). " + advice});
+  return tl::unexpected(
+      Error{.kind = ErrorKind::kNoLibrary,
+            .code = CUDA_ERROR_SHARED_OBJECT_INIT_FAILED,
+            .message = "cannot load " + path + " (" + dlerror() + "). " + advice});
 }
 
 void* FindSymbol(void* library, const char* name) {

@@ -51,7 +51,8 @@ const Rule* RuleFor(const char* path) {
 const char* SonameOf(const link_map& library) {
   ElfW(Addr) strings = 0;
   const ElfW(Dyn)* soname = nullptr;
-  for (const ElfW(Dyn)* entry = library.l_ld; entry != nullptr && entry->d_tag != DT_NULL; ++entry) {
+  for (const ElfW(Dyn)* entry = library.l_ld; entry != nullptr && entry->d_tag != DT_NULL;
+       ++entry) {
     if (entry->d_tag == DT_STRTAB) strings = entry->d_un.d_ptr;
     if (entry->d_tag == DT_SONAME) soname = entry;
   }
@@ -66,7 +67,10 @@ void Print(const char* text) {
   while (*end != '\0') ++end;
 #if defined(__x86_64__)
   long result = SYS_write;
-  asm volatile("syscall" : "+a"(result) : "D"(2), "S"(text), "d"(end - text) : "rcx", "r11", "memory");
+  asm volatile("syscall"
+               : "+a"(result)
+               : "D"(2), "S"(text), "d"(end - text)
+               : "rcx", "r11", "memory");
 #elif defined(__aarch64__)
   asm volatile("mov x8, %0; mov x0, 2; mov x1, %1; mov x2, %2; svc 0"
                :

@@ -13,8 +13,8 @@ class ILibcuda {
 
   virtual CUresult GetProcAddress(const char* name, void** function, int version,
                                   cuuint64_t flags) = 0;
-  virtual CUresult GetProcAddressV2(const char* name, void** function, int version, cuuint64_t flags,
-                                    CUdriverProcAddressQueryResult* status) = 0;
+  virtual CUresult GetProcAddressV2(const char* name, void** function, int version,
+                                    cuuint64_t flags, CUdriverProcAddressQueryResult* status) = 0;
 
  protected:
   ~ILibcuda() = default;

@@ -50,7 +50,8 @@ void WriteScript(int version) {
 
 void WriteStub() {
   for (const Export& function : Exports()) {
-    std::cout << "int " << function.symbol << "(void) { return " << CUDA_ERROR_STUB_LIBRARY << "; }\n";
+    std::cout << "int " << function.symbol << "(void) { return " << CUDA_ERROR_STUB_LIBRARY
+              << "; }\n";
   }
 }
 

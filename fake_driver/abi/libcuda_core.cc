@@ -21,7 +21,8 @@ class Libcuda final : public ILibcuda {
     return mode == StreamMode::kLegacy ? *legacy_ : *per_thread_;
   }
 
-  CUresult GetProcAddress(const char* name, void** function, int version, cuuint64_t flags) override {
+  CUresult GetProcAddress(const char* name, void** function, int version,
+                          cuuint64_t flags) override {
     return model::LookUp(*node_, addresses_, {name, function, version, flags});
   }
 

@@ -13,7 +13,9 @@ using cuseam::StreamMode;
 
 cuseam::abi::ILibcuda* library = nullptr;
 
-[[gnu::constructor]] void Attach() { library = CuseamAttachLibcuda(kCuseamRelease, kCuseamAddresses); }
+[[gnu::constructor]] void Attach() {
+  library = CuseamAttachLibcuda(kCuseamRelease, kCuseamAddresses);
+}
 
 }  // namespace
 
@@ -30,7 +32,8 @@ cuseam::abi::ILibcuda* library = nullptr;
   CUSEAM_EXPORT(PerThread##method, symbol "_" suffix, parameters,              \
                 library->driver(StreamMode::kPerThread).method arguments)
 
-#define CUSEAM_ROW(method, name, version, symbol, ...) CUSEAM_SHELL_ROW(method, #symbol, __VA_ARGS__)
+#define CUSEAM_ROW(method, name, version, symbol, ...) \
+  CUSEAM_SHELL_ROW(method, #symbol, __VA_ARGS__)
 #define CUSEAM_STREAM_ROW(method, name, version, symbol, thread_version, suffix, ...) \
   CUSEAM_SHELL_STREAM_ROW(method, #symbol, #suffix, __VA_ARGS__)
 #include "cuseam/fake_driver/model/all_revisions.inc"

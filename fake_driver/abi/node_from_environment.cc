@@ -16,7 +16,8 @@ std::string Variable(const char* name) {
 }
 
 MachineDescription ReadMachine() {
-  Result<MachineDescription> machine = ParseMachineFile(Variable(kMachineVariable), kMachineVariable);
+  Result<MachineDescription> machine =
+      ParseMachineFile(Variable(kMachineVariable), kMachineVariable);
   if (machine) return *std::move(machine);
   std::fprintf(stderr, "cuseam: %s\n", machine.error().message.c_str());
   return {.init_error = CUDA_ERROR_UNKNOWN};

@@ -73,7 +73,8 @@ void Poison::Apply(Process& process, CUdeviceptr address, std::size_t size) cons
 }
 
 bool Allocation::is_host_memory() const {
-  if (kind == Kind::kVirtual) return handle->properties.location.type != CU_MEM_LOCATION_TYPE_DEVICE;
+  if (kind == Kind::kVirtual)
+    return handle->properties.location.type != CU_MEM_LOCATION_TYPE_DEVICE;
   return kind == Kind::kPinned || kind == Kind::kRegistered;
 }
 
@@ -140,7 +141,8 @@ void SynchronizeAndFree(Call& call, CUdeviceptr base) {
   Require(owner->sticky_error == CUDA_SUCCESS, owner->sticky_error);
 }
 
-const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_t size, bool write) {
+const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_t size,
+                               bool write) {
   const Allocation* const first = process.allocations.Find(address);
   Require(first != nullptr);
   if (first->kind != Kind::kVirtual) {

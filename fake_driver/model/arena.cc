@@ -47,7 +47,8 @@ std::span<std::byte> Arena::Bytes(std::uint64_t offset, std::size_t size) {
   const std::uint64_t start = offset - within;
   const std::lock_guard lock(ledger_);
   auto window = windows_.find(start);
-  if (window == windows_.end()) window = windows_.emplace(start, file().Map(start, kWindowSize)).first;
+  if (window == windows_.end())
+    window = windows_.emplace(start, file().Map(start, kWindowSize)).first;
   return {window->second + within, std::min(size, kWindowSize - within)};
 }
 

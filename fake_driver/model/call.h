@@ -64,7 +64,7 @@ class Call {
   CUresult result_ = CUDA_SUCCESS;
 };
 
-#define CUSEAM_PREPEND_CALL(...) (Call& call __VA_OPT__(, ) __VA_ARGS__)
+#define CUSEAM_PREPEND_CALL(...) (Call & call __VA_OPT__(, ) __VA_ARGS__)
 #define CUSEAM_METHOD(method, parameters, arguments) void method CUSEAM_PREPEND_CALL parameters;
 #include "cuseam/fake_driver/model/all_revisions.inc"
 #undef CUSEAM_PREPEND_CALL

@@ -33,7 +33,8 @@ void AddToFrontier(Stream& stream, std::span<GraphNode* const> nodes) {
 // Whether every node leads to the frontier of the stream that began the capture.
 bool IsJoined(const Capture& capture) {
   std::vector<bool> reached(capture.graph->nodes.size());
-  for (const GraphNode* node : capture.streams.front()->capture_frontier) reached[node->index] = true;
+  for (const GraphNode* node : capture.streams.front()->capture_frontier)
+    reached[node->index] = true;
   for (std::size_t i = reached.size(); i-- > 0;) {
     if (!reached[i]) continue;
     for (const GraphNode* node : capture.graph->nodes[i]->dependencies) reached[node->index] = true;
@@ -64,7 +65,8 @@ void FailCapture(Capture& capture, CUresult code) {
 }
 
 void ForbidWhileCapturing(const Stream& stream) {
-  if (stream.capture != nullptr) FailCapture(*stream.capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  if (stream.capture != nullptr)
+    FailCapture(*stream.capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
 }
 
 void ForbidWhileCapturing(Process& process, Context& context) {
@@ -148,12 +150,12 @@ void StreamBeginCapture(Call& call, CUstream stream, CUstreamCaptureMode mode) {
   RequireValidMode(mode);
   Require(!found->is_legacy(), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   Require(found->capture == nullptr, CUDA_ERROR_ILLEGAL_STATE);
-  found->capture =
-      std::make_shared<Capture>(Capture{.id = ++process.ids_given,
-                                        .mode = mode,
-                                        .thread = call.thread().id,
-                                        .graph = std::make_shared<Graph>(Graph{.being_captured = true}),
-                                        .streams = {found}});
+  found->capture = std::make_shared<Capture>(
+      Capture{.id = ++process.ids_given,
+              .mode = mode,
+              .thread = call.thread().id,
+              .graph = std::make_shared<Graph>(Graph{.being_captured = true}),
+              .streams = {found}});
   process.graphs.Add(found->capture->graph);
   process.captures.push_back(found->capture);
 }
@@ -188,8 +190,9 @@ void StreamGetCaptureInfoV1(Call& call, CUstream stream, CUstreamCaptureStatus* 
   StreamGetCaptureInfo(call, stream, status, id, nullptr, nullptr, nullptr);
 }
 
-void StreamGetCaptureInfo(Call& call, CUstream stream, CUstreamCaptureStatus* status, cuuint64_t* id,
-                          CUgraph* graph, const CUgraphNode** dependencies, size_t* count) {
+void StreamGetCaptureInfo(Call& call, CUstream stream, CUstreamCaptureStatus* status,
+                          cuuint64_t* id, CUgraph* graph, const CUgraphNode** dependencies,
+                          size_t* count) {
   StreamGetCaptureInfoV3(call, stream, status, id, graph, dependencies, nullptr, count);
 }
 
@@ -208,7 +211,8 @@ void StreamGetCaptureInfoV3(Call& call, CUstream stream, CUstreamCaptureStatus* 
   if (*status != CU_STREAM_CAPTURE_STATUS_ACTIVE) return;
 
   found->reported_frontier.clear();
-  for (const GraphNode* node : found->capture_frontier) found->reported_frontier.push_back(node->handle);
+  for (const GraphNode* node : found->capture_frontier)
+    found->reported_frontier.push_back(node->handle);
   found->reported_edges.resize(found->reported_frontier.size());
   SetIfWanted(id, capture->id);
   SetIfWanted(graph, capture->graph->handle);

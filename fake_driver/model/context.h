@@ -62,7 +62,8 @@ struct Context {
   std::vector<std::shared_ptr<Stream>> busy_streams;  // Every one that may have work left.
   RangeAllocator device_heap;
   RangeAllocator host_heap;
-  std::map<std::pair<std::uint64_t, std::uint64_t>, CUdeviceptr> opened_ipc;  // By object and offset.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, CUdeviceptr>
+      opened_ipc;  // By object and offset.
   Lane host_functions{1};
 
   bool is_green() const { return parent != nullptr; }

@@ -64,19 +64,21 @@ void Copy(Call& call, MaybeStream on, Side to, Side from, Shape shape) {
   }
 
   const bool blocks = staged == nullptr && Blocks(to_memory, from_memory, !on);
-  SubmitTransfer(call, stream, CU_GRAPH_NODE_TYPE_MEMCPY, shape, blocks, [=](AddressSpace& addresses) {
-    return [=, target = ViewOf(addresses, to, to_memory, shape),
-            source = staged ? View(*staged) : ViewOf(addresses, from, from_memory, shape)] {
-      for (std::size_t row = 0; row < shape.height; ++row) {
-        target.CopyFrom(row * to.pitch, source, row * from.pitch, shape.width);
-      }
-    };
-  });
+  SubmitTransfer(
+      call, stream, CU_GRAPH_NODE_TYPE_MEMCPY, shape, blocks, [=](AddressSpace& addresses) {
+        return [=, target = ViewOf(addresses, to, to_memory, shape),
+                source = staged ? View(*staged) : ViewOf(addresses, from, from_memory, shape)] {
+          for (std::size_t row = 0; row < shape.height; ++row) {
+            target.CopyFrom(row * to.pitch, source, row * from.pitch, shape.width);
+          }
+        };
+      });
 }
 
-Side SideOf(Shape shape, CUmemorytype type, const void* host, CUdeviceptr device,
-            std::size_t pitch, std::size_t x, std::size_t y) {
-  Require(type == CU_MEMORYTYPE_HOST || type == CU_MEMORYTYPE_DEVICE || type == CU_MEMORYTYPE_UNIFIED);
+Side SideOf(Shape shape, CUmemorytype type, const void* host, CUdeviceptr device, std::size_t pitch,
+            std::size_t x, std::size_t y) {
+  Require(type == CU_MEMORYTYPE_HOST || type == CU_MEMORYTYPE_DEVICE ||
+          type == CU_MEMORYTYPE_UNIFIED);
   const std::size_t row_end = CheckedSize(1, x, shape.width);
   if (pitch == 0) pitch = row_end;
   Require(pitch >= row_end);

@@ -42,7 +42,9 @@ void DeviceGetUuid(Call& call, CUuuid* uuid, CUdevice device) {
   *uuid = UuidOf(call.machine(), FindDevice(call, device).gpu);
 }
 
-void DeviceGetUuidV1(Call& call, CUuuid* uuid, CUdevice device) { DeviceGetUuid(call, uuid, device); }
+void DeviceGetUuidV1(Call& call, CUuuid* uuid, CUdevice device) {
+  DeviceGetUuid(call, uuid, device);
+}
 
 void DeviceTotalMem(Call& call, size_t* bytes, CUdevice device) {
   call.process();

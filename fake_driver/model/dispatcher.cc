@@ -31,7 +31,8 @@ class BoundCall {
  public:
   template <class Body>
   explicit BoundCall(const Body& body)
-      : body_(&body), invoke_([](const void* it, Call& call) { (*static_cast<const Body*>(it))(call); }) {}
+      : body_(&body),
+        invoke_([](const void* it, Call& call) { (*static_cast<const Body*>(it))(call); }) {}
 
   void operator()(Call& call) const { invoke_(body_, call); }
 
@@ -63,12 +64,12 @@ class Dispatcher final : public IAllRevisions {
 #define CUSEAM_RUN(name, method, arguments) \
   Run(name, BoundCall([&](Call& call) { model::method CUSEAM_PREPEND_CALL arguments; }))
 
-#define CUSEAM_METHOD(method, parameters, arguments)                                            \
-  CUresult method parameters override {                                                         \
-    if (!available_[static_cast<std::size_t>(EntryPoint::k##method)]) {                         \
-      return CUDA_ERROR_NOT_SUPPORTED;                                                          \
-    }                                                                                           \
-    return CUSEAM_RUN(InfoOf(EntryPoint::k##method).name, method, arguments);                   \
+#define CUSEAM_METHOD(method, parameters, arguments)                          \
+  CUresult method parameters override {                                       \
+    if (!available_[static_cast<std::size_t>(EntryPoint::k##method)]) {       \
+      return CUDA_ERROR_NOT_SUPPORTED;                                        \
+    }                                                                         \
+    return CUSEAM_RUN(InfoOf(EntryPoint::k##method).name, method, arguments); \
   }
 #include "cuseam/driver/entry_points.inc"
 

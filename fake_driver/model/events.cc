@@ -80,7 +80,8 @@ void MakeContextWait(Call& call, const ContextPtr& context, CUevent handle) {
   Process& process = call.process();
   RequireUsable(*context);
   const EventPtr event = FindEvent(call, handle);
-  if (event->capture != nullptr) FailCapture(*event->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  if (event->capture != nullptr)
+    FailCapture(*event->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   ForbidWhileCapturing(process, *context);
   context->gate = process.scheduler.Add(std::vector{context->gate, TaskOf(process, *event)});
 }

@@ -54,7 +54,8 @@ void ReleaseGraph(Process& process, Graph& graph, const TaskPtr& last_use) {
 }
 
 TaskPtr LaunchNode(Process& process, const GraphNode& node, std::vector<TaskPtr> after) {
-  if (node.work.type == CU_GRAPH_NODE_TYPE_WAIT_EVENT) after.push_back(TaskOf(process, *node.event));
+  if (node.work.type == CU_GRAPH_NODE_TYPE_WAIT_EVENT)
+    after.push_back(TaskOf(process, *node.event));
   TaskPtr task = Schedule(process, node.context, node.work, after);
   if (node.work.type == CU_GRAPH_NODE_TYPE_EVENT_RECORD) MarkRecorded(process, *node.event, task);
   return task;
@@ -63,7 +64,8 @@ TaskPtr LaunchNode(Process& process, const GraphNode& node, std::vector<TaskPtr>
 }  // namespace
 
 void DestroyGraph(Process& process, const std::shared_ptr<Graph>& graph) {
-  for (const std::shared_ptr<GraphNode>& node : graph->nodes) process.graph_nodes.Remove(node->handle);
+  for (const std::shared_ptr<GraphNode>& node : graph->nodes)
+    process.graph_nodes.Remove(node->handle);
   process.graphs.Remove(graph->handle);
   ReleaseGraph(process, *graph, nullptr);
 }
@@ -122,7 +124,8 @@ void GraphNodeGetDependencies(Call& call, CUgraphNode node, CUgraphNode* nodes, 
 void GraphNodeGetDependenciesV2(Call& call, CUgraphNode node, CUgraphNode* nodes,
                                 CUgraphEdgeData* edges, size_t* count) {
   Nodes found;
-  for (const GraphNode* earlier : FindNode(call, node)->dependencies) found.push_back(earlier->handle);
+  for (const GraphNode* earlier : FindNode(call, node)->dependencies)
+    found.push_back(earlier->handle);
   Report(found, nodes, edges, count);
 }
 
@@ -152,19 +155,19 @@ void GraphInstantiateWithFlags(Call& call, CUgraphExec* executable, CUgraph grap
   Require(!found->being_captured, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   if ((flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) != 0) call.NotModelled("device launch");
   ++found->users;
-  *executable =
-      call.process().executables.Add(std::make_shared<GraphExecutable>(GraphExecutable{.graph = found}));
+  *executable = call.process().executables.Add(
+      std::make_shared<GraphExecutable>(GraphExecutable{.graph = found}));
 }
 
-void GraphInstantiateV2(Call& call, CUgraphExec* executable, CUgraph graph, CUgraphNode* failed_node,
-                        char* log, size_t log_size) {
+void GraphInstantiateV2(Call& call, CUgraphExec* executable, CUgraph graph,
+                        CUgraphNode* failed_node, char* log, size_t log_size) {
   SetIfWanted(failed_node, nullptr);
   if (log_size > 0) SetIfWanted(log, '\0');
   GraphInstantiateWithFlags(call, executable, graph, 0);
 }
 
-void GraphInstantiateV1(Call& call, CUgraphExec* executable, CUgraph graph, CUgraphNode* failed_node,
-                        char* log, size_t log_size) {
+void GraphInstantiateV1(Call& call, CUgraphExec* executable, CUgraph graph,
+                        CUgraphNode* failed_node, char* log, size_t log_size) {
   GraphInstantiateV2(call, executable, graph, failed_node, log, log_size);
 }
 

@@ -54,7 +54,8 @@ void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
   const ContextPtr context = OwnerOf(CurrentContext(call));
   ForbidUnsafeCall(call);
   const CUdeviceptr base = AddressOf(pointer);
-  Require(base != 0 && size > 0 && size < kImpossibleSize && flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY);
+  Require(base != 0 && size > 0 && size < kImpossibleSize &&
+          flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY);
   if ((flags & CU_MEMHOSTREGISTER_IOMEMORY) != 0) call.NotModelled("I/O memory");
   if (const Allocation* other = process.allocations.FindOverlap(base, size)) {
     Fail(other->kind == Kind::kRegistered ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED

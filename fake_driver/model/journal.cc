@@ -25,7 +25,8 @@ std::vector<JournalEvent> ParseJournal(std::string_view text) {
   std::vector<JournalEvent> events;
   for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
     if (end > 0) {
-      events.push_back({static_cast<EventKind>(text.front()), std::string(text.substr(1, end - 1))});
+      events.push_back(
+          {static_cast<EventKind>(text.front()), std::string(text.substr(1, end - 1))});
     }
     text.remove_prefix(end + 1);
   }

@@ -207,7 +207,8 @@ std::optional<SharedId> Ledger::IdOfExported(int descriptor) const {
 
 Ledger::Entry* Ledger::Find(SharedId id) {
   const std::size_t index = id % kMostObjects;
-  const bool found = id != 0 && index < tables_->entry_count && tables_->all_entries[index].id == id;
+  const bool found =
+      id != 0 && index < tables_->entry_count && tables_->all_entries[index].id == id;
   return found ? &tables_->all_entries[index] : nullptr;
 }
 

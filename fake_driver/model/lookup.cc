@@ -36,7 +36,8 @@ CUresult LookUpWithStatus(const Node& node, void* const* addresses, const Lookup
   const int driver = node.machine.release.version;
   if (HasShutDown()) return CUDA_ERROR_DEINITIALIZED;
   if (request.name == nullptr || request.function == nullptr) {
-    std::fputs("cuseam: cuGetProcAddress was given a null pointer (a real driver crashes)\n", stderr);
+    std::fputs("cuseam: cuGetProcAddress was given a null pointer (a real driver crashes)\n",
+               stderr);
     return CUDA_ERROR_INVALID_VALUE;
   }
   if (request.flags > (CU_GET_PROC_ADDRESS_LEGACY_STREAM | kPerThread) ||
@@ -45,14 +46,17 @@ CUresult LookUpWithStatus(const Node& node, void* const* addresses, const Lookup
     return CUDA_ERROR_INVALID_VALUE;
   }
 
-  const StreamMode mode = (request.flags & kPerThread) != 0 ? StreamMode::kPerThread : StreamMode::kLegacy;
-  internal::Selection selection = internal::SelectExport(driver, request.name, request.version, mode);
+  const StreamMode mode =
+      (request.flags & kPerThread) != 0 ? StreamMode::kPerThread : StreamMode::kLegacy;
+  internal::Selection selection =
+      internal::SelectExport(driver, request.name, request.version, mode);
   if (node.machine.hidden.contains(request.name)) {
     selection = {nullptr, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND};
   }
   if (selection.selected == nullptr) NoteFailure(node, request.name);
-  *request.function =
-      selection.selected != nullptr ? addresses[selection.selected - internal::Exports().data()] : nullptr;
+  *request.function = selection.selected != nullptr
+                          ? addresses[selection.selected - internal::Exports().data()]
+                          : nullptr;
   SetIfWanted(status, selection.status);
   return CUDA_SUCCESS;
 }

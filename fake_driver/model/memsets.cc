@@ -17,13 +17,14 @@ void Fill(Call& call, MaybeStream on, CUdeviceptr address, Element value, std::s
   const Allocation& allocation = RequireRange(call.process(), address, shape.Extent(pitch), true);
   const bool blocks = !on && (allocation.is_host_memory() || allocation.sync_memops);
 
-  SubmitTransfer(call, stream, CU_GRAPH_NODE_TYPE_MEMSET, shape, blocks, [=](AddressSpace& addresses) {
-    return [=, target = addresses.Resolve(address, shape.Extent(pitch))] {
-      for (std::size_t row = 0; row < rows; ++row) {
-        target.Fill(row * pitch, shape.width, std::as_bytes(std::span(&value, 1)));
-      }
-    };
-  });
+  SubmitTransfer(call, stream, CU_GRAPH_NODE_TYPE_MEMSET, shape, blocks,
+                 [=](AddressSpace& addresses) {
+                   return [=, target = addresses.Resolve(address, shape.Extent(pitch))] {
+                     for (std::size_t row = 0; row < rows; ++row) {
+                       target.Fill(row * pitch, shape.width, std::as_bytes(std::span(&value, 1)));
+                     }
+                   };
+                 });
 }
 
 }  // namespace
@@ -40,39 +41,48 @@ void MemsetD32(Call& call, CUdeviceptr address, unsigned value, size_t count) {
   Fill(call, std::nullopt, address, value, count);
 }
 
-void MemsetD8Async(Call& call, CUdeviceptr address, unsigned char value, size_t count, CUstream stream) {
+void MemsetD8Async(Call& call, CUdeviceptr address, unsigned char value, size_t count,
+                   CUstream stream) {
   Fill(call, stream, address, value, count);
 }
 
-void MemsetD16Async(Call& call, CUdeviceptr address, unsigned short value, size_t count, CUstream stream) {
+void MemsetD16Async(Call& call, CUdeviceptr address, unsigned short value, size_t count,
+                    CUstream stream) {
   Fill(call, stream, address, value, count);
 }
 
-void MemsetD32Async(Call& call, CUdeviceptr address, unsigned value, size_t count, CUstream stream) {
+void MemsetD32Async(Call& call, CUdeviceptr address, unsigned value, size_t count,
+                    CUstream stream) {
   Fill(call, stream, address, value, count);
 }
 
-void MemsetD2D8(Call& call, CUdeviceptr address, size_t pitch, unsigned char value, size_t width, size_t height) {
+void MemsetD2D8(Call& call, CUdeviceptr address, size_t pitch, unsigned char value, size_t width,
+                size_t height) {
   Fill(call, std::nullopt, address, value, width, height, pitch);
 }
 
-void MemsetD2D16(Call& call, CUdeviceptr address, size_t pitch, unsigned short value, size_t width, size_t height) {
+void MemsetD2D16(Call& call, CUdeviceptr address, size_t pitch, unsigned short value, size_t width,
+                 size_t height) {
   Fill(call, std::nullopt, address, value, width, height, pitch);
 }
 
-void MemsetD2D32(Call& call, CUdeviceptr address, size_t pitch, unsigned value, size_t width, size_t height) {
+void MemsetD2D32(Call& call, CUdeviceptr address, size_t pitch, unsigned value, size_t width,
+                 size_t height) {
   Fill(call, std::nullopt, address, value, width, height, pitch);
 }
 
-void MemsetD2D8Async(Call& call, CUdeviceptr address, size_t pitch, unsigned char value, size_t width, size_t height, CUstream stream) {
+void MemsetD2D8Async(Call& call, CUdeviceptr address, size_t pitch, unsigned char value,
+                     size_t width, size_t height, CUstream stream) {
   Fill(call, stream, address, value, width, height, pitch);
 }
 
-void MemsetD2D16Async(Call& call, CUdeviceptr address, size_t pitch, unsigned short value, size_t width, size_t height, CUstream stream) {
+void MemsetD2D16Async(Call& call, CUdeviceptr address, size_t pitch, unsigned short value,
+                      size_t width, size_t height, CUstream stream) {
   Fill(call, stream, address, value, width, height, pitch);
 }
 
-void MemsetD2D32Async(Call& call, CUdeviceptr address, size_t pitch, unsigned value, size_t width, size_t height, CUstream stream) {
+void MemsetD2D32Async(Call& call, CUdeviceptr address, size_t pitch, unsigned value, size_t width,
+                      size_t height, CUstream stream) {
   Fill(call, stream, address, value, width, height, pitch);
 }
 

@@ -102,7 +102,8 @@ void Multicast::Bind(std::size_t offset, NodeStorage& memory, std::size_t memory
     slot_ = std::make_shared<NodeStorage>(arena_, kRecordSize, kOnHost);
     shared.slot = slot_->Share(SharedObject::Kind::kMulticastSlot);
   }
-  shared.all_bindings[shared.binding_count++] = {memory.gpu(), offset, size, memory_id, memory_offset};
+  shared.all_bindings[shared.binding_count++] = {memory.gpu(), offset, size, memory_id,
+                                                 memory_offset};
 }
 
 void Multicast::Unbind(int gpu, std::size_t offset, std::size_t size) {
@@ -145,7 +146,8 @@ void Multicast::AppendTo(View& view, std::size_t offset, std::size_t size) const
   }
 }
 
-CUmemGenericAllocationHandle AddMulticastHandle(Process& process, std::shared_ptr<Multicast> multicast,
+CUmemGenericAllocationHandle AddMulticastHandle(Process& process,
+                                                std::shared_ptr<Multicast> multicast,
                                                 unsigned long long handle_types) {
   const auto handle = std::make_shared<MemoryHandle>();
   handle->storage = std::move(multicast);

@@ -46,7 +46,8 @@ class Multicast : public Storage {
 };
 
 // A handle that can be mapped, exported and released as memory can.
-CUmemGenericAllocationHandle AddMulticastHandle(Process& process, std::shared_ptr<Multicast> multicast,
+CUmemGenericAllocationHandle AddMulticastHandle(Process& process,
+                                                std::shared_ptr<Multicast> multicast,
                                                 unsigned long long handle_types);
 
 }  // namespace cuseam::model

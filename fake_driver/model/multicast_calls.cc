@@ -26,8 +26,8 @@ std::shared_ptr<Multicast> FindMulticast(Call& call, CUmemGenericAllocationHandl
   return multicast;
 }
 
-void Bind(Call& call, CUmemGenericAllocationHandle handle, size_t offset, const MemoryHandle& memory,
-          size_t memory_offset, size_t size, unsigned long long flags) {
+void Bind(Call& call, CUmemGenericAllocationHandle handle, size_t offset,
+          const MemoryHandle& memory, size_t memory_offset, size_t size, unsigned long long flags) {
   const std::shared_ptr<Multicast> multicast = FindMulticast(call, handle);
   const auto storage = std::dynamic_pointer_cast<NodeStorage>(memory.storage);
   Require(storage != nullptr && storage->gpu() != kOnHost && flags == 0 && size > 0);
@@ -51,7 +51,8 @@ const Allocation& FindMappingToBind(Call& call, CUdeviceptr address) {
 
 }  // namespace
 
-void MulticastGetGranularity(Call& call, size_t* granularity, const CUmulticastObjectProp* properties,
+void MulticastGetGranularity(Call& call, size_t* granularity,
+                             const CUmulticastObjectProp* properties,
                              CUmulticastGranularity_flags option) {
   RequireMulticast(call);
   Require(granularity != nullptr && properties != nullptr &&
@@ -90,7 +91,8 @@ void MulticastBindMemV2(Call& call, CUmemGenericAllocationHandle multicast, CUde
                         size_t offset, CUmemGenericAllocationHandle memory, size_t memory_offset,
                         size_t size, unsigned long long flags) {
   RequireMulticast(call);
-  Require(FindDevice(call, device).ordinal == FindMemoryHandle(call, memory)->properties.location.id);
+  Require(FindDevice(call, device).ordinal ==
+          FindMemoryHandle(call, memory)->properties.location.id);
   MulticastBindMem(call, multicast, offset, memory, memory_offset, size, flags);
 }
 
@@ -108,7 +110,8 @@ void MulticastBindAddr(Call& call, CUmemGenericAllocationHandle multicast, size_
 }
 
 void MulticastBindAddrV2(Call& call, CUmemGenericAllocationHandle multicast, CUdevice device,
-                         size_t offset, CUdeviceptr address, size_t size, unsigned long long flags) {
+                         size_t offset, CUdeviceptr address, size_t size,
+                         unsigned long long flags) {
   Require(FindMappingToBind(call, address).device == FindDevice(call, device).ordinal);
   MulticastBindAddr(call, multicast, offset, address, size, flags);
 }

@@ -44,8 +44,9 @@ void Write(void* output, int attribute, std::uint64_t value) {
 
 CUmemAccess_flags AccessFromCurrentDevice(Call& call, const Allocation& allocation) {
   const std::vector<ContextPtr>& stack = call.thread().context_stack;
-  return stack.empty() ? AccessOf(allocation, allocation.device, {})
-                       : AccessOf(allocation, stack.back()->device->ordinal, stack.back()->owner().peers);
+  return stack.empty()
+             ? AccessOf(allocation, allocation.device, {})
+             : AccessOf(allocation, stack.back()->device->ordinal, stack.back()->owner().peers);
 }
 
 // Virtual memory reports its whole reservation, mapped or not.
@@ -78,8 +79,9 @@ std::optional<std::uint64_t> AttributeOf(Call& call, const Allocation& allocatio
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
       return address_if(AccessFromCurrentDevice(call, allocation) != CU_MEM_ACCESS_FLAGS_PROT_NONE);
     case CU_POINTER_ATTRIBUTE_HOST_POINTER:
-      return address_if(kind == Kind::kVirtual ? allocation.host_has_access
-                                               : allocation.is_host_memory() || kind == Kind::kManaged);
+      return address_if(kind == Kind::kVirtual
+                            ? allocation.host_has_access
+                            : allocation.is_host_memory() || kind == Kind::kManaged);
     case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
       return allocation.sync_memops;
     case CU_POINTER_ATTRIBUTE_BUFFER_ID:
@@ -148,8 +150,8 @@ void PointerGetAttribute(Call& call, void* value, CUpointer_attribute attribute,
   Write(value, attribute, *found);
 }
 
-void PointerGetAttributes(Call& call, unsigned count, CUpointer_attribute* attributes, void** values,
-                          CUdeviceptr address) {
+void PointerGetAttributes(Call& call, unsigned count, CUpointer_attribute* attributes,
+                          void** values, CUdeviceptr address) {
   Process& process = call.process();
   Require(count > 0 && attributes != nullptr && values != nullptr);
   const Allocation* allocation = process.allocations.Find(address);
@@ -165,7 +167,8 @@ void PointerGetAttributes(Call& call, unsigned count, CUpointer_attribute* attri
 void PointerSetAttribute(Call& call, const void* value, CUpointer_attribute attribute,
                          CUdeviceptr address) {
   Allocation* allocation = call.process().allocations.Find(address);
-  Require(value != nullptr && attribute == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS && allocation != nullptr);
+  Require(value != nullptr && attribute == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS &&
+          allocation != nullptr);
   Require(allocation->kind != Kind::kVirtual, CUDA_ERROR_NOT_SUPPORTED);
   allocation->sync_memops = *static_cast<const unsigned*>(value) != 0;
 }

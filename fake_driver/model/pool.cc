@@ -113,7 +113,8 @@ Allocation& AllocateFromPool(Process& process, const std::shared_ptr<Pool>& pool
                                  .pool = pool});
 }
 
-void FreeToPool(Process& process, CUdeviceptr base, unsigned long long stream, const TaskPtr& task) {
+void FreeToPool(Process& process, CUdeviceptr base, unsigned long long stream,
+                const TaskPtr& task) {
   const Allocation allocation = Retire(process, base);
   const std::shared_ptr<Pool> pool = allocation.pool;
   pool->used -= allocation.size;

@@ -130,7 +130,8 @@ void MemPoolTrimTo(Call& call, CUmemoryPool pool, size_t keep) {
   TrimPool(call.process(), *FindPool(call, pool), keep);
 }
 
-void MemPoolGetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
+void MemPoolGetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attribute,
+                         void* value) {
   Pool& found = *FindPool(call, pool);
   Require(value != nullptr);
   if (const int* policy = ReusePolicy(found, attribute)) {
@@ -147,7 +148,8 @@ void MemPoolGetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attr
   As<std::uint64_t>(value) = figures[index];
 }
 
-void MemPoolSetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attribute, void* value) {
+void MemPoolSetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attribute,
+                         void* value) {
   Pool& found = *FindPool(call, pool);
   Require(value != nullptr);
   if (int* policy = ReusePolicy(found, attribute)) {

@@ -17,7 +17,6 @@ Process::~Process() {
   for (const auto& [handle, context] : all_contexts) {
     if (context->alive) DeactivateContext(*this, *context);
   }
-
 }
 
 bool Process::InheritedByFork() const {

@@ -41,7 +41,8 @@ Resources WholeDevice(CUdevice device, const GpuModel& model);
 
 // Fills in the public fields that a driver of this version does.
 CUdevResource EncodeResource(const SmResource& sms, int driver_version);
-CUdevResource EncodeResource(const Resources& resources, CUdevResourceType type, int driver_version);
+CUdevResource EncodeResource(const Resources& resources, CUdevResourceType type,
+                             int driver_version);
 
 // These fail unless the resource is of the type, and one that the fake made.
 SmResource DecodeSms(const CUdevResource& resource);

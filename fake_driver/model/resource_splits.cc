@@ -25,7 +25,8 @@ CUdevResource EncodePart(const Call& call, SmResource part) {
 }
 
 // A remainder has no structure, and an empty one has no type.
-void WriteRemainder(const Call& call, CUdevResource* remainder, CUdevice device, const TpcSet& left) {
+void WriteRemainder(const Call& call, CUdevResource* remainder, CUdevice device,
+                    const TpcSet& left) {
   SetIfWanted(remainder,
               left.any() ? EncodePart(call, {device, left, kPair, kPair}) : CUdevResource{});
 }
@@ -89,8 +90,8 @@ void DevSmResourceSplitByCount(Call& call, CUdevResource* groups, unsigned* coun
   WriteRemainder(call, remainder, part.device, left);
 }
 
-void DevSmResourceSplit(Call& call, CUdevResource* groups, unsigned count, const CUdevResource* input,
-                        CUdevResource* remainder, unsigned flags,
+void DevSmResourceSplit(Call& call, CUdevResource* groups, unsigned count,
+                        const CUdevResource* input, CUdevResource* remainder, unsigned flags,
                         CU_DEV_SM_RESOURCE_GROUP_PARAMS* requests) {
   call.process();
   Require(count > 0 && input != nullptr && requests != nullptr && flags == 0);

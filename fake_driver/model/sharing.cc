@@ -29,7 +29,8 @@ static_assert(sizeof(Ticket) == CU_IPC_HANDLE_SIZE);
 
 void WriteTicket(void* output, Process& process, Ticket::Kind kind, SharedId object,
                  std::uint64_t offset = 0, std::uint64_t size = 0) {
-  const Ticket ticket{kind, process.arena->file().id(), object, process.arena->zone(), offset, size};
+  const Ticket ticket{kind, process.arena->file().id(), object, process.arena->zone(), offset,
+                      size};
   std::memcpy(output, &ticket, sizeof ticket);
 }
 
@@ -40,7 +41,8 @@ Ticket ReadTicket(const void* input, Process& process, Ticket::Kind kind) {
   return ticket;
 }
 
-std::shared_ptr<NodeStorage> OpenIpc(Process& process, const Ticket& ticket, SharedObject::Kind kind) {
+std::shared_ptr<NodeStorage> OpenIpc(Process& process, const Ticket& ticket,
+                                     SharedObject::Kind kind) {
   Require(ticket.maker != process.arena->zone(), CUDA_ERROR_INVALID_CONTEXT);
   std::shared_ptr<NodeStorage> storage = NodeStorage::Import(process.arena, ticket.object);
   Require(storage != nullptr && storage->kind() == kind);
@@ -85,7 +87,8 @@ void MemExportToShareableHandle(Call& call, void* exported, CUmemGenericAllocati
   const auto* multicast = dynamic_cast<const Multicast*>(memory->storage.get());
   const SharedId id =
       multicast != nullptr ? multicast->id() : static_cast<NodeStorage&>(*memory->storage).Share();
-  if (type == CU_MEM_HANDLE_TYPE_FABRIC) return WriteTicket(exported, process, Ticket::Kind::kFabric, id);
+  if (type == CU_MEM_HANDLE_TYPE_FABRIC)
+    return WriteTicket(exported, process, Ticket::Kind::kFabric, id);
   *static_cast<int*>(exported) = process.arena->ledger().Export(id);
 }
 
@@ -97,7 +100,8 @@ void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* hand
   Require(storage != nullptr,
           type == CU_MEM_HANDLE_TYPE_FABRIC ? CUDA_ERROR_INVALID_HANDLE : CUDA_ERROR_UNKNOWN);
   if (storage->kind() == SharedObject::Kind::kMulticast) {
-    *handle = AddMulticastHandle(process, std::make_shared<Multicast>(process.arena, storage), type);
+    *handle =
+        AddMulticastHandle(process, std::make_shared<Multicast>(process.arena, storage), type);
     return;
   }
   Require(storage->kind() == SharedObject::Kind::kMemory);

@@ -81,7 +81,8 @@ StreamPtr FindStream(Call& call, CUstream handle) {
     if (stream == nullptr) stream = NewStream(call.process(), context, 0);
     return stream;
   }
-  StreamPtr stream = call.Find(call.ProcessFromAnyThread().streams, handle, CUDA_ERROR_INVALID_HANDLE);
+  StreamPtr stream =
+      call.Find(call.ProcessFromAnyThread().streams, handle, CUDA_ERROR_INVALID_HANDLE);
   Require(stream->context->alive || call.version() < 13010, CUDA_ERROR_STREAM_DETACHED);
   RequireUsable(*stream->context);
   return stream;

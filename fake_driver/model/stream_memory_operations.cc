@@ -130,7 +130,8 @@ void StreamBatchMemOp(Call& call, CUstream stream, unsigned count,
   Require(count < 256 && flags == 0 && (count == 0 || operations != nullptr));
   std::vector<Operation> batch;
   for (const CUstreamBatchMemOpParams& entry : std::span(operations, count)) {
-    if (const std::optional<Operation> operation = Translate(call, entry)) batch.push_back(*operation);
+    if (const std::optional<Operation> operation = Translate(call, entry))
+      batch.push_back(*operation);
   }
   if (count > 0) SubmitOperations(call, stream, std::move(batch));
 }
@@ -151,7 +152,8 @@ void StreamWaitValue64V1(Call& call, CUstream stream, CUdeviceptr, cuuint64_t, u
   RefuseFirstRevision(call, stream);
 }
 
-void StreamBatchMemOpV1(Call& call, CUstream stream, unsigned, CUstreamBatchMemOpParams*, unsigned) {
+void StreamBatchMemOpV1(Call& call, CUstream stream, unsigned, CUstreamBatchMemOpParams*,
+                        unsigned) {
   RefuseFirstRevision(call, stream);
 }
 

@@ -54,7 +54,8 @@ void StreamDestroy(Call& call, CUstream stream) {
   Require(stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD, CUDA_ERROR_INVALID_HANDLE);
   const StreamPtr found = call.Find(process.streams, stream, CUDA_ERROR_INVALID_HANDLE);
   Require(found->context->alive || call.version() >= 13010, CUDA_ERROR_CONTEXT_IS_DESTROYED);
-  if (const auto capture = found->capture; capture != nullptr && capture->streams.front() == found) {
+  if (const auto capture = found->capture;
+      capture != nullptr && capture->streams.front() == found) {
     AbandonCapture(process, capture);
   }
   process.streams.Remove(stream);

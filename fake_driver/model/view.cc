@@ -60,10 +60,12 @@ void View::ForEach(std::size_t position, std::size_t size, bool all_replicas, Vi
   const auto visit_overlap = [&](const Piece& piece) {
     const std::size_t first = std::max(position, piece.position);
     const std::size_t last = std::min(position + size, piece.position + piece.bytes.size());
-    if (first < last) visit(first, piece.bytes.subspan(first - piece.position, last - first), piece);
+    if (first < last)
+      visit(first, piece.bytes.subspan(first - piece.position, last - first), piece);
   };
   auto piece = std::prev(std::ranges::upper_bound(pieces_, position, {}, &Piece::position));
-  for (; piece != pieces_.end() && piece->position < position + size; ++piece) visit_overlap(*piece);
+  for (; piece != pieces_.end() && piece->position < position + size; ++piece)
+    visit_overlap(*piece);
   if (all_replicas) std::ranges::for_each(replicas_, visit_overlap);
 }
 
@@ -89,7 +91,7 @@ void View::CopyFrom(std::size_t position, const View& source, std::size_t source
 void View::Fill(std::size_t position, std::size_t size, std::span<const std::byte> pattern) const {
   const bool zeros = std::ranges::all_of(pattern, [](std::byte b) { return b == std::byte{0}; });
   ForEach(position, size, true, [&](std::size_t, std::span<std::byte> bytes, const Piece& piece) {
-    zeros && piece.file_offset != 0 ? Clear(bytes) : Repeat(bytes, pattern);
+    zeros&& piece.file_offset != 0 ? Clear(bytes) : Repeat(bytes, pattern);
   });
 }
 

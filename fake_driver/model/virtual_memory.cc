@@ -122,7 +122,8 @@ void MemAddressReserve(Call& call, CUdeviceptr* address, size_t size, size_t ali
   Process& process = call.process();
   Require(address != nullptr && IsWholePages(size) && std::popcount(alignment) <= 1 &&
           hint % kDevicePage == 0 && flags == 0);
-  *address = process.reservations.Add({process.addresses.Reserve(size, alignment, hint), size}).base;
+  *address =
+      process.reservations.Add({process.addresses.Reserve(size, alignment, hint), size}).base;
 }
 
 void MemAddressFree(Call& call, CUdeviceptr address, size_t size) {
@@ -212,7 +213,8 @@ void MemSetAccess(Call& call, CUdeviceptr address, size_t size, const CUmemAcces
   for (const Allocation* mapping : mappings) mapped += mapping->size;
   Require(mapped == size);
   for (const Allocation* mapping : mappings) {
-    for (const CUmemAccessDesc& grant : std::span(grants, count)) ValidateGrant(call, *mapping, grant);
+    for (const CUmemAccessDesc& grant : std::span(grants, count))
+      ValidateGrant(call, *mapping, grant);
   }
   for (Allocation* mapping : mappings) {
     for (const CUmemAccessDesc& grant : std::span(grants, count)) {

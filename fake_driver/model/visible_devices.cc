@@ -21,8 +21,8 @@ std::vector<int> InDeviceOrder(const MachineDescription& machine, std::string_vi
   // NVIDIA does not publish its measure of speed.
   std::ranges::sort(gpus, {}, [&](int gpu) {
     const GpuModel& model = machine.gpus[gpu];
-    return std::pair(-std::int64_t{model.sm_count()} * model.Attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE),
-                     gpu);
+    return std::pair(
+        -std::int64_t{model.sm_count()} * model.Attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE), gpu);
   });
   return gpus;
 }
@@ -70,7 +70,8 @@ std::vector<int> VisibleGpus(const MachineDescription& machine, const char* visi
   const bool by_uuid = IsUuid(visible_devices);
   std::vector<int> visible;
   for (const std::string& item : internal::Split(visible_devices, ',')) {
-    const std::optional<int> gpu = by_uuid ? FindByUuid(machine, all, item) : FindByIndex(all, item);
+    const std::optional<int> gpu =
+        by_uuid ? FindByUuid(machine, all, item) : FindByIndex(all, item);
     if (!gpu) break;
     Require(std::ranges::find(visible, *gpu) == visible.end(), CUDA_ERROR_INVALID_DEVICE);
     visible.push_back(*gpu);

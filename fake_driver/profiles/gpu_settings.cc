@@ -46,8 +46,9 @@ Result<> SetMemory(GpuModel& gpu, std::string_view text) {
   if (shift != 0) number.resize(number.size() - 3);
   const std::optional<std::uint64_t> count = ParseCount(number);
   if (!count || *count < kLeast >> shift || *count > kMost >> shift) {
-    return BadArgument(Quote(text) + " is not a size from 1GiB to 512GiB. Give a whole number of "
-                                     "GiB, MiB or bytes, as in \"40GiB\"");
+    return BadArgument(Quote(text) +
+                       " is not a size from 1GiB to 512GiB. Give a whole number of "
+                       "GiB, MiB or bytes, as in \"40GiB\"");
   }
   gpu.memory = *count << shift;
   return {};
@@ -75,8 +76,9 @@ Result<GpuModel> DeriveGpu(std::string_view key, std::string_view base) {
   const std::string folded = Fold(key);
   if (folded.empty() || folded.size() > 32 || !is_letter(folded.front()) ||
       !std::ranges::all_of(folded, is_allowed)) {
-    return BadArgument(Quote(key) + " cannot name a GPU. Use a letter, then up to 31 letters, "
-                                    "digits, '_' or '-'");
+    return BadArgument(Quote(key) +
+                       " cannot name a GPU. Use a letter, then up to 31 letters, "
+                       "digits, '_' or '-'");
   }
   std::optional<GpuModel> gpu;
   std::vector<std::string> keys;

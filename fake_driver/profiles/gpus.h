@@ -14,9 +14,9 @@ namespace cuseam {
 
 // To make your own, copy a built-in one and change it.
 struct GpuModel {
-  std::string key;   // "H100", as a machine's list of GPUs names it.
-  std::string base;  // The key of the built-in model that this is, or was copied from.
-  std::string name;  // What cuDeviceGetName gives.
+  std::string key;        // "H100", as a machine's list of GPUs names it.
+  std::string base;       // The key of the built-in model that this is, or was copied from.
+  std::string name;       // What cuDeviceGetName gives.
   bool recorded = false;  // Read from the hardware, not from public specifications.
   std::uint64_t memory = 0;
 

@@ -44,7 +44,7 @@ struct MachineDescription {
   bool has_nvml = true;
   std::optional<Release> nvml;  // By default, the driver's release.
   KernelPolicy kernels = KernelPolicy::kFail;
-  std::vector<std::string> stand_ins;  // Paths of plug-in libraries.
+  std::vector<std::string> stand_ins;     // Paths of plug-in libraries.
   std::optional<double> timeout_seconds;  // For cuseam's commands. The fake ignores it.
 
   // Changes one setting, as a machine file or an option names it: Set("gpus", "8xH100").
@@ -57,7 +57,8 @@ struct MachineDescription {
 };
 
 // DescribeMachine("12.2", "8xH100")
-Result<MachineDescription> DescribeMachine(std::string_view driver, std::string_view gpus = "1xH100");
+Result<MachineDescription> DescribeMachine(std::string_view driver,
+                                           std::string_view gpus = "1xH100");
 
 // The values of the "driver" and "gpus" settings.
 std::string FormatDriver(const MachineDescription& machine);

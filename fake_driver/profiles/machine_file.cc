@@ -151,7 +151,8 @@ Result<> CheckNesting(std::string_view text) {
   for (const char letter : text) {
     if (letter == '\n') ++line;
     dots = letter == '\n' ? 0 : dots + static_cast<int>(letter == '.');
-    if (dots > kMostDots) return BadArgument(std::to_string(line) + ":1: more than 64 dots in a line");
+    if (dots > kMostDots)
+      return BadArgument(std::to_string(line) + ":1: more than 64 dots in a line");
   }
   return {};
 }

@@ -9,7 +9,7 @@
 namespace cuseam {
 namespace {
 
-// Keep in step with RELEASES in releases.bzl; a test compares the two.
+// Each also needs an entry in releases.bzl, which builds its library.
 constexpr Release kReleases[] = {
     {11040, "470.256.02", Evidence::kLookups}, {12000, "525.147.05", Evidence::kLookups},
     {12010, "530.30.02", Evidence::kExports},  {12020, "535.261.03", Evidence::kLookups},
@@ -23,7 +23,9 @@ constexpr Release kReleases[] = {
 bool NamesBranch(std::string_view text, int branch) {
   if (text.starts_with('r')) text.remove_prefix(1);
   const std::vector<std::string> parts = internal::Split(text, '.');
-  const auto is_number = [](const std::string& part) { return internal::ParseCount(part).has_value(); };
+  const auto is_number = [](const std::string& part) {
+    return internal::ParseCount(part).has_value();
+  };
   return parts.size() <= 3 && parts[0] == std::to_string(branch) &&
          std::ranges::all_of(parts, is_number);
 }

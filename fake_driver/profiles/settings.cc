@@ -174,12 +174,17 @@ Result<> AddStandIns(MachineDescription& machine, std::string_view path) {
 }
 
 constexpr Choice<Result<> (*)(MachineDescription&, std::string_view)> kSettings[] = {
-    {"driver", SetDriver},     {"gpus", SetGpus},
-    {"topology", SetTopology}, {"imex", SetImex},
+    {"driver", SetDriver},
+    {"gpus", SetGpus},
+    {"topology", SetTopology},
+    {"imex", SetImex},
     {"multicast_slots", SetMulticastSlots},
-    {"hide", Hide},            {"init_error", SetInitError},
-    {"nvml", SetNvml},         {"kernels", SetKernels},
-    {"stand_ins", AddStandIns}, {"timeout", SetTimeout},
+    {"hide", Hide},
+    {"init_error", SetInitError},
+    {"nvml", SetNvml},
+    {"kernels", SetKernels},
+    {"stand_ins", AddStandIns},
+    {"timeout", SetTimeout},
 };
 
 template <class Value, std::size_t kCount>

@@ -1,5 +1,8 @@
 """Runs clang-tidy on each source file, with the flags that compile it. See .ci/run."""
 
+load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+
 def _clang_tidy(target, ctx):
     if CcInfo not in target or target.label.workspace_name:
         return []

@@ -83,7 +83,8 @@ Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machin
   return environment;
 }
 
-Result<> FakeEnvironment::ChooseLibraries(const fs::path& folder, const MachineDescription& machine) {
+Result<> FakeEnvironment::ChooseLibraries(const fs::path& folder,
+                                          const MachineDescription& machine) {
   std::string& libcuda = changes_[abi::kLibcuda.variable];
   if (machine.installation == Installation::kAbsent) return {};
   libcuda = folder / FormatDriver(machine) / "libcuda.so.1";

@@ -54,11 +54,13 @@ CLI::Option* AddRepeatable(CLI::App& app, const std::string& name, std::vector<s
 CLI::App* AddCommand(CLI::App& parent, const char* name, const char* help, Arguments& arguments) {
   CLI::App* app = parent.add_subcommand(name, help);
   app->usage(std::string("cuseam ") + name + " [OPTIONS] -- COMMAND...");
-  app->add_option("--machine", arguments.machine_file, "A TOML machine file, which options override")
+  app->add_option("--machine", arguments.machine_file,
+                  "A TOML machine file, which options override")
       ->option_text("FILE")
       ->group("MACHINE");
   for (const auto& [key, value, about] : kMachineOptions) {
-    AddRepeatable(*app, std::string("--") + key, arguments.settings[key], value, about)->group("MACHINE");
+    AddRepeatable(*app, std::string("--") + key, arguments.settings[key], value, about)
+        ->group("MACHINE");
   }
   return app;
 }
@@ -93,7 +95,8 @@ Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
   }
   CUSEAM_ASSIGN_OR_RETURN(const MachineDescription machine, BuildMachine(arguments));
   if (arguments.command.empty()) {
-    return BadArgument("no command. Give it after --, as in: cuseam " + subcommand + " -- ./my_test");
+    return BadArgument("no command. Give it after --, as in: cuseam " + subcommand +
+                       " -- ./my_test");
   }
   if (subcommand == "run") return Run(machine, arguments.command);
   std::ranges::copy(arguments.settings["driver"], std::back_inserter(arguments.matrix.drivers));
@@ -105,7 +108,8 @@ void ReturnToUsersDirectory() {
   constexpr char kVariable[] = "BUILD_WORKING_DIRECTORY";
   const char* directory = std::getenv(kVariable);
   std::error_code ignored;
-  const bool in_runfiles = std::filesystem::current_path(ignored).parent_path().filename() == "cuseam.runfiles";
+  const bool in_runfiles =
+      std::filesystem::current_path(ignored).parent_path().filename() == "cuseam.runfiles";
   if (directory != nullptr && in_runfiles && chdir(directory) == 0) setenv("PWD", directory, 1);
 }
 
@@ -116,7 +120,8 @@ Result<int> Main(std::vector<std::string> words) {
     words.erase(dashes, words.end());
   }
 
-  CLI::App app("Test CUDA code against every driver release, on any machine, with no GPU.", "cuseam");
+  CLI::App app("Test CUDA code against every driver release, on any machine, with no GPU.",
+               "cuseam");
   app.set_version_flag("--version", "cuseam " CUSEAM_VERSION);
   app.require_subcommand(0, 1)->allow_extras();
   AddCommand(app, "run", "Run a command on a fake machine", arguments);
@@ -126,7 +131,8 @@ Result<int> Main(std::vector<std::string> words) {
   matrix.add_option("--jobs", options.jobs, "Runs at a time [one for each core]")->option_text("N");
   matrix.add_option("--junit", options.junit_path, "Also write JUnit XML")->option_text("FILE");
   matrix.add_flag("--json", options.json, "Print JSON in place of the table");
-  app.add_subcommand("list", "List releases, gpus or entry-points")->add_option("topic", arguments.topic);
+  app.add_subcommand("list", "List releases, gpus or entry-points")
+      ->add_option("topic", arguments.topic);
 
   try {
     std::ranges::reverse(words);
@@ -138,13 +144,15 @@ Result<int> Main(std::vector<std::string> words) {
   }
   const std::vector<std::string> extras = app.remaining(true);
   if (app.get_subcommands().empty()) {
-    return BadArgument((extras.empty() ? "no subcommand" : "unknown subcommand " + internal::Quote(extras[0])) +
-                       ". The subcommands are run, matrix and list");
+    return BadArgument(
+        (extras.empty() ? "no subcommand" : "unknown subcommand " + internal::Quote(extras[0])) +
+        ". The subcommands are run, matrix and list");
   }
   const std::string subcommand = app.get_subcommands().front()->get_name();
   if (!extras.empty()) {
-    return BadArgument("unexpected " + internal::Quote(extras[0]) + ". A command goes after --, and 'cuseam " +
-                       subcommand + " --help' lists the options");
+    return BadArgument("unexpected " + internal::Quote(extras[0]) +
+                       ". A command goes after --, and 'cuseam " + subcommand +
+                       " --help' lists the options");
   }
   ReturnToUsersDirectory();
   return Execute(subcommand, arguments);

@@ -27,7 +27,8 @@ constexpr double kDefaultTimeout = 600;
 Result<std::vector<MachineDescription>> MachinesFor(MachineDescription machine,
                                                     const std::vector<std::string>& lists) {
   std::vector<std::string> drivers;
-  if (lists.empty()) std::ranges::transform(Releases(), std::back_inserter(drivers), &Release::name);
+  if (lists.empty())
+    std::ranges::transform(Releases(), std::back_inserter(drivers), &Release::name);
   if (!lists.empty()) drivers = internal::Split(internal::Join(lists, ","), ',');
   machine.timeout_seconds = machine.timeout_seconds.value_or(kDefaultTimeout);
 
@@ -91,8 +92,8 @@ Result<int> Matrix(const MachineDescription& machine, const MatrixOptions& optio
   WarnIfNeverLoaded(result.outcomes);
 
   // The file first: a reader that closes our output early must not cost it.
-  const bool junit_failed =
-      options.junit_path && !(std::ofstream(*options.junit_path) << FormatJunit(result) << std::flush);
+  const bool junit_failed = options.junit_path && !(std::ofstream(*options.junit_path)
+                                                    << FormatJunit(result) << std::flush);
   const int junit_error = errno;
   std::cout << (options.json ? FormatJson(result) : FormatTable(result)) << std::flush;
   if (junit_failed) return CannotWrite(*options.junit_path, junit_error);

@@ -21,7 +21,8 @@ class Tail {
   // Gives the end for the command to write to.
   Result<model::Descriptor> Open() {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return BadArgument(std::string("pipe: ") + std::strerror(errno));
+    if (pipe2(ends, O_CLOEXEC) != 0)
+      return BadArgument(std::string("pipe: ") + std::strerror(errno));
     pipe_ = model::Descriptor(ends[0]);
     fcntl(pipe_.get(), F_SETFL, O_NONBLOCK);
     return model::Descriptor(ends[1]);
@@ -145,7 +146,8 @@ class Runner {
   }
 
   void ShowProgress() {
-    std::string line = std::to_string(finished_) + "/" + std::to_string(machines_.size()) + " done; running";
+    std::string line =
+        std::to_string(finished_) + "/" + std::to_string(machines_.size()) + " done; running";
     for (const Job& job : running_) line += " " + job.outcome.driver;
     if (on_terminal_ && line != shown_) std::fprintf(stderr, "\r\033[K%.79s", line.c_str());
     shown_ = line;

@@ -28,7 +28,8 @@ std::optional<std::string> LoaderComplaint(const Outcome& outcome) {
   for (const std::string_view text : {std::string_view(outcome.errors), {outcome.output}}) {
     if (const std::size_t at = text.rfind(kUndefined); at != std::string_view::npos) {
       const std::string_view rest = text.substr(at + kUndefined.size());
-      return "undefined symbol " + std::string(rest.substr(0, rest.find_first_not_of(kSymbolLetters)));
+      return "undefined symbol " +
+             std::string(rest.substr(0, rest.find_first_not_of(kSymbolLetters)));
     }
     if (text.find("libcuda.so.1: cannot open shared object file") != std::string_view::npos) {
       return "libcuda.so.1 not found";

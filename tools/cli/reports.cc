@@ -18,7 +18,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string Dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace); }
+std::string Dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
 
 // Valid UTF-8 with no control characters but tabs and line ends. The rest is spelled out as \x1b.
 std::string Printable(const std::string& bytes) {
@@ -76,7 +78,8 @@ bool FollowsDirectly(const std::string& earlier, const std::string& later) {
 std::string NameReleases(const std::vector<const Outcome*>& group) {
   std::vector<std::string> runs;
   for (std::size_t first = 0, last = 0; first < group.size(); first = ++last) {
-    while (last + 1 < group.size() && FollowsDirectly(group[last]->driver, group[last + 1]->driver)) {
+    while (last + 1 < group.size() &&
+           FollowsDirectly(group[last]->driver, group[last + 1]->driver)) {
       ++last;
     }
     runs.push_back(group[first]->driver + (last > first ? "-" + group[last]->driver : ""));
@@ -98,7 +101,8 @@ std::string FormatTable(const MatrixResult& result) {
     rows.push_back({NameReleases(group), NameOf(first.verdict()), Printable(first.cause)});
     // The loader's words are in the cause already.
     const std::string words = first.LastWords();
-    if (first.cause.empty() || words.empty() || words.find("symbol lookup error") != std::string::npos) {
+    if (first.cause.empty() || words.empty() ||
+        words.find("symbol lookup error") != std::string::npos) {
       continue;
     }
     rows.push_back({"", "", first.driver + " said: " + Printable(words.substr(0, kLongestQuote))});

@@ -10,8 +10,9 @@ namespace cuseam::cli {
 namespace {
 
 // A set-user-ID program, or one that clears its environment, escapes the audit module.
-void WarnIfRealDriverMayHaveRun(const MachineDescription& machine, const FakeEnvironment& environment) {
-  if (machine.installation == Installation::kDriver && access("/dev/nvidiactl", F_OK) == 0 &&
+void WarnIfRealDriverMayHaveRun(const MachineDescription& machine,
+                                const FakeEnvironment& environment) {
+  if (machine.installation == Installation::kDriver && access("/proc/driver/nvidia", F_OK) == 0 &&
       environment.ReadJournal().empty()) {
     Say("warning: the command never loaded the fake driver, and this machine has a real one");
   }
@@ -21,7 +22,8 @@ void WarnIfRealDriverMayHaveRun(const MachineDescription& machine, const FakeEnv
 
 Result<int> Run(const MachineDescription& machine, const Command& command) {
   CUSEAM_ASSIGN_OR_RETURN(const FakeEnvironment environment, FakeEnvironment::Create(machine));
-  const Supervisor supervisor({SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGABRT});
+  const Supervisor supervisor(
+      {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGABRT});
   const Result<pid_t> child = supervisor.Start(command, environment.Variables());
   if (!child) {
     Say(child.error().message);

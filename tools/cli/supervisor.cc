@@ -51,7 +51,8 @@ std::vector<pid_t> Children() {
     std::istringstream fields(status.str().substr(status.str().rfind(')') + 1));
     char state = 0;
     pid_t parent = 0;
-    if (fields >> state >> parent && parent == getpid()) children.push_back(static_cast<pid_t>(*process));
+    if (fields >> state >> parent && parent == getpid())
+      children.push_back(static_cast<pid_t>(*process));
   }
   return children;
 }

@@ -1,0 +1,11 @@
+#ifndef CUSEAM_TESTS_BENCHMARKS_BENCHMARKS_H_
+#define CUSEAM_TESTS_BENCHMARKS_BENCHMARKS_H_
+
+namespace cuseam {
+
+// Registers them with Google Benchmark. One with a counter named "figure" measures that, not time.
+void AddBenchmarks();
+
+}  // namespace cuseam
+
+#endif  // CUSEAM_TESTS_BENCHMARKS_BENCHMARKS_H_

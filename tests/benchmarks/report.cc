@@ -1,0 +1,84 @@
+// Runs the benchmarks, and compares their medians with the targets.
+
+#include <cstdio>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <benchmark/benchmark.h>
+
+#include "cuseam/tests/benchmarks/benchmarks.h"
+
+namespace {
+
+struct Target {
+  const char* numerator;
+  const char* denominator;  // Null for a figure that stands alone.
+  bool at_most;
+  double bound;
+};
+
+constexpr Target kTargets[] = {
+    {"call/interface", "call/direct", true, 1.15},
+    {"client/matrix", "client/real", true, 1},
+    {"start_up_us/real", "start_up_us/fake", false, 50},
+    {"virtual_memory/fake", "virtual_memory/real", true, 1},
+    {"copy/memcpy", "copy/fake", false, 0.8},
+    {"live/100000", "live/10000", true, 1.25},
+    {"resident_mib/fake", nullptr, true, 64},
+};
+
+class MedianReporter : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& context) override {
+    PrintBasicContext(&GetOutputStream(), context);
+    return true;
+  }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      const std::string& name = run.run_name.function_name;
+      if (!run.skip_message.empty() && run.repetition_index == 0) {
+        std::printf("%-22s skipped: %s\n", name.c_str(), run.skip_message.c_str());
+      }
+      if (run.aggregate_name != "median") continue;
+      const auto figure = run.counters.find("figure");
+      const bool is_time = figure == run.counters.end();
+      medians_[name] = is_time ? run.GetAdjustedRealTime() : figure->second.value;
+      std::printf("%-22s %14.1f%s\n", name.c_str(), medians_[name], is_time ? " ns" : "");
+    }
+  }
+
+  // Whether all that could be measured were met.
+  bool PrintTargets() {
+    bool all_met = true;
+    for (const auto& [numerator, denominator, at_most, bound] : kTargets) {
+      const std::string name = numerator + (denominator ? std::string(" : ") + denominator : "");
+      if (!medians_.contains(numerator) || (denominator && !medians_.contains(denominator))) {
+        std::printf("%-42s skipped\n", name.c_str());
+        continue;
+      }
+      const double figure = medians_[numerator] / (denominator ? medians_[denominator] : 1);
+      const bool met = at_most ? figure <= bound : figure >= bound;
+      std::printf("%-42s %8.3f  %s %-5g %s\n", name.c_str(), figure, at_most ? "<=" : ">=", bound,
+                  met ? "met" : "MISSED");
+      all_met &= met;
+    }
+    return all_met;
+  }
+
+ private:
+  std::map<std::string, double> medians_;
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  cuseam::AddBenchmarks();
+  MedianReporter reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter);
+  std::printf("\n");
+  return reporter.PrintTargets() ? 0 : 1;
+}

@@ -1,0 +1,213 @@
+#include "cuseam/tests/conformance/conformance.h"
+
+namespace cuseam::test {
+namespace {
+
+constexpr auto kGlobal = CU_STREAM_CAPTURE_MODE_GLOBAL;
+constexpr auto kRelaxed = CU_STREAM_CAPTURE_MODE_RELAXED;
+constexpr auto kUnsupported = CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
+constexpr auto kInvalidated = CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
+
+class Capture : public Conformance {
+ protected:
+  using Results = std::pair<CUresult, CUresult>;
+
+  // What a call gives during a capture, and what ending the capture then gives.
+  Results During(const std::function<CUresult()>& call, CUstreamCaptureMode mode = kGlobal) {
+    Must(cu.StreamBeginCapture(stream, mode));
+    const CUresult result = call();
+    return {result, cu.StreamEndCapture(stream, &graph)};
+  }
+
+  CUresult Order(CUstream first, CUstream second) {
+    Must(cu.EventRecord(event, first));
+    return cu.StreamWaitEvent(second, event, 0);
+  }
+
+  void Replay() {
+    CUgraphExec executable = nullptr;
+    Must(cu.GraphInstantiateWithFlags(&executable, graph, 0));
+    Must(cu.GraphDestroy(graph));
+    Must(cu.GraphUpload(executable, stream));
+    Must(cu.GraphLaunch(executable, stream));
+    Must(cu.GraphExecDestroy(executable));
+    Must(cu.StreamSynchronize(stream));
+  }
+
+  CUstream stream = NewStream();
+  CUstream side = NewStream();
+  CUevent event = NewEvent();
+  CUdeviceptr memory = Allocate(64);
+  CUgraph graph = nullptr;
+  std::size_t count = 0;
+};
+
+const std::pair kFine(CUDA_SUCCESS, CUDA_SUCCESS);
+const std::pair kRefused(kUnsupported, kInvalidated);
+
+TEST_F(Capture, WorkRunsOnlyWhenTheGraphIsLaunched) {
+  int calls = 0;
+  Write(memory, 0);
+  ASSERT_EQ(During([&] {
+              Must(cu.MemsetD32Async(memory, 9, 1, stream));
+              return cu.LaunchHostFunc(
+                  stream, [](void* data) { ++*static_cast<int*>(data); }, &calls);
+            }),
+            kFine);
+  EXPECT_EQ(Read(memory), 0);
+  CUgraphExec executable = nullptr;
+  ASSERT_OK(cu.GraphInstantiateWithFlags(&executable, graph, 0));
+  for (CUstream each : {stream, side, stream}) EXPECT_OK(cu.GraphLaunch(executable, each));
+  ASSERT_OK(cu.CtxSynchronize());
+  EXPECT_EQ(Read(memory), 9);
+  EXPECT_EQ(calls, 3);
+  EXPECT_EQ(During([&] { return cu.GraphLaunch(executable, stream); }), kRefused);
+}
+
+TEST_F(Capture, ForksAndJoinsBecomeEdges) {
+  ASSERT_EQ(During([&] {
+              Must(cu.MemsetD32Async(memory, 1, 1, stream));
+              Must(Order(stream, side));
+              Must(cu.MemcpyDtoDAsync(memory + 4, memory, 4, side));
+              Must(cu.MemsetD32Async(memory + 8, 2, 1, stream));
+              return Order(side, stream);
+            }),
+            kFine);
+  CUgraphNode root = nullptr;
+  CUgraphNodeType type{};
+  EXPECT_OK(cu.GraphGetNodes(graph, nullptr, &count));
+  EXPECT_EQ(count, 3);
+  EXPECT_OK(cu.GraphGetEdges(graph, nullptr, nullptr, &count));
+  EXPECT_EQ(count, 2);
+  count = 1;
+  ASSERT_OK(cu.GraphGetRootNodes(graph, &root, &count));
+  EXPECT_OK(cu.GraphNodeGetType(root, &type));
+  EXPECT_EQ(type, CU_GRAPH_NODE_TYPE_MEMSET);
+  EXPECT_OK(cu.GraphNodeGetDependentNodes(root, nullptr, &count));
+  EXPECT_EQ(count, 2);
+  EXPECT_OK(cu.GraphNodeGetDependencies(root, nullptr, &count));
+  EXPECT_EQ(count, 0);
+  Replay();
+  EXPECT_EQ(Read(memory + 4), 1);
+}
+
+TEST_F(Capture, ReportsAndTakesItsFrontier) {
+  CUstreamCaptureStatus status{};
+  const CUgraphNode* frontier = nullptr;
+  CUgraph building = nullptr;
+  ASSERT_OK(cu.StreamBeginCapture(stream, kGlobal));
+  ASSERT_OK(cu.MemsetD8Async(memory, 0, 1, stream));
+  EXPECT_OK(cu.StreamGetCaptureInfo(stream, &status, nullptr, &building, &frontier, &count));
+  EXPECT_EQ(status, CU_STREAM_CAPTURE_STATUS_ACTIVE);
+  EXPECT_EQ(count, 1);
+  CUgraphNode first = frontier[0];
+  EXPECT_ERROR(cu.GraphDestroy(building), ILLEGAL_STATE);
+  EXPECT_OK(
+      cu.StreamUpdateCaptureDependencies(stream, nullptr, 0, CU_STREAM_SET_CAPTURE_DEPENDENCIES));
+  ASSERT_OK(cu.MemsetD8Async(memory + 1, 0, 1, stream));
+  EXPECT_OK(
+      cu.StreamUpdateCaptureDependencies(stream, &first, 1, CU_STREAM_ADD_CAPTURE_DEPENDENCIES));
+  ASSERT_OK(cu.StreamEndCapture(stream, &graph));
+  EXPECT_EQ(graph, building);
+  EXPECT_OK(cu.GraphGetRootNodes(graph, nullptr, &count));
+  EXPECT_EQ(count, 2);
+  EXPECT_OK(cu.StreamIsCapturing(stream, &status));
+  EXPECT_EQ(status, CU_STREAM_CAPTURE_STATUS_NONE);
+}
+
+TEST_F(Capture, SynchronisingSpoilsIt) {
+  EXPECT_EQ(During([&] { return cu.StreamQuery(stream); }, kRelaxed), kRefused);
+  EXPECT_EQ(During([&] { return cu.CtxSynchronize(); }, kRelaxed), kRefused);
+  EXPECT_EQ(During([&] { return cu.StreamSynchronize(side); }), kRefused);
+  EXPECT_EQ(During([&] { return cu.StreamSynchronize(side); }, kRelaxed), kFine);
+  EXPECT_EQ(During([&] {
+              cu.StreamQuery(stream);
+              return cu.MemsetD8Async(memory, 0, 4, stream);
+            }),
+            Results(kInvalidated, kInvalidated));
+}
+
+TEST_F(Capture, TheModesDecideWhoMayAllocate) {
+  const auto allocate = [&] { return cu.MemAlloc(&memory, 4); };
+  const auto allocate_elsewhere = [&] { return OnAnotherThread(allocate); };
+  EXPECT_EQ(During(allocate), kRefused);
+  EXPECT_EQ(During(allocate, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL), kRefused);
+  EXPECT_EQ(During(allocate, kRelaxed), kFine);
+  EXPECT_EQ(During(allocate_elsewhere), kRefused);
+  EXPECT_EQ(During(allocate_elsewhere, CU_STREAM_CAPTURE_MODE_THREAD_LOCAL), kFine);
+  CUstreamCaptureMode mode = kRelaxed;
+  ASSERT_OK(cu.ThreadExchangeStreamCaptureMode(&mode));
+  EXPECT_EQ(During(allocate), kFine);
+  ASSERT_OK(cu.ThreadExchangeStreamCaptureMode(&mode));
+}
+
+TEST_F(Capture, TheLegacyStreamCannotTakePart) {
+  const Results implicit(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, kInvalidated);
+  EXPECT_EQ(cu.StreamBeginCapture(nullptr, kGlobal), kUnsupported);
+  EXPECT_EQ(During([&] { return Order(stream, nullptr); }), implicit);
+  EXPECT_EQ(During([&] { return cu.MemsetD8(memory, 0, 4); }), kFine);
+  stream = NewStream(0);
+  EXPECT_EQ(During([&] { return cu.MemsetD8(memory, 0, 4); }), implicit);
+}
+
+TEST_F(Capture, MustEndWhereItBeganWithAllJoined) {
+  EXPECT_ERROR(cu.StreamEndCapture(stream, &graph), ILLEGAL_STATE);
+  EXPECT_EQ(During([&] {
+              Must(Order(stream, side));
+              return cu.MemsetD8Async(memory, 0, 4, side);
+            }),
+            Results(CUDA_SUCCESS, CUDA_ERROR_STREAM_CAPTURE_UNJOINED));
+  EXPECT_EQ(During([&] {
+              Must(Order(stream, side));
+              return cu.StreamEndCapture(side, &graph);
+            }),
+            Results(CUDA_ERROR_STREAM_CAPTURE_UNMATCHED, kInvalidated));
+  EXPECT_EQ(
+      During([&] { return OnAnotherThread([&] { return cu.StreamEndCapture(stream, &graph); }); }),
+      Results(CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD, CUDA_ERROR_ILLEGAL_STATE));
+}
+
+TEST_F(Capture, EventsDoNotCrossItsBorder) {
+  EXPECT_EQ(During([&] { return Order(side, stream); }),
+            Results(CUDA_ERROR_STREAM_CAPTURE_ISOLATION, kInvalidated));
+  EXPECT_EQ(During([&] {
+              Must(cu.EventRecord(event, stream));
+              return cu.EventQuery(event);
+            }),
+            Results(CUDA_ERROR_CAPTURED_EVENT, kInvalidated));
+  EXPECT_ERROR(cu.EventQuery(event), INVALID_VALUE);
+  ASSERT_OK(cu.StreamBeginCapture(side, kGlobal));
+  EXPECT_EQ(During([&] { return Order(side, stream); }),
+            Results(CUDA_ERROR_STREAM_CAPTURE_MERGE, kInvalidated));
+  EXPECT_EQ(cu.StreamEndCapture(side, &graph), kInvalidated);
+}
+
+TEST_F(Capture, ExternalEventsAndAllocationsBecomeNodes) {
+  CUevent finished = NewEvent();
+  ASSERT_OK(cu.EventRecord(event, side));
+  ASSERT_EQ(During([&] {
+              CUdeviceptr scratch = 0;
+              Must(cu.StreamWaitEvent(stream, event, CU_EVENT_WAIT_EXTERNAL));
+              Must(cu.MemAllocAsync(&scratch, 4, stream));
+              Must(cu.MemsetD32Async(scratch, 6, 1, stream));
+              Must(cu.MemcpyDtoDAsync(memory, scratch, 4, stream));
+              Must(cu.MemFreeAsync(scratch, stream));
+              return cu.EventRecordWithFlags(finished, stream, CU_EVENT_RECORD_EXTERNAL);
+            }),
+            kFine);
+  EXPECT_OK(cu.GraphGetNodes(graph, nullptr, &count));
+  EXPECT_EQ(count, 6);
+  Replay();
+  float milliseconds = -1;
+  EXPECT_OK(cu.EventElapsedTime(&milliseconds, event, finished));
+  EXPECT_EQ(Read(memory), 6);
+}
+
+TEST_F(Capture, AnEmptyGraphLaunches) {
+  EXPECT_ERROR(cu.GraphCreate(&graph, 1), INVALID_VALUE);
+  ASSERT_OK(cu.GraphCreate(&graph, 0));
+  EXPECT_NO_THROW(Replay());
+}
+
+}  // namespace
+}  // namespace cuseam::test

@@ -1,0 +1,26 @@
+"""Runs a test program that is compiled once, in more than one way."""
+
+def _quote(word):
+    return "'" + word.replace("'", "'\\''") + "'"
+
+def _command_test(ctx):
+    programs = [ctx.attr.program]
+    words = [ctx.executable.program.short_path]
+    if ctx.attr.machine:
+        programs.append(ctx.attr._cuseam)
+        words = [ctx.executable._cuseam.short_path, "run"] + ctx.attr.machine + ["--"] + words
+    script = ctx.actions.declare_file(ctx.label.name + ".sh")
+    ctx.actions.write(script, '#!/bin/sh\nexec {} "$@"\n'.format(" ".join([_quote(word) for word in words])), is_executable = True)
+    runfiles = ctx.runfiles().merge_all([program[DefaultInfo].default_runfiles for program in programs])
+    return [DefaultInfo(executable = script, runfiles = runfiles), RunEnvironmentInfo(ctx.attr.env)]
+
+command_test = rule(
+    implementation = _command_test,
+    attrs = {
+        "env": attr.string_dict(),
+        "machine": attr.string_list(doc = "If given, the options of the `cuseam run` that it runs under."),
+        "program": attr.label(executable = True, cfg = "target", mandatory = True),
+        "_cuseam": attr.label(default = "//tools:cuseam", executable = True, cfg = "target"),
+    },
+    test = True,
+)
