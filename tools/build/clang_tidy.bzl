@@ -1,7 +1,6 @@
 """Runs clang-tidy on each source file, with the flags that compile it. See .ci/run."""
 
-load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
 
 def _clang_tidy(target, ctx):
     if CcInfo not in target or target.label.workspace_name:

@@ -1,9 +1,14 @@
-"""NVIDIA's headers, from the toolkit that CUDA_HOME names."""
+"""NVIDIA's headers and assembler, from the toolkit that CUDA_HOME names.
+
+CUSEAM_KERNEL_TOOLS may name another toolkit for the assembler.
+"""
 
 _BUILD = """
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
 package(default_visibility = ["//visibility:public"])
+
+exports_files(["bin/fatbinary", "bin/ptxas"])
 
 cc_library(
     name = "driver_headers",
@@ -23,12 +28,13 @@ def _cuda_toolkit(ctx):
     for include in ["include", "targets/x86_64-linux/include", "targets/sbsa-linux/include"]:
         if ctx.path("{}/{}/cuda.h".format(home, include)).exists:
             ctx.symlink("{}/{}".format(home, include), "include")
+            ctx.symlink((ctx.os.environ.get("CUSEAM_KERNEL_TOOLS") or home) + "/bin", "bin")
             ctx.file("BUILD.bazel", _BUILD)
             return
     fail("cuda.h is not under {}. Set CUDA_HOME to a CUDA toolkit, or build with tools/bazel.".format(home))
 
 cuda_toolkit = repository_rule(
     implementation = _cuda_toolkit,
-    environ = ["CUDA_HOME"],
+    environ = ["CUDA_HOME", "CUSEAM_KERNEL_TOOLS"],
     local = True,
 )

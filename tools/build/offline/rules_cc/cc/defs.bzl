@@ -1,5 +1,10 @@
 """Bazel 7's built-in C++ rules, under the names that rules_cc gives them."""
 
+load(":builtins.bzl", "BUILTINS")
+
+CcInfo = BUILTINS.cc_info  # buildifier: disable=name-conventions
+cc_common = BUILTINS.cc_common
+
 # buildifier: disable=native-cc-binary
 cc_binary = native.cc_binary
 
