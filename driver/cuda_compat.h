@@ -69,6 +69,12 @@ struct CUctxCreateParams {
 #define CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE 2u
 #endif
 
+#if CUDA_VERSION < 12090
+enum CUlogLevel : unsigned { CU_LOG_LEVEL_ERROR = 0, CU_LOG_LEVEL_WARNING = 1 };
+using CUlogsCallbackHandle = struct CUlogsCallbackEntry_st*;
+using CUlogsCallback = void (*)(void* data, CUlogLevel level, char* message, size_t length);
+#endif
+
 #if CUDA_VERSION < 13010
 struct CU_DEV_SM_RESOURCE_GROUP_PARAMS {
   unsigned smCount, coscheduledSmCount, preferredCoscheduledSmCount, flags, reserved[12];

@@ -11,6 +11,10 @@ CUSEAM_ROW(GetErrorName, cuGetErrorName, 6000, cuGetErrorName,
     (CUresult error, const char** name), (error, name))
 CUSEAM_ROW(GetErrorString, cuGetErrorString, 6000, cuGetErrorString,
     (CUresult error, const char** description), (error, description))
+CUSEAM_ROW(LogsRegisterCallback, cuLogsRegisterCallback, 12090, cuLogsRegisterCallback,
+    (CUlogsCallback callback, void* data, CUlogsCallbackHandle* handle), (callback, data, handle))
+CUSEAM_ROW(LogsUnregisterCallback, cuLogsUnregisterCallback, 12090, cuLogsUnregisterCallback,
+    (CUlogsCallbackHandle handle), (handle))
 
 // Devices.
 CUSEAM_ROW(DeviceGetCount, cuDeviceGetCount, 2000, cuDeviceGetCount, (int* count), (count))
@@ -100,6 +104,16 @@ CUSEAM_ROW(MemAllocPitch, cuMemAllocPitch, 3020, cuMemAllocPitch_v2,
 CUSEAM_ROW(MemAllocManaged, cuMemAllocManaged, 6000, cuMemAllocManaged,
     (CUdeviceptr* address, size_t size, unsigned flags), (address, size, flags))
 CUSEAM_ROW(MemFree, cuMemFree, 3020, cuMemFree_v2, (CUdeviceptr address), (address))
+CUSEAM_ROW(MemAdvise, cuMemAdvise, 8000, cuMemAdvise,
+    (CUdeviceptr address, size_t size, CUmem_advise advice, CUdevice device),
+    (address, size, advice, device))
+CUSEAM_STREAM_ROW(MemPrefetchAsync, cuMemPrefetchAsync, 8000, cuMemPrefetchAsync, 8000, ptsz,
+    (CUdeviceptr address, size_t size, CUdevice device, CUstream stream),
+    (address, size, device, stream))
+CUSEAM_STREAM_ROW(StreamAttachMemAsync, cuStreamAttachMemAsync, 6000, cuStreamAttachMemAsync, 7000,
+    ptsz,
+    (CUstream stream, CUdeviceptr address, size_t size, unsigned flags),
+    (stream, address, size, flags))
 CUSEAM_ROW(MemAllocHost, cuMemAllocHost, 3020, cuMemAllocHost_v2,
     (void** pointer, size_t size), (pointer, size))
 CUSEAM_ROW(MemHostAlloc, cuMemHostAlloc, 2020, cuMemHostAlloc,
@@ -456,5 +470,146 @@ CUSEAM_ROW(GreenCtxRecordEvent, cuGreenCtxRecordEvent, 12040, cuGreenCtxRecordEv
     (CUgreenCtx green, CUevent event), (green, event))
 CUSEAM_ROW(GreenCtxWaitEvent, cuGreenCtxWaitEvent, 12040, cuGreenCtxWaitEvent,
     (CUgreenCtx green, CUevent event), (green, event))
+
+// Modules and linking.
+CUSEAM_ROW(ModuleLoad, cuModuleLoad, 2000, cuModuleLoad,
+    (CUmodule* module, const char* path), (module, path))
+CUSEAM_ROW(ModuleLoadData, cuModuleLoadData, 2000, cuModuleLoadData,
+    (CUmodule* module, const void* image), (module, image))
+CUSEAM_ROW(ModuleLoadDataEx, cuModuleLoadDataEx, 2010, cuModuleLoadDataEx,
+    (CUmodule* module, const void* image, unsigned count, CUjit_option* options, void** values),
+    (module, image, count, options, values))
+CUSEAM_ROW(ModuleLoadFatBinary, cuModuleLoadFatBinary, 2000, cuModuleLoadFatBinary,
+    (CUmodule* module, const void* image), (module, image))
+CUSEAM_ROW(ModuleUnload, cuModuleUnload, 2000, cuModuleUnload, (CUmodule module), (module))
+CUSEAM_ROW(ModuleGetFunction, cuModuleGetFunction, 2000, cuModuleGetFunction,
+    (CUfunction* function, CUmodule module, const char* name), (function, module, name))
+CUSEAM_ROW(ModuleGetFunctionCount, cuModuleGetFunctionCount, 12040, cuModuleGetFunctionCount,
+    (unsigned* count, CUmodule module), (count, module))
+CUSEAM_ROW(ModuleEnumerateFunctions, cuModuleEnumerateFunctions, 12040, cuModuleEnumerateFunctions,
+    (CUfunction* functions, unsigned count, CUmodule module), (functions, count, module))
+CUSEAM_ROW(ModuleGetGlobal, cuModuleGetGlobal, 3020, cuModuleGetGlobal_v2,
+    (CUdeviceptr* address, size_t* size, CUmodule module, const char* name),
+    (address, size, module, name))
+CUSEAM_ROW(ModuleGetLoadingMode, cuModuleGetLoadingMode, 11070, cuModuleGetLoadingMode,
+    (CUmoduleLoadingMode* mode), (mode))
+CUSEAM_ROW(LinkCreate, cuLinkCreate, 6050, cuLinkCreate_v2,
+    (unsigned count, CUjit_option* options, void** values, CUlinkState* state),
+    (count, options, values, state))
+CUSEAM_ROW(LinkAddData, cuLinkAddData, 6050, cuLinkAddData_v2,
+    (CUlinkState state, CUjitInputType type, void* data, size_t size, const char* name,
+     unsigned count, CUjit_option* options, void** values),
+    (state, type, data, size, name, count, options, values))
+CUSEAM_ROW(LinkAddFile, cuLinkAddFile, 6050, cuLinkAddFile_v2,
+    (CUlinkState state, CUjitInputType type, const char* path, unsigned count,
+     CUjit_option* options, void** values),
+    (state, type, path, count, options, values))
+CUSEAM_ROW(LinkComplete, cuLinkComplete, 5050, cuLinkComplete,
+    (CUlinkState state, void** image, size_t* size), (state, image, size))
+CUSEAM_ROW(LinkDestroy, cuLinkDestroy, 5050, cuLinkDestroy, (CUlinkState state), (state))
+
+// Libraries.
+CUSEAM_ROW(LibraryLoadData, cuLibraryLoadData, 12000, cuLibraryLoadData,
+    (CUlibrary* library, const void* image, CUjit_option* jit_options, void** jit_values,
+     unsigned jit_count, CUlibraryOption* options, void** values, unsigned count),
+    (library, image, jit_options, jit_values, jit_count, options, values, count))
+CUSEAM_ROW(LibraryLoadFromFile, cuLibraryLoadFromFile, 12000, cuLibraryLoadFromFile,
+    (CUlibrary* library, const char* path, CUjit_option* jit_options, void** jit_values,
+     unsigned jit_count, CUlibraryOption* options, void** values, unsigned count),
+    (library, path, jit_options, jit_values, jit_count, options, values, count))
+CUSEAM_ROW(LibraryUnload, cuLibraryUnload, 12000, cuLibraryUnload, (CUlibrary library), (library))
+CUSEAM_ROW(LibraryGetKernel, cuLibraryGetKernel, 12000, cuLibraryGetKernel,
+    (CUkernel* kernel, CUlibrary library, const char* name), (kernel, library, name))
+CUSEAM_ROW(LibraryGetKernelCount, cuLibraryGetKernelCount, 12040, cuLibraryGetKernelCount,
+    (unsigned* count, CUlibrary library), (count, library))
+CUSEAM_ROW(LibraryEnumerateKernels, cuLibraryEnumerateKernels, 12040, cuLibraryEnumerateKernels,
+    (CUkernel* kernels, unsigned count, CUlibrary library), (kernels, count, library))
+CUSEAM_ROW(LibraryGetModule, cuLibraryGetModule, 12000, cuLibraryGetModule,
+    (CUmodule* module, CUlibrary library), (module, library))
+CUSEAM_ROW(LibraryGetGlobal, cuLibraryGetGlobal, 12000, cuLibraryGetGlobal,
+    (CUdeviceptr* address, size_t* size, CUlibrary library, const char* name),
+    (address, size, library, name))
+CUSEAM_ROW(LibraryGetManaged, cuLibraryGetManaged, 12000, cuLibraryGetManaged,
+    (CUdeviceptr* address, size_t* size, CUlibrary library, const char* name),
+    (address, size, library, name))
+CUSEAM_ROW(KernelGetFunction, cuKernelGetFunction, 12000, cuKernelGetFunction,
+    (CUfunction* function, CUkernel kernel), (function, kernel))
+CUSEAM_ROW(KernelGetLibrary, cuKernelGetLibrary, 12050, cuKernelGetLibrary,
+    (CUlibrary* library, CUkernel kernel), (library, kernel))
+CUSEAM_ROW(KernelGetName, cuKernelGetName, 12030, cuKernelGetName,
+    (const char** name, CUkernel kernel), (name, kernel))
+CUSEAM_ROW(KernelGetParamInfo, cuKernelGetParamInfo, 12040, cuKernelGetParamInfo,
+    (CUkernel kernel, size_t index, size_t* offset, size_t* size), (kernel, index, offset, size))
+CUSEAM_ROW(KernelGetAttribute, cuKernelGetAttribute, 12000, cuKernelGetAttribute,
+    (int* value, CUfunction_attribute attribute, CUkernel kernel, CUdevice device),
+    (value, attribute, kernel, device))
+CUSEAM_ROW(KernelSetAttribute, cuKernelSetAttribute, 12000, cuKernelSetAttribute,
+    (CUfunction_attribute attribute, int value, CUkernel kernel, CUdevice device),
+    (attribute, value, kernel, device))
+CUSEAM_ROW(KernelSetCacheConfig, cuKernelSetCacheConfig, 12000, cuKernelSetCacheConfig,
+    (CUkernel kernel, CUfunc_cache config, CUdevice device), (kernel, config, device))
+
+// Functions and launches.
+CUSEAM_ROW(FuncGetAttribute, cuFuncGetAttribute, 2020, cuFuncGetAttribute,
+    (int* value, CUfunction_attribute attribute, CUfunction function), (value, attribute, function))
+CUSEAM_ROW(FuncSetAttribute, cuFuncSetAttribute, 9000, cuFuncSetAttribute,
+    (CUfunction function, CUfunction_attribute attribute, int value), (function, attribute, value))
+CUSEAM_ROW(FuncSetCacheConfig, cuFuncSetCacheConfig, 3000, cuFuncSetCacheConfig,
+    (CUfunction function, CUfunc_cache config), (function, config))
+CUSEAM_ROW(FuncGetModule, cuFuncGetModule, 11000, cuFuncGetModule,
+    (CUmodule* module, CUfunction function), (module, function))
+CUSEAM_ROW(FuncGetName, cuFuncGetName, 12030, cuFuncGetName,
+    (const char** name, CUfunction function), (name, function))
+CUSEAM_ROW(FuncGetParamInfo, cuFuncGetParamInfo, 12040, cuFuncGetParamInfo,
+    (CUfunction function, size_t index, size_t* offset, size_t* size),
+    (function, index, offset, size))
+CUSEAM_ROW(OccupancyMaxActiveBlocksPerMultiprocessor, cuOccupancyMaxActiveBlocksPerMultiprocessor,
+    6050, cuOccupancyMaxActiveBlocksPerMultiprocessor,
+    (int* blocks, CUfunction function, int block_size, size_t dynamic_shared),
+    (blocks, function, block_size, dynamic_shared))
+CUSEAM_ROW(OccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
+    cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, 7000,
+    cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
+    (int* blocks, CUfunction function, int block_size, size_t dynamic_shared, unsigned flags),
+    (blocks, function, block_size, dynamic_shared, flags))
+CUSEAM_ROW(OccupancyMaxPotentialBlockSize, cuOccupancyMaxPotentialBlockSize, 6050,
+    cuOccupancyMaxPotentialBlockSize,
+    (int* grid_size, int* block_size, CUfunction function, CUoccupancyB2DSize shared_of,
+     size_t dynamic_shared, int limit),
+    (grid_size, block_size, function, shared_of, dynamic_shared, limit))
+CUSEAM_ROW(OccupancyMaxPotentialBlockSizeWithFlags, cuOccupancyMaxPotentialBlockSizeWithFlags,
+    7000, cuOccupancyMaxPotentialBlockSizeWithFlags,
+    (int* grid_size, int* block_size, CUfunction function, CUoccupancyB2DSize shared_of,
+     size_t dynamic_shared, int limit, unsigned flags),
+    (grid_size, block_size, function, shared_of, dynamic_shared, limit, flags))
+CUSEAM_ROW(OccupancyAvailableDynamicSMemPerBlock, cuOccupancyAvailableDynamicSMemPerBlock, 10020,
+    cuOccupancyAvailableDynamicSMemPerBlock,
+    (size_t* size, CUfunction function, int blocks, int block_size),
+    (size, function, blocks, block_size))
+CUSEAM_STREAM_ROW(LaunchKernel, cuLaunchKernel, 4000, cuLaunchKernel, 7000, ptsz,
+    (CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+     unsigned block_y, unsigned block_z, unsigned dynamic_shared, CUstream stream,
+     void** arguments, void** extra),
+    (function, grid_x, grid_y, grid_z, block_x, block_y, block_z, dynamic_shared, stream,
+     arguments, extra))
+CUSEAM_STREAM_ROW(LaunchCooperativeKernel, cuLaunchCooperativeKernel, 9000,
+    cuLaunchCooperativeKernel, 9000, ptsz,
+    (CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
+     unsigned block_y, unsigned block_z, unsigned dynamic_shared, CUstream stream,
+     void** arguments),
+    (function, grid_x, grid_y, grid_z, block_x, block_y, block_z, dynamic_shared, stream,
+     arguments))
+CUSEAM_STREAM_ROW(LaunchKernelEx, cuLaunchKernelEx, 11060, cuLaunchKernelEx, 11060, ptsz,
+    (const CUlaunchConfig* config, CUfunction function, void** arguments, void** extra),
+    (config, function, arguments, extra))
+CUSEAM_ROW(TensorMapEncodeTiled, cuTensorMapEncodeTiled, 12000, cuTensorMapEncodeTiled,
+    (CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank, void* address,
+     const cuuint64_t* dimensions, const cuuint64_t* strides, const cuuint32_t* box,
+     const cuuint32_t* element_strides, CUtensorMapInterleave interleave,
+     CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill),
+    (map, type, rank, address, dimensions, strides, box, element_strides, interleave, swizzle,
+     promotion, fill))
+CUSEAM_ROW(TensorMapReplaceAddress, cuTensorMapReplaceAddress, 12000, cuTensorMapReplaceAddress,
+    (CUtensorMap* map, void* address), (map, address))
 
 #include "cuseam/driver/rows_end.inc"

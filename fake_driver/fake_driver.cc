@@ -1,7 +1,7 @@
 #include "cuseam/fake_driver/fake_driver.h"
 
 #include "cuseam/fake_driver/model/dispatcher.h"
-#include "cuseam/fake_driver/model/node.h"
+#include "cuseam/fake_driver/model/process.h"
 
 namespace cuseam {
 
@@ -31,10 +31,25 @@ FakeDriver::FakeDriver(MachineDescription description, const FakeDriverOptions& 
     : FakeDriver(FakeMachine(std::move(description)), options) {}
 
 FakeDriver::FakeDriver(const FakeMachine& machine, const FakeDriverOptions& options)
-    : FakeDriver(model::NewDispatcher(model::NewProcess(machine.node_, options.visible_devices),
-                                      options.stream_mode)) {}
+    : FakeDriver(model::NewProcess(machine.node_, options.visible_devices), options.stream_mode) {}
 
-FakeDriver::FakeDriver(std::unique_ptr<IDriver> model)
-    : ForwardingDriver(*model), model_(std::move(model)) {}
+FakeDriver::FakeDriver(const std::shared_ptr<model::Process>& process, StreamMode mode)
+    : FakeDriver(process, model::NewDispatcher(process, mode)) {}
+
+FakeDriver::FakeDriver(std::shared_ptr<model::Process> process, std::unique_ptr<IDriver> model)
+    : ForwardingDriver(*model), process_(std::move(process)), model_(std::move(model)) {}
+
+void FakeDriver::AddStandIn(const std::string& kernel,
+                            std::function<void(const KernelLaunch&)> stand_in) {
+  const std::lock_guard lock(process_->mutex);
+  process_->stand_ins[kernel] = [body = std::move(stand_in)](const CuseamLaunch& launch) {
+    KernelLaunch::Run(launch, body);
+  };
+}
+
+std::map<std::string, std::size_t> FakeDriver::SkippedKernels() const {
+  const std::lock_guard lock(process_->mutex);
+  return process_->skipped_kernels;
+}
 
 }  // namespace cuseam

@@ -2,6 +2,9 @@
 #ifndef CUSEAM_FAKE_DRIVER_FAKE_DRIVER_H_
 #define CUSEAM_FAKE_DRIVER_FAKE_DRIVER_H_
 
+#include <cstddef>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,10 +12,12 @@
 
 #include "cuseam/driver/forwarding_driver.h"
 #include "cuseam/fake_driver/profiles/machine.h"
+#include "cuseam/fake_driver/stand_in.h"
 
 namespace cuseam {
 namespace model {
 struct Node;
+struct Process;
 }  // namespace model
 
 // A running machine. Its copies are the same machine, and so it is in children forked later.
@@ -52,8 +57,17 @@ class FakeDriver : public ForwardingDriver {
 
   explicit FakeDriver(const FakeMachine& machine, const FakeDriverOptions& options = {});
 
+  // From now on, launches of the kernel of that name call `stand_in` on a thread of the fake's.
+  void AddStandIn(const std::string& kernel, std::function<void(const KernelLaunch&)> stand_in);
+
+  // With KernelPolicy::kSkip, how many launches of each kernel have been skipped.
+  std::map<std::string, std::size_t> SkippedKernels() const;
+
  private:
-  explicit FakeDriver(std::unique_ptr<IDriver> model);
+  FakeDriver(const std::shared_ptr<model::Process>& process, StreamMode mode);
+  FakeDriver(std::shared_ptr<model::Process> process, std::unique_ptr<IDriver> model);
+
+  std::shared_ptr<model::Process> process_;
 
   std::unique_ptr<IDriver> model_;
 };

@@ -3,6 +3,7 @@
 #define CUSEAM_FAKE_DRIVER_ABI_CORE_H_
 
 #include "cuseam/fake_driver/model/dispatcher.h"
+#include "cuseam/fake_driver/nvml/dispatcher.h"
 
 namespace cuseam::abi {
 
@@ -24,5 +25,7 @@ class ILibcuda {
 
 // `addresses` are those of the shell's own functions, in the order of internal::Exports().
 extern "C" cuseam::abi::ILibcuda* CuseamAttachLibcuda(int release, void* const* addresses);
+
+extern "C" cuseam::nvml::IAllRevisions* CuseamAttachLibnvml(int release);
 
 #endif  // CUSEAM_FAKE_DRIVER_ABI_CORE_H_

@@ -3,6 +3,8 @@
 //   generate_shell functions        C: the exports that have no row, and every export's address
 //   generate_shell script VERSION   the version script of one release
 //   generate_shell stub             C: the toolkit's link stub
+//
+// nvml-functions and nvml-script do the same for libnvidia-ml.
 
 #include <iostream>
 #include <set>
@@ -17,6 +19,28 @@ namespace {
 using cuseam::internal::Export;
 using cuseam::internal::Exports;
 
+template <class Exports>
+void WriteDefinitions(const Exports& exports, const std::set<std::string_view>& defined_by_shell) {
+  std::cout << "int CuseamCallUnlisted(const char*);\n";
+  for (const auto& function : exports) {
+    std::cout << "int " << function.symbol << "(void)";
+    if (defined_by_shell.contains(function.symbol)) {
+      std::cout << ";\n";
+    } else {
+      std::cout << " { return CuseamCallUnlisted(\"" << function.symbol << "\"); }\n";
+    }
+  }
+}
+
+void WriteNvmlFunctions() {
+  const std::set<std::string_view> defined_by_shell = {
+      "nvmlErrorString",
+#define CUSEAM_NVML_ROW(method, symbol, ...) #symbol,
+#include "cuseam/fake_driver/nvml/all_revisions.inc"
+  };
+  WriteDefinitions(cuseam::internal::NvmlExports(), defined_by_shell);
+}
+
 void WriteFunctions() {
   const std::set<std::string_view> defined_by_shell = {
       "cuGetProcAddress",
@@ -26,24 +50,17 @@ void WriteFunctions() {
   #symbol, (#symbol "_" #suffix),
 #include "cuseam/fake_driver/model/all_revisions.inc"
   };
-  std::cout << "int CuseamCallUnlisted(const char*);\n";
-  for (const Export& function : Exports()) {
-    std::cout << "int " << function.symbol << "(void)";
-    if (defined_by_shell.contains(function.symbol)) {
-      std::cout << ";\n";
-    } else {
-      std::cout << " { return CuseamCallUnlisted(\"" << function.symbol << "\"); }\n";
-    }
-  }
+  WriteDefinitions(Exports(), defined_by_shell);
   std::cout << "void* const kCuseamAddresses[] = {\n";
   for (const Export& function : Exports()) std::cout << "  (void*)" << function.symbol << ",\n";
   std::cout << "};\n";
 }
 
-void WriteScript(int version) {
+template <class Exports>
+void WriteScript(const Exports& exports, int version) {
   std::cout << "{\nglobal:\n";
-  for (const Export& function : Exports()) {
-    if (function.first_driver <= version) std::cout << "  " << function.symbol << ";\n";
+  for (const auto& function : exports) {
+    if (function.IsIn(version)) std::cout << "  " << function.symbol << ";\n";
   }
   std::cout << "local: *;\n};\n";
 }
@@ -62,7 +79,11 @@ int main(int argc, char** argv) {
   if (arguments.size() == 1 && arguments[0] == "functions") {
     WriteFunctions();
   } else if (arguments.size() == 2 && arguments[0] == "script") {
-    WriteScript(std::stoi(arguments[1]));
+    WriteScript(Exports(), std::stoi(arguments[1]));
+  } else if (arguments.size() == 1 && arguments[0] == "nvml-functions") {
+    WriteNvmlFunctions();
+  } else if (arguments.size() == 2 && arguments[0] == "nvml-script") {
+    WriteScript(cuseam::internal::NvmlExports(), std::stoi(arguments[1]));
   } else if (arguments.size() == 1 && arguments[0] == "stub") {
     WriteStub();
   } else {

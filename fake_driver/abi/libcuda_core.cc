@@ -7,10 +7,17 @@
 namespace cuseam::abi {
 namespace {
 
+std::shared_ptr<const model::Node> NodeWithDriver(int release) {
+  model::Node node = NodeFromEnvironment();
+  node.machine.installation = Installation::kDriver;
+  node.machine.release = ReleaseOfShell(release);
+  return std::make_shared<model::Node>(std::move(node));
+}
+
 class Libcuda final : public ILibcuda {
  public:
   Libcuda(int release, void* const* addresses)
-      : node_(NodeFromEnvironment(release)), addresses_(addresses) {
+      : node_(NodeWithDriver(release)), addresses_(addresses) {
     const std::shared_ptr<model::Process> process = model::NewProcess(node_, std::nullopt);
     legacy_ = model::NewDispatcher(process, StreamMode::kLegacy);
     per_thread_ = model::NewDispatcher(process, StreamMode::kPerThread);

@@ -11,11 +11,9 @@ namespace {
 
 using cuseam::StreamMode;
 
-cuseam::abi::ILibcuda* library = nullptr;
+cuseam::abi::ILibcuda* core = nullptr;
 
-[[gnu::constructor]] void Attach() {
-  library = CuseamAttachLibcuda(kCuseamRelease, kCuseamAddresses);
-}
+[[gnu::constructor]] void Attach() { core = CuseamAttachLibcuda(kCuseamRelease, kCuseamAddresses); }
 
 }  // namespace
 
@@ -26,11 +24,11 @@ cuseam::abi::ILibcuda* library = nullptr;
 
 #define CUSEAM_SHELL_ROW(method, symbol, parameters, arguments) \
   CUSEAM_EXPORT(Legacy##method, symbol, parameters,             \
-                library->driver(StreamMode::kLegacy).method arguments)
+                core->driver(StreamMode::kLegacy).method arguments)
 #define CUSEAM_SHELL_STREAM_ROW(method, symbol, suffix, parameters, arguments) \
   CUSEAM_SHELL_ROW(method, symbol, parameters, arguments)                      \
   CUSEAM_EXPORT(PerThread##method, symbol "_" suffix, parameters,              \
-                library->driver(StreamMode::kPerThread).method arguments)
+                core->driver(StreamMode::kPerThread).method arguments)
 
 #define CUSEAM_ROW(method, name, version, symbol, ...) \
   CUSEAM_SHELL_ROW(method, #symbol, __VA_ARGS__)
@@ -40,14 +38,14 @@ cuseam::abi::ILibcuda* library = nullptr;
 
 CUSEAM_EXPORT(GetProcAddress, "cuGetProcAddress",
               (const char* name, void** function, int version, cuuint64_t flags),
-              library->GetProcAddress(name, function, version, flags))
+              core->GetProcAddress(name, function, version, flags))
 
 CUSEAM_EXPORT(GetProcAddressV2, "cuGetProcAddress_v2",
               (const char* name, void** function, int version, cuuint64_t flags,
                CUdriverProcAddressQueryResult* status),
-              library->GetProcAddressV2(name, function, version, flags, status))
+              core->GetProcAddressV2(name, function, version, flags, status))
 
 // What generate_shell makes every other export call.
 extern "C" int CuseamCallUnlisted(const char* symbol) {
-  return library->driver(StreamMode::kLegacy).Unlisted(symbol);
+  return core->driver(StreamMode::kLegacy).Unlisted(symbol);
 }

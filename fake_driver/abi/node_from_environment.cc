@@ -35,13 +35,11 @@ const Result<model::NodeFile>& SharedFile() {
 
 }  // namespace
 
-std::shared_ptr<const model::Node> NodeFromEnvironment(int release) {
-  MachineDescription machine = ReadMachine();
-  machine.installation = Installation::kDriver;
-  machine.release = ParseRelease(std::to_string(release)).value_or(machine.release);
-  return std::make_shared<model::Node>(model::Node{std::move(machine),
-                                                   SharedFile().and_then(&model::NodeFile::Reopen),
-                                                   model::Journal(Variable(kJournalVariable))});
+model::Node NodeFromEnvironment() {
+  return {ReadMachine(), SharedFile().and_then(&model::NodeFile::Reopen),
+          model::Journal(Variable(kJournalVariable))};
 }
+
+Release ReleaseOfShell(int version) { return ValueOrThrow(ParseRelease(std::to_string(version))); }
 
 }  // namespace cuseam::abi

@@ -62,6 +62,7 @@ struct Allocation {
   std::uint64_t id = 0;
   unsigned host_flags = 0;
   bool sync_memops = false;
+  bool of_module = false;  // A variable, which goes with its module.
   Poison poison;
 
   std::shared_ptr<Pool> pool;

@@ -21,9 +21,14 @@ Process& Call::UninitializedProcess() {
   return process_;
 }
 
-CUresult Call::Finish() {
-  if (lock_) process_.scheduler.Drain(lock_);
-  return result_;
+CUresult Call::Finish(CUresult failure) {
+  if (lock_) {
+    process_.scheduler.Drain(lock_);
+    lock_.unlock();
+  }
+  if (failure == CUDA_SUCCESS) return result_;
+  if (!process_.InheritedByFork()) process_.error_log.Report(name_, failure);
+  return failure;
 }
 
 void Call::Misuse(CUresult code, const std::string& what) {

@@ -38,8 +38,9 @@ class Call {
   // For a result that is no error, and too frequent to throw.
   void Return(CUresult result) { result_ = result; }
 
-  // Runs the work that the call made ready, and gives its result.
-  CUresult Finish();
+  // Runs the work that the call made ready, releases the lock, logs any failure, and gives the
+  // result.
+  CUresult Finish(CUresult failure);
 
   // Fails a call that would crash or corrupt the real driver, and says so.
   [[noreturn]] void Misuse(CUresult code, const std::string& what);

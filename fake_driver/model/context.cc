@@ -89,12 +89,10 @@ void DeactivateContext(Process& process, Context& context) {
   if (!context.is_primary()) process.contexts.Remove(context.handle);
   if (context.is_green()) return;  // Its streams stay, to report that it is gone.
 
-  const auto all_contexts = process.contexts.all();
-  for (const auto& [handle, other] : all_contexts) {
-    if (other->parent.get() == &context) DeactivateContext(process, *other);
-  }
   process.streams.RemoveIf([&](Stream& stream) { return &stream.context->owner() == &context; });
   process.events.RemoveIf([&](const Event& event) { return event.context.get() == &context; });
+  process.modules.RemoveIf([&](const Module& module) { return module.context.get() == &context; });
+  process.functions.RemoveIf([&](const Function& it) { return it.context.get() == &context; });
   FreeMemoryOf(process, context);
   process.arena->ledger().Refund(context.device->gpu, FootprintOf(*context.device));
   context.flags = 0;

@@ -45,7 +45,7 @@ void MemFree(Call& call, CUdeviceptr address) {
   ForbidUnsafeCall(call);
   if (address == 0) return;
   const Allocation* allocation = process.allocations.FindBase(address);
-  Require(allocation != nullptr);
+  Require(allocation != nullptr && !allocation->of_module);
   if (allocation->kind == Kind::kPooled) return FreeToPool(process, address, 0, nullptr);
   Require(allocation->kind == Kind::kDevice || allocation->kind == Kind::kManaged);
   SynchronizeAndFree(call, address);

@@ -64,21 +64,21 @@ class Dispatcher final : public IAllRevisions {
 #define CUSEAM_RUN(name, method, arguments) \
   Run(name, BoundCall([&](Call& call) { model::method CUSEAM_PREPEND_CALL arguments; }))
 
-#define CUSEAM_METHOD(method, parameters, arguments)                          \
-  CUresult method parameters override {                                       \
-    if (!available_[static_cast<std::size_t>(EntryPoint::k##method)]) {       \
-      return CUDA_ERROR_NOT_SUPPORTED;                                        \
-    }                                                                         \
-    return CUSEAM_RUN(InfoOf(EntryPoint::k##method).name, method, arguments); \
+#define CUSEAM_METHOD(method, parameters, arguments)                            \
+  CUresult method parameters override {                                         \
+    if (!available_[static_cast<std::size_t>(EntryPoint::k##method)]) {         \
+      return CUDA_ERROR_NOT_SUPPORTED;                                          \
+    }                                                                           \
+    return CUSEAM_RUN(InfoOf(EntryPoint::k##method).symbol, method, arguments); \
   }
 #include "cuseam/driver/entry_points.inc"
 
   // Only a shell reaches these, and it exports only those that its release has.
 #define CUSEAM_ROW(method, name, version, symbol, parameters, arguments) \
-  CUresult method parameters override { return CUSEAM_RUN(#name, method, arguments); }
+  CUresult method parameters override { return CUSEAM_RUN(#symbol, method, arguments); }
 #define CUSEAM_STREAM_ROW(method, name, version, symbol, thread_version, suffix, parameters, \
                           arguments)                                                         \
-  CUresult method parameters override { return CUSEAM_RUN(#name, method, arguments); }
+  CUresult method parameters override { return CUSEAM_RUN(#symbol, method, arguments); }
 #include "cuseam/fake_driver/model/other_revisions.inc"
 
   CUresult Unlisted(const char* symbol) override { return CUSEAM_RUN(symbol, UnlistedExport, ()); }
@@ -95,8 +95,7 @@ class Dispatcher final : public IAllRevisions {
       body(call);
       return CUDA_SUCCESS;
     });
-    const CUresult result = Guarded([&] { return call.Finish(); });
-    return failure != CUDA_SUCCESS ? failure : result;
+    return Guarded([&] { return call.Finish(failure); });
   }
 
   std::shared_ptr<Process> process_;

@@ -27,6 +27,7 @@ struct Graph {
   CUgraph handle = nullptr;
   std::vector<std::shared_ptr<GraphNode>> nodes;
   bool being_captured = false;
+  bool has_invalid_node = false;
 
   // Allocations that nodes make and free. They last as long as the graph or an executable of it.
   std::vector<CUdeviceptr> temporaries;

@@ -153,6 +153,7 @@ void GraphInstantiateWithFlags(Call& call, CUgraphExec* executable, CUgraph grap
   const std::shared_ptr<Graph> found = FindGraph(call, graph);
   Require(executable != nullptr && (flags & ~known) == 0);
   Require(!found->being_captured, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  Require(!found->has_invalid_node);
   if ((flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) != 0) call.NotModelled("device launch");
   ++found->users;
   *executable = call.process().executables.Add(

@@ -28,6 +28,7 @@ void Start(Process& process) {
                   process.visible_devices ? process.visible_devices->c_str()
                                           : std::getenv("CUDA_VISIBLE_DEVICES"),
                   std::getenv("CUDA_DEVICE_ORDER"));
+  LoadPlugIns(process);
   process.arena = JoinNode(*process.node);
   for (const int gpu : gpus) {
     const auto ordinal = static_cast<CUdevice>(process.devices.size());

@@ -33,4 +33,12 @@ std::vector<JournalEvent> ParseJournal(std::string_view text) {
   return events;
 }
 
+std::map<std::string, std::size_t> SkippedKernels(const std::vector<JournalEvent>& events) {
+  std::map<std::string, std::size_t> launches;
+  for (const JournalEvent& event : events) {
+    if (event.kind == EventKind::kKernelSkipped) ++launches[event.subject];
+  }
+  return launches;
+}
+
 }  // namespace cuseam::model

@@ -2,6 +2,8 @@
 #ifndef CUSEAM_FAKE_DRIVER_MODEL_JOURNAL_H_
 #define CUSEAM_FAKE_DRIVER_MODEL_JOURNAL_H_
 
+#include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +37,9 @@ class Journal {
 };
 
 std::vector<JournalEvent> ParseJournal(std::string_view text);
+
+// How many launches of each.
+std::map<std::string, std::size_t> SkippedKernels(const std::vector<JournalEvent>& events);
 
 }  // namespace cuseam::model
 

@@ -14,8 +14,15 @@ void Fill(Call& call, MaybeStream on, CUdeviceptr address, Element value, std::s
   if (shape.empty()) return;
   Require(address % sizeof value == 0);
   Require(rows == 1 || (pitch >= shape.width && pitch % sizeof value == 0));
-  const Allocation& allocation = RequireRange(call.process(), address, shape.Extent(pitch), true);
-  const bool blocks = !on && (allocation.is_host_memory() || allocation.sync_memops);
+  bool blocks = false;
+  try {
+    const Allocation& allocation = RequireRange(call.process(), address, shape.Extent(pitch), true);
+    blocks = !on && (allocation.is_host_memory() || allocation.sync_memops);
+  } catch (const Failure&) {
+    // The range of a captured memset is not checked until the graph is instantiated.
+    if (stream->capture == nullptr) throw;
+    stream->capture->graph->has_invalid_node = true;
+  }
 
   SubmitTransfer(call, stream, CU_GRAPH_NODE_TYPE_MEMSET, shape, blocks,
                  [=](AddressSpace& addresses) {

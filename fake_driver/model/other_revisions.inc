@@ -108,5 +108,12 @@ CUSEAM_ROW(GraphNodeGetDependentNodesV2, cuGraphNodeGetDependentNodes, 12030,
     cuGraphNodeGetDependentNodes_v2,
     (CUgraphNode node, CUgraphNode* nodes, CUgraphEdgeData* edges, size_t* count),
     (node, nodes, edges, count))
+CUSEAM_ROW(MemAdviseV2, cuMemAdvise, 12020, cuMemAdvise_v2,
+    (CUdeviceptr address, size_t size, CUmem_advise advice, CUmemLocation location),
+    (address, size, advice, location))
+CUSEAM_STREAM_ROW(MemPrefetchAsyncV2, cuMemPrefetchAsync, 12020, cuMemPrefetchAsync_v2, 12020,
+    ptsz,
+    (CUdeviceptr address, size_t size, CUmemLocation location, unsigned flags, CUstream stream),
+    (address, size, location, flags, stream))
 
 #include "cuseam/driver/rows_end.inc"

@@ -84,7 +84,7 @@ void MemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
   const StreamPtr on = FindStream(call, stream);
   if (address == 0) return;
   const Allocation* allocation = process.allocations.FindBase(address);
-  Require(allocation != nullptr);
+  Require(allocation != nullptr && !allocation->of_module);
   if (on->capture != nullptr) return FreeInCapture(call, on, *allocation);
   ForbidUnsafeCall(call);
 

@@ -1,9 +1,19 @@
+#include <algorithm>
+
 #include "cuseam/fake_driver/model/call.h"
 
 namespace cuseam::model {
 namespace {
 
 bool IsActive(const Device& device) { return device.primary != nullptr && device.primary->alive; }
+
+// Green contexts each hold a reference, which nobody else may give up or reset.
+int GreenContextsOn(Call& call, const Device& device) {
+  return static_cast<int>(
+      std::ranges::count_if(call.process().contexts.all(), [&](const auto& entry) {
+        return entry.second->is_green() && entry.second->device == &device;
+      }));
+}
 
 void Shut(Process& process, Device& device) {
   if (IsActive(device)) DeactivateContext(process, *device.primary);
@@ -28,6 +38,7 @@ ContextPtr RetainPrimary(Call& call, Device& device) {
 void ReleasePrimary(Call& call, Device& device) {
   if (device.primary_references == 1) WaitUntilIdle(call, device.primary);
   Require(device.primary_references > 0, CUDA_ERROR_INVALID_CONTEXT);
+  Require(device.primary_references > GreenContextsOn(call, device), CUDA_ERROR_NOT_PERMITTED);
   if (--device.primary_references == 0) Shut(call.process(), device);
 }
 
@@ -48,6 +59,7 @@ void DevicePrimaryCtxReleaseV1(Call& call, CUdevice device) {
 // The references stay, and the next retain brings the context back under the same handle.
 void DevicePrimaryCtxReset(Call& call, CUdevice device) {
   Device& found = FindDevice(call, device);
+  Require(GreenContextsOn(call, found) == 0, CUDA_ERROR_NOT_PERMITTED);
   if (IsActive(found)) WaitUntilIdle(call, found.primary);
   Shut(call.process(), found);
 }

@@ -16,13 +16,16 @@
 #include "cuseam/fake_driver/model/address_space.h"
 #include "cuseam/fake_driver/model/allocation.h"
 #include "cuseam/fake_driver/model/context.h"
+#include "cuseam/fake_driver/model/error_log.h"
 #include "cuseam/fake_driver/model/event.h"
 #include "cuseam/fake_driver/model/graph.h"
 #include "cuseam/fake_driver/model/handle_table.h"
+#include "cuseam/fake_driver/model/module.h"
 #include "cuseam/fake_driver/model/node.h"
 #include "cuseam/fake_driver/model/notices.h"
 #include "cuseam/fake_driver/model/pool.h"
 #include "cuseam/fake_driver/model/scheduler.h"
+#include "cuseam/fake_driver/model/stand_ins.h"
 #include "cuseam/fake_driver/model/stream.h"
 
 namespace cuseam::model {
@@ -42,6 +45,7 @@ struct Process : std::enable_shared_from_this<Process> {
   const MachineDescription& machine;
   const std::optional<std::string> visible_devices;  // In place of CUDA_VISIBLE_DEVICES.
   Notices notices;
+  ErrorLog error_log;
 
   // The fork generation that cuInit succeeded in, or 0.
   std::atomic<std::uint64_t> initialized_in = 0;
@@ -70,6 +74,14 @@ struct Process : std::enable_shared_from_this<Process> {
   HandleTable<CUgraphNode, GraphNode> graph_nodes;
   HandleTable<CUgraphExec, GraphExecutable> executables;
   std::vector<std::shared_ptr<Capture>> captures;
+
+  HandleTable<CUmodule, Module> modules;
+  HandleTable<CUfunction, Function> functions;
+  HandleTable<CUlibrary, Library> libraries;
+  HandleTable<CUkernel, LibraryKernel> library_kernels;
+  HandleTable<CUlinkState, Linker> linkers;
+  StandIns stand_ins;
+  std::map<std::string, std::size_t> skipped_kernels;
 
   Lane copy_engines{2};
   Lane kernels{INT_MAX};

@@ -32,6 +32,7 @@ class View {
 
   std::size_t size() const { return size_; }
   std::span<const Piece> pieces() const { return pieces_; }
+  std::span<const std::shared_ptr<const Storage>> owners() const { return owners_; }
 
   // The addresses of an aligned word: one, or one for each member of a multicast object.
   std::vector<std::byte*> WordsAt(std::size_t position) const;

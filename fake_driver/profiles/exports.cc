@@ -14,6 +14,13 @@ static_assert(std::ranges::is_sorted(kExports, {}, &Export::name));
 
 }  // namespace
 
+std::span<const NvmlExport> NvmlExports() {
+  static constexpr NvmlExport kNvmlExports[] = {
+#include "cuseam/fake_driver/profiles/libnvml_exports.inc"
+  };
+  return kNvmlExports;
+}
+
 std::span<const Export> Exports() { return kExports; }
 
 std::span<const Export> RevisionsOf(std::string_view name) {

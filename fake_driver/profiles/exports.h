@@ -1,4 +1,4 @@
-// What each release of libcuda exports, and how it answers cuGetProcAddress.
+// What each release of libcuda and NVML exports, and how libcuda answers cuGetProcAddress.
 #ifndef CUSEAM_FAKE_DRIVER_PROFILES_EXPORTS_H_
 #define CUSEAM_FAKE_DRIVER_PROFILES_EXPORTS_H_
 
@@ -17,7 +17,19 @@ struct Export {
   Mode mode;
   std::string_view symbol;
   int first_driver;
+
+  bool IsIn(int driver_version) const { return first_driver <= driver_version; }
 };
+
+struct NvmlExport {
+  std::string_view symbol;
+  int first_driver;
+  int last_driver;
+
+  bool IsIn(int version) const { return first_driver <= version && version <= last_driver; }
+};
+
+std::span<const NvmlExport> NvmlExports();
 
 // Those of every release, sorted by name.
 std::span<const Export> Exports();

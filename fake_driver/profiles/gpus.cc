@@ -17,6 +17,7 @@ GpuModel H100() {
           .name = "NVIDIA H100 80GB HBM3",
           .recorded = true,
           .memory = 85017493504,
+          .reserved_memory = 480 * kMiB,
           .gpcs = {8, 18, 18, 16, 16, 16, 16, 16},
           .nvlinks = 18,
           .power_limit_watts = 700};
@@ -27,6 +28,7 @@ GpuModel H200() {
   gpu.key = "H200";
   gpu.name = "NVIDIA H200";
   gpu.memory = 150109880320;
+  gpu.reserved_memory = 644939776;
   gpu.attributes = {{CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 3201000},
                     {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 6016},
                     {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 62914560},
@@ -54,6 +56,7 @@ GpuModel A100() {
       {.key = "A100",
        .name = "NVIDIA A100-SXM4-80GB",
        .memory = 81152 * kMiB,
+       .reserved_memory = 768 * kMiB,
        .attributes = {{CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 108},
                       {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 1410000},
                       {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 1593000},
@@ -73,6 +76,7 @@ GpuModel L4() {
       {.key = "L4",
        .name = "NVIDIA L4",
        .memory = 22478 * kMiB,
+       .reserved_memory = 556 * kMiB,
        .attributes = {{CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 9},
                       {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 58},
                       {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 2040000},
@@ -96,6 +100,7 @@ GpuModel B200() {
   return {.key = "B200",
           .name = "NVIDIA B200",
           .memory = 182632 * kMiB,
+          .reserved_memory = 727 * kMiB,
           .attributes = {{CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 10},
                          {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 148},
                          {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 1965000},

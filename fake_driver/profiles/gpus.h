@@ -19,6 +19,7 @@ struct GpuModel {
   std::string name;       // What cuDeviceGetName gives.
   bool recorded = false;  // Read from the hardware, not from public specifications.
   std::uint64_t memory = 0;
+  std::uint64_t reserved_memory = 0;  // On top of that. Only NVML shows it.
 
   // Values by CUdevice_attribute, where they differ from an H100's.
   std::map<int, int> attributes;

@@ -54,6 +54,9 @@ struct MachineDescription {
   // Never kAutomatic.
   Topology EffectiveTopology() const;
   bool HasImexChannel() const;
+
+  // It comes with the driver, unless a release is asked for.
+  bool HasNvml() const { return has_nvml && (installation != Installation::kAbsent || nvml); }
 };
 
 // DescribeMachine("12.2", "8xH100")

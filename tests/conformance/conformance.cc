@@ -9,7 +9,8 @@
 
 #include "cuseam/driver/check.h"
 #include "cuseam/driver/real_driver.h"
-#include "cuseam/fake_driver/fake_driver.h"
+#include "cuseam/driver/real_nvml.h"
+#include "cuseam/fake_driver/fake_nvml.h"
 #include "cuseam/fake_driver/profiles/text.h"
 
 namespace cuseam::test {
@@ -21,7 +22,9 @@ constexpr char kFakeVariable[] = "CUSEAM_TEST_FAKE";
 const std::optional<FakeMachine> kMachine = []() -> std::optional<FakeMachine> {
   if (!IsInProcessFake()) return std::nullopt;
   const std::vector<std::string> words = internal::Split(std::getenv(kFakeVariable), ' ');
-  return FakeMachine(ValueOrThrow(DescribeMachine(words.front(), words.back())));
+  MachineDescription machine = ValueOrThrow(DescribeMachine(words.front(), words.back()));
+  machine.stand_ins = {"tests/kernels/libstand_ins.so"};
+  return FakeMachine(machine);
 }();
 
 class NotingSuccesses : public ForwardingDriver {
@@ -58,6 +61,11 @@ std::unique_ptr<IDriver> OpenDriver(StreamMode mode) {
   const char* path = std::getenv("CUSEAM_TEST_CALLS");
   return path != nullptr ? std::make_unique<NotingSuccesses>(std::move(driver), path)
                          : std::move(driver);
+}
+
+std::unique_ptr<INvml> OpenNvml() {
+  if (kMachine) return std::make_unique<FakeNvml>(*kMachine);
+  return std::make_unique<RealNvml>();
 }
 
 void Must(CUresult result) {

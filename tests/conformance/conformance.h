@@ -16,6 +16,7 @@
 #include <gmock/gmock.h>
 
 #include "cuseam/driver/driver.h"
+#include "cuseam/driver/nvml_interface.h"
 #include "cuseam/tests/support/printers.h"
 #include "cuseam/tests/support/processes.h"
 
@@ -28,6 +29,9 @@ bool IsInProcessFake();
 
 // Not initialised. In a process forked before any Init, it is another process's driver.
 std::unique_ptr<IDriver> OpenDriver(StreamMode mode = StreamMode::kLegacy);
+
+// NVML on the same machine, likewise.
+std::unique_ptr<INvml> OpenNvml();
 
 // Throws unless the call succeeded, for the set-up of a test.
 void Must(CUresult result);

@@ -15,6 +15,11 @@ class Green : public Conformance {
     if (all.sm.smCount != 132) GTEST_SKIP() << "the figures are those of a 132-SM Hopper";
   }
 
+  void TearDown() override {
+    Unblock();
+    for (CUgreenCtx green : made) EXPECT_OK(cu.GreenCtxDestroy(green));
+  }
+
   // "<groups>x<SMs in each>+<remainder>", or the error.
   std::string Split(const CUdevResource input, unsigned count, unsigned size, unsigned flags = 0) {
     const CUresult result =
@@ -29,7 +34,7 @@ class Green : public Conformance {
     CUgreenCtx green = nullptr;
     Must(cu.DevResourceGenerateDesc(&description, resources, count));
     Must(cu.GreenCtxCreate(&green, description, 0, CU_GREEN_CTX_DEFAULT_STREAM));
-    return green;
+    return made.emplace_back(green);
   }
 
   CUgreenCtx MakeSmall() {
@@ -51,6 +56,7 @@ class Green : public Conformance {
     return stream;
   }
 
+  std::vector<CUgreenCtx> made;
   CUdevResource all{};
   CUdevResource rest{};
   std::vector<CUdevResource> parts = std::vector<CUdevResource>(132);
@@ -105,11 +111,20 @@ TEST_F(Green, HasStreamsOfItsOwnAndSharesTheRest) {
   const CUdeviceptr memory = Allocate(4);
   ASSERT_OK(cu.CtxPopCurrent(nullptr));
   ASSERT_OK(cu.GreenCtxDestroy(green));
+  made.clear();
   EXPECT_OK(cu.MemsetD32(memory, 0, 1));
   const bool detaches = cu.Version() >= 13010;
   EXPECT_EQ(cu.StreamQuery(stream),
             detaches ? CUDA_ERROR_STREAM_DETACHED : CUDA_ERROR_CONTEXT_IS_DESTROYED);
   EXPECT_EQ(cu.StreamDestroy(stream), detaches ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED);
+}
+
+TEST_F(Green, KeepsThePrimaryContextAlive) {
+  MakeSmall();
+  EXPECT_ERROR(cu.DevicePrimaryCtxReset(0), NOT_PERMITTED);
+  EXPECT_OK(cu.DevicePrimaryCtxRelease(0));
+  EXPECT_ERROR(cu.DevicePrimaryCtxRelease(0), NOT_PERMITTED);
+  EXPECT_OK(cu.CtxSynchronize());
 }
 
 TEST_F(Green, ItsStreamsAreNonBlocking) {

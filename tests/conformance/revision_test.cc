@@ -33,12 +33,16 @@ TEST_F(Revision, ThirtyTwoBitCallsRefuseAModernContext) {
 }
 
 TEST_F(Revision, ModernCallsRefuseAFirstRevisionContext) {
-  ASSERT_OK(Call("cuCtxCreate", &context, 0U, 0));
-  CUdeviceptr address = 0;
-  EXPECT_OK(cu.CtxGetApiVersion(context, &narrow));
-  EXPECT_EQ(narrow, 3010);
-  EXPECT_ERROR(cu.MemAlloc(&address, 16), INVALID_CONTEXT);
-  EXPECT_OK(Call("cuCtxDestroy", context));
+  // A real driver needs low addresses for it, which a process that has done much has used up.
+  IN_FRESH_PROCESS("", [&] {
+    ASSERT_OK(cu.DevicePrimaryCtxReset(0));
+    ASSERT_OK(Call("cuCtxCreate", &context, 0U, 0));
+    CUdeviceptr address = 0;
+    EXPECT_OK(cu.CtxGetApiVersion(context, &narrow));
+    EXPECT_EQ(narrow, 3010);
+    EXPECT_ERROR(cu.MemAlloc(&address, 16), INVALID_CONTEXT);
+    EXPECT_OK(Call("cuCtxDestroy", context));
+  });
 }
 
 TEST_F(Revision, TheFirstStreamMemoryOperationsAreOff) {

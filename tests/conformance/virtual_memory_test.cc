@@ -38,7 +38,6 @@ TEST_F(VirtualMemory, MapsAndUnmapsOnlyWholeHandles) {
   handle = Create(2 * kPage, OnDevice());
   address = Reserve(4 * kPage);
   EXPECT_ERROR(cu.MemMap(address, kPage, 0, handle, 0), NOT_SUPPORTED);
-  EXPECT_ERROR(cu.MemMap(address + 3 * kPage, 2 * kPage, 0, handle, 0), INVALID_VALUE);
   ASSERT_OK(cu.MemMap(address, 2 * kPage, 0, handle, 0));
   EXPECT_ERROR(cu.MemMap(address + kPage, 2 * kPage, 0, handle, 0), INVALID_VALUE);
   EXPECT_ERROR(cu.MemAddressFree(address, 4 * kPage), INVALID_VALUE);

@@ -58,12 +58,13 @@ def cuseam_test_binary(name, copts = [], **kwargs):
     """A program that links GoogleTest or Google Benchmark, and that something else runs."""
     cc_binary(name = name, copts = _COPTS + copts, testonly = True, **kwargs)
 
-def cuseam_test(name, deps = [], size = "small", **kwargs):
+def cuseam_test(name, deps = [], linkopts = [], size = "small", **kwargs):
     """A GoogleTest test."""
     cc_test(
         name = name,
         copts = _COPTS + UNOPTIMIZED,
         deps = deps + [Label("@googletest//:gtest_main")],
+        linkopts = linkopts + ["-pthread"],
         linkstatic = True,
         size = size,
         **kwargs

@@ -85,6 +85,10 @@ Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machin
 
 Result<> FakeEnvironment::ChooseLibraries(const fs::path& folder,
                                           const MachineDescription& machine) {
+  changes_[abi::kLibnvml.variable] =
+      machine.HasNvml()
+          ? folder / machine.nvml.value_or(machine.release).name() / "libnvidia-ml.so.1"
+          : "";
   std::string& libcuda = changes_[abi::kLibcuda.variable];
   if (machine.installation == Installation::kAbsent) return {};
   libcuda = folder / FormatDriver(machine) / "libcuda.so.1";

@@ -124,6 +124,7 @@ std::string FormatJson(const MatrixResult& result) {
                     {"signal", WIFSIGNALED(status) ? Json(SignalName(WTERMSIG(status))) : Json()},
                     {"timed_out", outcome.timed_out_after.has_value()},
                     {"seconds", outcome.seconds},
+                    {"skipped_kernels", SkippedKernels(outcome.events)},
                     {"stdout", outcome.output},
                     {"stderr", outcome.errors}});
   }

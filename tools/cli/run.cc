@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "cuseam/fake_driver/profiles/text.h"
 #include "cuseam/tools/cli/exit_status.h"
 #include "cuseam/tools/cli/fake_environment.h"
 
@@ -16,6 +17,14 @@ void WarnIfRealDriverMayHaveRun(const MachineDescription& machine,
       environment.ReadJournal().empty()) {
     Say("warning: the command never loaded the fake driver, and this machine has a real one");
   }
+}
+
+void CountSkippedKernels(const FakeEnvironment& environment) {
+  std::vector<std::string> counts;
+  for (const auto& [kernel, launches] : SkippedKernels(environment.ReadJournal())) {
+    counts.push_back(kernel + " x" + std::to_string(launches));
+  }
+  if (!counts.empty()) Say("skipped kernels: " + internal::Join(counts));
 }
 
 }  // namespace
@@ -39,6 +48,7 @@ Result<int> Run(const MachineDescription& machine, const Command& command) {
     for (const auto& [process, status] : Supervisor::Reap()) {
       if (process != *child) continue;
       WarnIfRealDriverMayHaveRun(machine, environment);
+      CountSkippedKernels(environment);
       if (WIFSIGNALED(status)) DieBySignal(WTERMSIG(status));
       return WEXITSTATUS(status);
     }

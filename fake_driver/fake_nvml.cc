@@ -1,0 +1,12 @@
+#include "cuseam/fake_driver/fake_nvml.h"
+
+#include "cuseam/fake_driver/nvml/dispatcher.h"
+
+namespace cuseam {
+
+FakeNvml::FakeNvml(const FakeMachine& machine) : FakeNvml(nvml::NewDispatcher(machine.node_)) {}
+
+FakeNvml::FakeNvml(std::unique_ptr<INvml> model)
+    : ForwardingNvml(*model), model_(std::move(model)) {}
+
+}  // namespace cuseam

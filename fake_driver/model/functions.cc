@@ -1,0 +1,219 @@
+// The attributes of functions, and occupancy.
+
+#include <algorithm>
+#include <utility>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+constexpr int kWarp = 32;
+
+// Each quarter of an SM has its own registers, and gives them to warps 256 at a time.
+int WarpsThatRegistersAllow(const FunctionTraits& traits) {
+  const auto per_warp =
+      static_cast<int>(RoundUp(std::max(traits.kernel.registers, 1) * kWarp, 256));
+  return traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR) / 4 / per_warp *
+         4;
+}
+
+int ConstantBytes(const images::Image& image) {
+  std::size_t size = 0;
+  for (const images::Variable& variable : image.variables) {
+    if (variable.space == images::Variable::Space::kConstant) size += variable.size;
+  }
+  return static_cast<int>(size);
+}
+
+std::shared_ptr<Function> FindForOccupancy(Call& call, CUfunction handle, unsigned flags) {
+  std::shared_ptr<Function> function = FindFunctionOrKernel(call, handle, CurrentContext(call));
+  Require(flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE);
+  return function;
+}
+
+}  // namespace
+
+int FunctionTraits::Get(int attribute) const {
+  if (const auto set = settings.find(attribute); set != settings.end()) return set->second;
+  const auto shared = static_cast<int>(kernel.shared_size);
+  switch (attribute) {
+    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
+      return static_cast<int>(std::min<std::int64_t>(
+          {gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+           WarpsThatRegistersAllow(*this) * kWarp, kernel.max_threads.value_or(INT_MAX)}));
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES:
+      return shared;
+    case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES:
+      return ConstantBytes(image);
+    case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
+      return static_cast<int>(kernel.local_size);
+    case CU_FUNC_ATTRIBUTE_NUM_REGS:
+      return kernel.registers;
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION:
+      return image.source_architecture;
+    case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
+      return image.binary_architecture;
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
+      return std::max(gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK) - shared, 0);
+    case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
+      return CU_SHAREDMEM_CARVEOUT_DEFAULT;
+    case CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET:
+      return kernel.needs_cluster;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH:
+      return static_cast<int>(kernel.required_cluster.value_or(
+          images::Extent{})[attribute - CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH]);
+    default:
+      Require(attribute >= 0 &&
+              attribute <= CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE);
+      return 0;
+  }
+}
+
+void FunctionTraits::Set(int attribute, int value) const {
+  switch (attribute) {
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
+      Require(value >= 0 &&
+              std::cmp_less_equal(
+                  value + kernel.shared_size,
+                  gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)));
+      break;
+    case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
+      Require(value >= CU_SHAREDMEM_CARVEOUT_DEFAULT && value <= CU_SHAREDMEM_CARVEOUT_MAX_SHARED);
+      break;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH:
+      Require(!kernel.required_cluster, CUDA_ERROR_NOT_PERMITTED);
+      Require(value >= 0);
+      break;
+    case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED:
+      break;
+    default:
+      Require(attribute == CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE && value >= 0 &&
+              value <= CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING);
+  }
+  settings[attribute] = value;
+}
+
+int FunctionTraits::BlocksPerSm(int block_size, std::size_t dynamic_shared) const {
+  Require(block_size > 0);
+  if (block_size > gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK) ||
+      std::cmp_greater(dynamic_shared, Get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES))) {
+    return 0;
+  }
+  const int warps = (block_size - 1) / kWarp + 1;
+  const std::size_t reserved =
+      std::max(gpu.Attribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK), 1);
+  const std::size_t shared = RoundUp(kernel.shared_size + dynamic_shared + reserved, 128);
+  return std::min(
+      {gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+       gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / kWarp / warps,
+       WarpsThatRegistersAllow(*this) / warps,
+       static_cast<int>(gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) /
+                        shared)});
+}
+
+void DescribeParameter(const images::Kernel& kernel, size_t index, size_t* offset, size_t* size) {
+  Require(offset != nullptr && index < kernel.parameters.size());
+  *offset = kernel.parameters[index].offset;
+  SetIfWanted(size, kernel.parameters[index].size);
+}
+
+std::shared_ptr<Function> FindFunction(Call& call, CUfunction handle) {
+  Process& process = call.process();
+  Require(process.library_kernels.Find(reinterpret_cast<CUkernel>(handle)) == nullptr,
+          CUDA_ERROR_INVALID_HANDLE);
+  return call.Find(process.functions, handle, CUDA_ERROR_INVALID_HANDLE);
+}
+
+void FuncGetAttribute(Call& call, int* value, CUfunction_attribute attribute, CUfunction function) {
+  Function& found = *FindFunction(call, function);
+  Require(value != nullptr);
+  *value = TraitsOf(found).Get(attribute);
+}
+
+void FuncSetAttribute(Call& call, CUfunction function, CUfunction_attribute attribute, int value) {
+  TraitsOf(*FindFunction(call, function)).Set(attribute, value);
+}
+
+// Only a preference, which nothing reads back.
+void FuncSetCacheConfig(Call& call, CUfunction function, CUfunc_cache config) {
+  FindFunction(call, function);
+  Require(static_cast<unsigned>(config) <= CU_FUNC_CACHE_PREFER_EQUAL);
+}
+
+void FuncGetModule(Call& call, CUmodule* module, CUfunction function) {
+  Require(module != nullptr);
+  *module = FindFunction(call, function)->module;
+}
+
+void FuncGetName(Call& call, const char** name, CUfunction function) {
+  Require(name != nullptr);
+  *name = FindFunction(call, function)->kernel->name.c_str();
+}
+
+void FuncGetParamInfo(Call& call, CUfunction function, size_t index, size_t* offset, size_t* size) {
+  DescribeParameter(*FindFunction(call, function)->kernel, index, offset, size);
+}
+
+void OccupancyMaxActiveBlocksPerMultiprocessor(Call& call, int* blocks, CUfunction function,
+                                               int block_size, size_t dynamic_shared) {
+  OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(call, blocks, function, block_size,
+                                                     dynamic_shared, 0);
+}
+
+void OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(Call& call, int* blocks,
+                                                        CUfunction function, int block_size,
+                                                        size_t dynamic_shared, unsigned flags) {
+  Function& found = *FindForOccupancy(call, function, flags);
+  Require(blocks != nullptr);
+  *blocks = TraitsOf(found).BlocksPerSm(block_size, dynamic_shared);
+}
+
+void OccupancyMaxPotentialBlockSize(Call& call, int* grid_size, int* block_size,
+                                    CUfunction function, CUoccupancyB2DSize shared_of,
+                                    size_t dynamic_shared, int limit) {
+  OccupancyMaxPotentialBlockSizeWithFlags(call, grid_size, block_size, function, shared_of,
+                                          dynamic_shared, limit, 0);
+}
+
+// The largest of the block sizes that keep the most threads resident.
+void OccupancyMaxPotentialBlockSizeWithFlags(Call& call, int* grid_size, int* block_size,
+                                             CUfunction function, CUoccupancyB2DSize shared_of,
+                                             size_t dynamic_shared, int limit, unsigned flags) {
+  const std::shared_ptr<Function> found = FindForOccupancy(call, function, flags);
+  const auto sms = static_cast<int>(SmCountOf(CurrentContext(call)->resources.sms.tpcs));
+  Require(grid_size != nullptr && block_size != nullptr && limit >= 0);
+  const FunctionTraits traits = TraitsOf(*found);
+  const int largest =
+      std::min(limit != 0 ? limit : INT_MAX, traits.Get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
+  *grid_size = *block_size = 0;
+  std::int64_t most_threads = 0;
+  for (int size = largest; size > 0; size = (size - 1) / kWarp * kWarp) {
+    if (shared_of != nullptr) {
+      const Unlocked unlocked(call.lock());
+      dynamic_shared = shared_of(size);
+    }
+    const std::int64_t blocks = traits.BlocksPerSm(size, dynamic_shared);
+    if (blocks * size <= most_threads) continue;
+    most_threads = blocks * size;
+    *block_size = size;
+    *grid_size = static_cast<int>(blocks * sms);
+  }
+}
+
+// Like the driver, it forgets the kilobyte that each block has reserved.
+void OccupancyAvailableDynamicSMemPerBlock(Call& call, size_t* size, CUfunction function,
+                                           int blocks, int block_size) {
+  const FunctionTraits traits = TraitsOf(*FindForOccupancy(call, function, 0));
+  Require(size != nullptr && blocks > 0 && blocks <= traits.BlocksPerSm(block_size, 0));
+  const std::size_t share =
+      traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) / blocks;
+  *size = std::min<std::size_t>(share - traits.kernel.shared_size,
+                                traits.Get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES));
+}
+
+}  // namespace cuseam::model

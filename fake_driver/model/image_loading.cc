@@ -1,0 +1,130 @@
+// From a caller's pointer or file to a checked image, and the JIT linker.
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+constexpr unsigned kJitOptionCount = 36;
+
+std::shared_ptr<Linker> FindLinker(Call& call, CUlinkState handle) {
+  return call.Find(call.process().linkers, handle, CUDA_ERROR_INVALID_HANDLE);
+}
+
+// A malformed input is merely refused. One that cannot be linked spoils the whole link.
+void AddInput(Call& call, CUlinkState state, CUjitInputType type, std::string bytes) {
+  const std::shared_ptr<Linker> linker = FindLinker(call, state);
+  const Device& device = *CurrentContext(call)->device;
+  Require(static_cast<unsigned>(type) < CU_JIT_NUM_INPUT_TYPES);
+  if (type > CU_JIT_INPUT_FATBINARY) call.NotModelled("objects, archives or NVVM");
+  Require(linker->error == CUDA_SUCCESS, linker->error);
+  const bool linkable = ParseImage(call, bytes, device)->linkable;
+  linker->inputs.push_back(std::move(bytes));
+  try {
+    Require(linkable, CUDA_ERROR_NO_BINARY_FOR_GPU);
+    ParseImage(call, images::LinkImages(linker->inputs), device);
+  } catch (const Failure& failure) {
+    linker->error = failure.code;
+    throw;
+  }
+}
+
+}  // namespace
+
+JitLogs::JitLogs(unsigned count, const CUjit_option* options, void** values) {
+  Require(count == 0 || (options != nullptr && values != nullptr));
+  for (unsigned i = 0; i < count; ++i) Require(static_cast<unsigned>(options[i]) < kJitOptionCount);
+  const auto slot_of = [&](CUjit_option wanted) -> void** {
+    const CUjit_option* option = std::find(options, options + count, wanted);
+    return option != options + count ? &values[option - options] : nullptr;
+  };
+  // A size goes in as the room in its buffer, and comes out as the length of the log.
+  for (const auto& [buffer_option, size_option] :
+       {std::pair(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES),
+        std::pair(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES)}) {
+    void** buffer = slot_of(buffer_option);
+    length_ = slot_of(size_option);
+    errors_ = buffer != nullptr ? static_cast<char*>(*buffer) : nullptr;
+    room_ = length_ != nullptr ? static_cast<unsigned>(AddressOf(*length_)) : 0;
+    WriteError("");
+  }
+}
+
+void JitLogs::WriteError(const std::string& text) const {
+  if (errors_ == nullptr || room_ == 0) return;
+  const std::size_t length = text.copy(errors_, room_ - 1);
+  errors_[length] = '\0';
+  *length_ = PointerTo(length);
+}
+
+std::string CopyImage(const void* image) {
+  Require(image != nullptr);
+  try {
+    return images::CopyImage(image);
+  } catch (const images::Refusal& refusal) {
+    Fail(refusal.code);
+  }
+}
+
+std::string ReadImageFile(const char* path) {
+  Require(path != nullptr);
+  std::error_code ignored;
+  const std::ifstream file(path, std::ios::binary);
+  Require(file && std::filesystem::is_regular_file(path, ignored), CUDA_ERROR_FILE_NOT_FOUND);
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return bytes.str();
+}
+
+std::shared_ptr<const images::Image> ParseImage(Call& call, const std::string& bytes,
+                                                const Device& device, const JitLogs* logs) {
+  try {
+    return std::make_shared<images::Image>(
+        images::ParseImage(bytes, {device.model->compute_capability(), call.version()}));
+  } catch (const images::Refusal& refusal) {
+    if (logs != nullptr) logs->WriteError(refusal.reason);
+    Fail(refusal.code);
+  }
+}
+
+void LinkCreate(Call& call, unsigned count, CUjit_option* options, void** values,
+                CUlinkState* state) {
+  CurrentContext(call);
+  Require(state != nullptr);
+  const JitLogs logs(count, options, values);
+  *state = call.process().linkers.Add(std::make_shared<Linker>());
+}
+
+void LinkAddData(Call& call, CUlinkState state, CUjitInputType type, void* data, size_t size,
+                 const char* /*name*/, unsigned count, CUjit_option* options, void** values) {
+  const JitLogs logs(count, options, values);
+  Require(data != nullptr && size > 0);
+  AddInput(call, state, type, std::string(static_cast<const char*>(data), size));
+}
+
+void LinkAddFile(Call& call, CUlinkState state, CUjitInputType type, const char* path,
+                 unsigned count, CUjit_option* options, void** values) {
+  const JitLogs logs(count, options, values);
+  AddInput(call, state, type, ReadImageFile(path));
+}
+
+// What comes out is no cubin, but the fake loads it as one.
+void LinkComplete(Call& call, CUlinkState state, void** image, size_t* size) {
+  const std::shared_ptr<Linker> linker = FindLinker(call, state);
+  Require(image != nullptr);
+  Require(linker->error == CUDA_SUCCESS, linker->error);
+  linker->output = images::LinkImages(linker->inputs);
+  *image = linker->output.data();
+  SetIfWanted(size, linker->output.size());
+}
+
+void LinkDestroy(Call& call, CUlinkState state) {
+  call.process().linkers.Remove(FindLinker(call, state)->handle);
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,189 @@
+#include <algorithm>
+#include <cstring>
+#include <span>
+#include <utility>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+using images::Extent;
+
+struct Request {
+  CUfunction function;
+  Extent grid;
+  Extent block;
+  unsigned dynamic_shared;
+  CUstream stream;
+  void** arguments;
+  void** extra;
+  bool cooperative = false;
+  std::optional<Extent> cluster;
+};
+
+// Exact for any extent within the limits of a GPU.
+double Volume(const Extent& extent) { return 1.0 * extent[0] * extent[1] * extent[2]; }
+
+void CheckShape(const Request& request, const FunctionTraits& traits) {
+  for (int axis = 0; axis < 3; ++axis) {
+    Require(request.grid[axis] > 0 && request.block[axis] > 0 &&
+            std::cmp_less_equal(request.grid[axis],
+                                traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + axis)) &&
+            std::cmp_less_equal(request.block[axis],
+                                traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + axis)));
+  }
+  const double threads = Volume(request.block);
+  Require(threads <= traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK) &&
+          threads <= traits.kernel.max_threads.value_or(UINT_MAX) &&
+          traits.kernel.required_block.value_or(request.block) == request.block &&
+          std::cmp_less_equal(request.dynamic_shared,
+                              traits.Get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)));
+  Require(threads <= traits.Get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+          CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+}
+
+void CheckCluster(const Request& request, const FunctionTraits& traits) {
+  const auto require = [](bool holds) { Require(holds, CUDA_ERROR_INVALID_CLUSTER_SIZE); };
+  Extent required{};
+  for (int axis = 0; axis < 3; ++axis)
+    required[axis] = traits.Get(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH + axis);
+  const bool is_required = required != Extent{};
+  if (!request.cluster && !is_required) return require(!traits.kernel.needs_cluster);
+
+  const Extent cluster = request.cluster.value_or(required);
+  const bool any_size = traits.Get(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED) != 0;
+  const bool has_clusters = traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) != 0;
+  require((!is_required || cluster == required) && Volume(cluster) <= (!has_clusters ? 1
+                                                                       : any_size    ? 16
+                                                                                     : 8));
+  for (int axis = 0; axis < 3; ++axis)
+    require(cluster[axis] > 0 && request.grid[axis] % cluster[axis] == 0);
+}
+
+// The arguments come one by one, or packed in a buffer that `extra` names.
+std::vector<std::byte> CopyArguments(const Request& request, const images::Kernel& kernel) {
+  std::vector<std::byte> packed(kernel.ParameterBytes());
+  const void* buffer = nullptr;
+  const std::size_t* size = nullptr;
+  for (void** item = request.extra; item != nullptr && *item != CU_LAUNCH_PARAM_END; item += 2) {
+    Require(*item == CU_LAUNCH_PARAM_BUFFER_POINTER || *item == CU_LAUNCH_PARAM_BUFFER_SIZE);
+    if (*item == CU_LAUNCH_PARAM_BUFFER_POINTER) buffer = item[1];
+    if (*item == CU_LAUNCH_PARAM_BUFFER_SIZE) size = static_cast<const std::size_t*>(item[1]);
+  }
+  if (buffer != nullptr) {
+    Require(request.arguments == nullptr && size != nullptr);
+    Require(*size <= packed.size(), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+    std::copy_n(static_cast<const std::byte*>(buffer), *size, packed.begin());
+    return packed;
+  }
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    Require(request.arguments != nullptr && request.arguments[i] != nullptr);
+    std::memcpy(packed.data() + kernel.parameters[i].offset, request.arguments[i],
+                kernel.parameters[i].size);
+  }
+  return packed;
+}
+
+Work WorkFor(Process& process, Launch launch) {
+  const std::string& name = launch.function->kernel->name;
+  if (const auto found = process.stand_ins.find(name); found != process.stand_ins.end()) {
+    auto run = [stand_in = found->second, launch = std::move(launch)](Execution& execution) {
+      RunStandIn(stand_in, launch, execution);
+      return true;
+    };
+    return {CU_GRAPH_NODE_TYPE_KERNEL, std::move(run), Work::Runs::kAsKernel};
+  }
+  if (process.machine.kernels == KernelPolicy::kFail) {
+    process.notices.Tell(EventKind::kKernelMissing, name,
+                         "has no stand-in, and the fake cannot run GPU code. Give it one with "
+                         "--stand-ins, or use --kernels skip");
+    Fail(CUDA_ERROR_NOT_SUPPORTED);
+  }
+  return {CU_GRAPH_NODE_TYPE_KERNEL, [name](Execution& execution) {
+            ++execution.process.skipped_kernels[name];
+            execution.process.notices.journal().Append(EventKind::kKernelSkipped, name);
+            return true;
+          }};
+}
+
+void CheckAndSubmit(Call& call, const Request& request) {
+  const StreamPtr stream = FindStream(call, request.stream);
+  const std::shared_ptr<Function> function =
+      FindFunctionOrKernel(call, request.function, stream->context);
+  Require(function->context == OwnerOf(stream->context), CUDA_ERROR_INVALID_HANDLE);
+  const FunctionTraits traits = TraitsOf(*function);
+  CheckShape(request, traits);
+  CheckCluster(request, traits);
+  if (request.cooperative) {
+    const double resident =
+        traits.BlocksPerSm(static_cast<int>(Volume(request.block)), request.dynamic_shared);
+    Require(Volume(request.grid) <= resident * SmCountOf(stream->context->resources.sms.tpcs),
+            CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+  }
+  Submit(call, stream,
+         WorkFor(call.process(), {function, request.grid, request.block, request.dynamic_shared,
+                                  CopyArguments(request, traits.kernel)}));
+}
+
+// The attributes left out are hints, or allow an overlap that a stream need not make use of.
+void Apply(Call& call, const CUlaunchAttribute& attribute, Request& request) {
+  constexpr int kLastAttribute = 18;
+  constexpr int kLaunchCompletionEvent = 12;
+  Require(static_cast<unsigned>(attribute.id) <= kLastAttribute);
+  if (attribute.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT ||
+      attribute.id == kLaunchCompletionEvent) {
+    call.NotModelled("events among its attributes");
+  }
+  if (attribute.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
+    request.cooperative = attribute.value.cooperative != 0;
+  if (attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
+    request.cluster = {attribute.value.clusterDim.x, attribute.value.clusterDim.y,
+                       attribute.value.clusterDim.z};
+  }
+}
+
+}  // namespace
+
+void LaunchKernel(Call& call, CUfunction function, unsigned grid_x, unsigned grid_y,
+                  unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
+                  unsigned dynamic_shared, CUstream stream, void** arguments, void** extra) {
+  CheckAndSubmit(call, {function,
+                        {grid_x, grid_y, grid_z},
+                        {block_x, block_y, block_z},
+                        dynamic_shared,
+                        stream,
+                        arguments,
+                        extra});
+}
+
+void LaunchCooperativeKernel(Call& call, CUfunction function, unsigned grid_x, unsigned grid_y,
+                             unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
+                             unsigned dynamic_shared, CUstream stream, void** arguments) {
+  CheckAndSubmit(call, {function,
+                        {grid_x, grid_y, grid_z},
+                        {block_x, block_y, block_z},
+                        dynamic_shared,
+                        stream,
+                        arguments,
+                        nullptr,
+                        true});
+}
+
+void LaunchKernelEx(Call& call, const CUlaunchConfig* config, CUfunction function, void** arguments,
+                    void** extra) {
+  Require(config != nullptr && (config->numAttrs == 0 || config->attrs != nullptr));
+  Request request{function,
+                  {config->gridDimX, config->gridDimY, config->gridDimZ},
+                  {config->blockDimX, config->blockDimY, config->blockDimZ},
+                  config->sharedMemBytes,
+                  config->hStream,
+                  arguments,
+                  extra};
+  for (const CUlaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
+    Apply(call, attribute, request);
+  }
+  CheckAndSubmit(call, request);
+}
+
+}  // namespace cuseam::model

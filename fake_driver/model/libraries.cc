@@ -1,0 +1,211 @@
+#include <algorithm>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+std::shared_ptr<Library> FindLibrary(Call& call, CUlibrary handle) {
+  return call.Find(call.process().libraries, handle, CUDA_ERROR_INVALID_HANDLE);
+}
+
+std::shared_ptr<LibraryKernel> FindKernel(Call& call, CUkernel handle) {
+  return call.Find(call.process().library_kernels, handle, CUDA_ERROR_INVALID_HANDLE);
+}
+
+const std::shared_ptr<const images::Image>& ImageFor(Call& call, Library& library,
+                                                     const Device& device) {
+  std::shared_ptr<const images::Image>& image = library.images[device.ordinal];
+  if (image == nullptr) image = ParseImage(call, library.bytes, device);
+  return image;
+}
+
+// For questions that name no device. The library need suit only one of them.
+const Device& AnySuitedDevice(Call& call, Library& library) {
+  const std::deque<Device>& devices = call.process().devices;
+  for (const Device& device : devices) {
+    try {
+      ImageFor(call, library, device);
+      return device;
+    } catch (const Failure&) {
+      if (&device == &devices.back()) throw;
+    }
+  }
+  Fail(CUDA_ERROR_NO_DEVICE);
+}
+
+Library& WithKernels(Call& call, CUlibrary handle) {
+  Library& library = *FindLibrary(call, handle);
+  if (!library.kernels.empty()) return library;
+  for (const images::Kernel& kernel :
+       ImageFor(call, library, AnySuitedDevice(call, library))->kernels) {
+    const auto made =
+        std::make_shared<LibraryKernel>(LibraryKernel{.library = handle, .name = kernel.name});
+    if (library.kernels.emplace(kernel.name, made).second) call.process().library_kernels.Add(made);
+  }
+  return library;
+}
+
+Module& ModuleIn(Call& call, Library& library, const ContextPtr& context) {
+  CUmodule& handle = library.modules[context->owner().id];
+  if (handle != nullptr) return *call.process().modules.Find(handle);
+  Module& module = *LoadModule(call, context, ImageFor(call, library, *context->device));
+  module.of_library = true;
+  handle = module.handle;
+  for (const auto& [name, function] : module.functions) {
+    const auto kernel = library.kernels.find(name);
+    if (kernel != library.kernels.end())
+      function->settings = kernel->second->settings[context->device->ordinal];
+  }
+  return module;
+}
+
+std::shared_ptr<Function> FunctionIn(Call& call, const LibraryKernel& kernel,
+                                     const ContextPtr& context) {
+  const auto library = FindLibrary(call, kernel.library);
+  const Module& module = ModuleIn(call, *library, context);
+  const auto function = module.functions.find(kernel.name);
+  Require(function != module.functions.end(), CUDA_ERROR_NOT_FOUND);
+  return function->second;
+}
+
+FunctionTraits TraitsOn(Call& call, LibraryKernel& kernel, const Device& device) {
+  const images::Image& image = *ImageFor(call, *FindLibrary(call, kernel.library), device);
+  const auto found = std::ranges::find(image.kernels, kernel.name, &images::Kernel::name);
+  Require(found != image.kernels.end(), CUDA_ERROR_NOT_FOUND);
+  return {image, *found, *device.model, kernel.settings[device.ordinal]};
+}
+
+void AddLibrary(Call& call, CUlibrary* library, std::string bytes) {
+  Require(library != nullptr);
+  *library =
+      call.process().libraries.Add(std::make_shared<Library>(Library{.bytes = std::move(bytes)}));
+}
+
+}  // namespace
+
+std::shared_ptr<Function> FindFunctionOrKernel(Call& call, CUfunction handle,
+                                               const ContextPtr& context) {
+  const auto kernel = call.process().library_kernels.Find(reinterpret_cast<CUkernel>(handle));
+  return kernel != nullptr ? FunctionIn(call, *kernel, context) : FindFunction(call, handle);
+}
+
+// The library options are hints about memory, which a copy of the image makes moot.
+void LibraryLoadData(Call& call, CUlibrary* library, const void* image, CUjit_option* jit_options,
+                     void** jit_values, unsigned jit_count, CUlibraryOption* options, void** values,
+                     unsigned count) {
+  call.process();
+  const JitLogs logs(jit_count, jit_options, jit_values);
+  Require(count == 0 || (options != nullptr && values != nullptr));
+  AddLibrary(call, library, CopyImage(image));
+}
+
+void LibraryLoadFromFile(Call& call, CUlibrary* library, const char* path,
+                         CUjit_option* jit_options, void** jit_values, unsigned jit_count,
+                         CUlibraryOption* options, void** values, unsigned count) {
+  call.process();
+  const JitLogs logs(jit_count, jit_options, jit_values);
+  Require(count == 0 || (options != nullptr && values != nullptr));
+  AddLibrary(call, library, ReadImageFile(path));
+}
+
+void LibraryUnload(Call& call, CUlibrary library) {
+  Process& process = call.process();
+  const std::shared_ptr<Library> found = FindLibrary(call, library);
+  process.libraries.Remove(library);
+  for (const auto& [name, kernel] : found->kernels) process.library_kernels.Remove(kernel->handle);
+  for (const auto& [context, handle] : found->modules) {
+    if (const auto module = process.modules.Find(handle)) UnloadModule(call, module);
+  }
+}
+
+void LibraryGetKernel(Call& call, CUkernel* kernel, CUlibrary library, const char* name) {
+  const Library& found = WithKernels(call, library);
+  Require(kernel != nullptr && name != nullptr);
+  const auto entry = found.kernels.find(name);
+  Require(entry != found.kernels.end(), CUDA_ERROR_NOT_FOUND);
+  *kernel = entry->second->handle;
+}
+
+void LibraryGetKernelCount(Call& call, unsigned* count, CUlibrary library) {
+  const Library& found = WithKernels(call, library);
+  Require(count != nullptr);
+  *count = found.kernels.size();
+}
+
+void LibraryEnumerateKernels(Call& call, CUkernel* kernels, unsigned count, CUlibrary library) {
+  const Library& found = WithKernels(call, library);
+  Require(kernels != nullptr);
+  for (const auto& [name, kernel] : found.kernels) {
+    if (count-- == 0) break;
+    *kernels++ = kernel->handle;
+  }
+}
+
+void LibraryGetModule(Call& call, CUmodule* module, CUlibrary library) {
+  Require(module != nullptr);
+  *module = ModuleIn(call, *FindLibrary(call, library), CurrentContext(call)).handle;
+}
+
+void LibraryGetGlobal(Call& call, CUdeviceptr* address, size_t* size, CUlibrary library,
+                      const char* name) {
+  DescribeVariable(ModuleIn(call, *FindLibrary(call, library), CurrentContext(call)), name, address,
+                   size);
+}
+
+void LibraryGetManaged(Call& call, CUdeviceptr* address, size_t* size, CUlibrary library,
+                       const char* name) {
+  const auto found = FindLibrary(call, library);
+  const ContextPtr context = CurrentContext(call);
+  const Module& module = ModuleIn(call, *found, context);
+  Require(name != nullptr);
+  const auto variable = module.variables.find(name);
+  Require(variable != module.variables.end() && variable->second.managed, CUDA_ERROR_NOT_FOUND);
+  DescribeVariable(module, name, address, size);
+}
+
+void KernelGetFunction(Call& call, CUfunction* function, CUkernel kernel) {
+  Require(function != nullptr);
+  *function = FunctionIn(call, *FindKernel(call, kernel), CurrentContext(call))->handle;
+}
+
+void KernelGetLibrary(Call& call, CUlibrary* library, CUkernel kernel) {
+  Require(library != nullptr);
+  *library = FindKernel(call, kernel)->library;
+}
+
+void KernelGetName(Call& call, const char** name, CUkernel kernel) {
+  Require(name != nullptr);
+  *name = FindKernel(call, kernel)->name.c_str();
+}
+
+void KernelGetParamInfo(Call& call, CUkernel kernel, size_t index, size_t* offset, size_t* size) {
+  LibraryKernel& found = *FindKernel(call, kernel);
+  const Device& device = AnySuitedDevice(call, *FindLibrary(call, found.library));
+  DescribeParameter(TraitsOn(call, found, device).kernel, index, offset, size);
+}
+
+void KernelGetAttribute(Call& call, int* value, CUfunction_attribute attribute, CUkernel kernel,
+                        CUdevice device) {
+  Require(value != nullptr);
+  *value = TraitsOn(call, *FindKernel(call, kernel), FindDevice(call, device)).Get(attribute);
+}
+
+void KernelSetAttribute(Call& call, CUfunction_attribute attribute, int value, CUkernel kernel,
+                        CUdevice device) {
+  LibraryKernel& found = *FindKernel(call, kernel);
+  TraitsOn(call, found, FindDevice(call, device)).Set(attribute, value);
+  for (const auto& [context, handle] : FindLibrary(call, found.library)->modules) {
+    const std::shared_ptr<Module> module = call.process().modules.Find(handle);
+    if (module == nullptr || module->context->device->ordinal != device) continue;
+    module->functions.at(found.name)->settings[attribute] = value;
+  }
+}
+
+void KernelSetCacheConfig(Call& call, CUkernel kernel, CUfunc_cache config, CUdevice device) {
+  FindKernel(call, kernel);
+  FindDevice(call, device);
+  Require(static_cast<unsigned>(config) <= CU_FUNC_CACHE_PREFER_EQUAL);
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <cstring>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+struct ElementType {
+  std::size_t size;
+  bool is_float;
+};
+
+// In the order of CUtensorMapDataType.
+constexpr ElementType kElementTypes[] = {{1, false}, {2, false}, {4, false}, {4, false}, {8, false},
+                                         {8, false}, {2, true},  {4, true},  {8, true},  {2, true},
+                                         {4, true},  {4, true},  {4, true}};
+
+}  // namespace
+
+// A map is opaque, so only the checks can be seen. The fake's holds just the tensor's address.
+void TensorMapEncodeTiled(Call& call, CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank,
+                          void* address, const cuuint64_t* dimensions, const cuuint64_t* strides,
+                          const cuuint32_t* box, const cuuint32_t* element_strides,
+                          CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
+                          CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
+  const GpuModel& gpu = *CurrentContext(call)->device->model;
+  Require(gpu.Attribute(CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED) != 0,
+          CUDA_ERROR_NOT_SUPPORTED);
+  const bool is_hoppers = static_cast<unsigned>(type) < std::size(kElementTypes) &&
+                          static_cast<unsigned>(swizzle) <= CU_TENSOR_MAP_SWIZZLE_128B;
+  if (!is_hoppers && gpu.compute_capability() >= 100)
+    call.NotModelled("Blackwell's types and swizzles");
+  Require(is_hoppers && map != nullptr && dimensions != nullptr && box != nullptr &&
+          element_strides != nullptr && (strides != nullptr || rank == 1));
+  Require(static_cast<unsigned>(interleave) <= CU_TENSOR_MAP_INTERLEAVE_32B &&
+          static_cast<unsigned>(promotion) <= CU_TENSOR_MAP_L2_PROMOTION_L2_256B &&
+          static_cast<unsigned>(fill) <= (kElementTypes[type].is_float ? 1U : 0U));
+
+  const bool interleaved = interleave != CU_TENSOR_MAP_INTERLEAVE_NONE;
+  const std::size_t alignment = interleave == CU_TENSOR_MAP_INTERLEAVE_32B ? 32 : 16;
+  Require(rank >= (interleaved ? 3 : 1) && rank <= 5 && AddressOf(address) % alignment == 0);
+  std::size_t box_size = kElementTypes[type].size;
+  for (cuuint32_t i = 0; i < rank; ++i) {
+    Require(dimensions[i] > 0 && dimensions[i] <= std::uint64_t{1} << 32 && box[i] > 0 &&
+            box[i] <= 256 && element_strides[i] > 0 && element_strides[i] <= 8);
+    Require(i == 0 || (strides[i - 1] % alignment == 0 && strides[i - 1] < std::uint64_t{1} << 40));
+    box_size *= (box[i] - 1) / element_strides[i] + 1;
+  }
+  const std::size_t row = box[0] * kElementTypes[type].size;
+  Require(interleaved ||
+          (row % 16 == 0 && (swizzle == CU_TENSOR_MAP_SWIZZLE_NONE || row <= 16U << swizzle)));
+  Require(box_size <= static_cast<std::size_t>(
+                          gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)));
+  std::fill_n(reinterpret_cast<std::byte*>(map), sizeof *map, std::byte{0});
+  TensorMapReplaceAddress(call, map, address);
+}
+
+void TensorMapReplaceAddress(Call& call, CUtensorMap* map, void* address) {
+  CurrentContext(call);
+  Require(map != nullptr && AddressOf(address) % 16 == 0);
+  std::memcpy(reinterpret_cast<std::byte*>(map), static_cast<const void*>(&address),
+              sizeof address);
+}
+
+}  // namespace cuseam::model

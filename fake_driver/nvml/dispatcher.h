@@ -1,0 +1,31 @@
+// The door to the model of NVML.
+#ifndef CUSEAM_FAKE_DRIVER_NVML_DISPATCHER_H_
+#define CUSEAM_FAKE_DRIVER_NVML_DISPATCHER_H_
+
+#include <memory>
+
+#include "cuseam/driver/nvml_interface.h"
+
+namespace cuseam::model {
+struct Node;
+}  // namespace cuseam::model
+
+namespace cuseam::nvml {
+
+// Every export of libnvidia-ml.
+class IAllRevisions : public INvml {
+ public:
+#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments) \
+  virtual nvmlReturn_t method parameters = 0;
+#include "cuseam/fake_driver/nvml/other_revisions.inc"
+
+  // For an export with no row in either table.
+  virtual nvmlReturn_t Unlisted(const char* symbol) = 0;
+};
+
+// Throws nothing.
+std::unique_ptr<IAllRevisions> NewDispatcher(std::shared_ptr<const model::Node> node);
+
+}  // namespace cuseam::nvml
+
+#endif  // CUSEAM_FAKE_DRIVER_NVML_DISPATCHER_H_

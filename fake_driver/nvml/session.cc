@@ -1,0 +1,136 @@
+// Initialisation, the system, and finding devices.
+
+#include "cuseam/fake_driver/nvml/session.h"
+
+#include <unistd.h>
+
+#include <cstring>
+
+#include "cuseam/fake_driver/model/hardware.h"
+
+namespace cuseam::nvml {
+namespace {
+
+constexpr std::uintptr_t kFirstHandle = 0x5ea1'0000'0000;
+constexpr std::uintptr_t kHandleStep = 0x100;
+
+template <class Matches>
+void FindDevice(Session& session, nvmlDevice_t* device, Matches matches) {
+  const auto count = static_cast<int>(session.machine().gpus.size());
+  int gpu = 0;
+  while (gpu < count && !matches(gpu)) ++gpu;
+  Require(gpu < count, NVML_ERROR_NOT_FOUND);
+  Write(device, session.HandleOf(gpu));
+}
+
+}  // namespace
+
+void WriteText(char* output, unsigned room, const std::string& text) {
+  Require(output != nullptr);
+  Require(text.size() < room, NVML_ERROR_INSUFFICIENT_SIZE);
+  std::memcpy(output, text.c_str(), text.size() + 1);
+}
+
+void Session::RequireInitialized() const {
+  Require(init_count > 0 && initialized_by == getpid(), NVML_ERROR_UNINITIALIZED);
+}
+
+nvmlDevice_t Session::HandleOf(int gpu) const {
+  return reinterpret_cast<nvmlDevice_t>(kFirstHandle + gpu * kHandleStep);
+}
+
+int Session::IndexOf(nvmlDevice_t device) const {
+  RequireInitialized();
+  const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(device) - kFirstHandle;
+  Require(offset % kHandleStep == 0 && offset / kHandleStep < machine().gpus.size());
+  return static_cast<int>(offset / kHandleStep);
+}
+
+void Init(Session& session) {
+  Require(session.machine().installation == Installation::kDriver, NVML_ERROR_DRIVER_NOT_LOADED);
+  if (session.initialized_by != getpid()) {
+    Result<model::NodeFile> file = session.node->file.and_then(&model::NodeFile::Reopen);
+    Require(file.has_value(), NVML_ERROR_OPERATING_SYSTEM);
+    session.ledger.emplace(*std::move(file));
+    session.initialized_by = getpid();
+    session.init_count = 0;
+  }
+  ++session.init_count;
+}
+
+void InitV1(Session& session) { Init(session); }
+void InitWithFlags(Session& session, unsigned /*flags*/) { Init(session); }
+
+void Shutdown(Session& session) {
+  session.RequireInitialized();
+  --session.init_count;
+}
+
+void SystemGetDriverVersion(Session& session, char* version, unsigned length) {
+  session.RequireInitialized();
+  WriteText(version, length, session.machine().release.driver);
+}
+
+void SystemGetNVMLVersion(Session& session, char* version, unsigned length) {
+  const Release release = session.release();
+  WriteText(version, length, std::to_string(release.version / 1000) + "." + release.driver);
+}
+
+void SystemGetCudaDriverVersion(Session& session, int* version) {
+  session.RequireInitialized();
+  Write(version, session.machine().release.version);
+}
+
+void SystemGetCudaDriverVersionV1(Session& session, int* version) {
+  SystemGetCudaDriverVersion(session, version);
+}
+
+// Confidential computing is off, which is all zeros.
+void SystemGetConfComputeState(Session& session, nvmlConfComputeSystemState_t* state) {
+  session.RequireInitialized();
+  Write(state, nvmlConfComputeSystemState_t{});
+}
+
+void SystemGetConfComputeSettings(Session& session, nvmlSystemConfComputeSettings_t* settings) {
+  session.RequireInitialized();
+  RevisionOf(settings, 1, 1);
+  *settings = {.version = settings->version};
+}
+
+void DeviceGetCount(Session& session, unsigned* count) {
+  session.RequireInitialized();
+  Write(count, session.machine().gpus.size());
+}
+
+void DeviceGetCountV1(Session& session, unsigned* count) { DeviceGetCount(session, count); }
+
+void DeviceGetHandleByIndex(Session& session, unsigned index, nvmlDevice_t* device) {
+  session.RequireInitialized();
+  Require(index < session.machine().gpus.size());
+  Write(device, session.HandleOf(static_cast<int>(index)));
+}
+
+void DeviceGetHandleByIndexV1(Session& session, unsigned index, nvmlDevice_t* device) {
+  DeviceGetHandleByIndex(session, index, device);
+}
+
+void DeviceGetHandleByPciBusId(Session& session, const char* bus_id, nvmlDevice_t* device) {
+  session.RequireInitialized();
+  const auto pci = bus_id != nullptr ? model::ParsePciAddress(bus_id) : std::nullopt;
+  Require(pci.has_value());
+  FindDevice(session, device, [&](int gpu) { return model::PciAddressOf(gpu) == pci; });
+}
+
+void DeviceGetHandleByPciBusIdV1(Session& session, const char* bus_id, nvmlDevice_t* device) {
+  DeviceGetHandleByPciBusId(session, bus_id, device);
+}
+
+void DeviceGetHandleByUUID(Session& session, const char* uuid, nvmlDevice_t* device) {
+  session.RequireInitialized();
+  Require(uuid != nullptr);
+  FindDevice(session, device, [&](int gpu) {
+    return model::FormatUuid(model::UuidOf(session.machine(), gpu)) == uuid;
+  });
+}
+
+}  // namespace cuseam::nvml

@@ -1,0 +1,66 @@
+// The state of NVML in one process, and the model's function for each entry point.
+#ifndef CUSEAM_FAKE_DRIVER_NVML_SESSION_H_
+#define CUSEAM_FAKE_DRIVER_NVML_SESSION_H_
+
+#include <sys/types.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "cuseam/driver/nvml_interface.h"
+#include "cuseam/fake_driver/model/ledger.h"
+#include "cuseam/fake_driver/model/node.h"
+
+namespace cuseam::nvml {
+
+struct Failure {
+  nvmlReturn_t code;
+};
+
+inline void Require(bool holds, nvmlReturn_t otherwise = NVML_ERROR_INVALID_ARGUMENT) {
+  if (!holds) throw Failure{otherwise};
+}
+
+template <class T, class Value>
+void Write(T* output, const Value& value) {
+  Require(output != nullptr);
+  *output = static_cast<T>(value);
+}
+
+void WriteText(char* output, unsigned room, const std::string& text);
+
+// For a structure whose first field holds its size and revision.
+template <class T>
+unsigned RevisionOf(const T* versioned, unsigned first, unsigned last) {
+  Require(versioned != nullptr);
+  const unsigned revision = versioned->version >> 24;
+  Require(revision >= first && revision <= last, NVML_ERROR_ARGUMENT_VERSION_MISMATCH);
+  return revision;
+}
+
+// It sees every GPU of the machine, whatever CUDA_VISIBLE_DEVICES says.
+struct Session {
+  std::shared_ptr<const model::Node> node;
+  std::optional<model::Ledger> ledger;
+  int init_count = 0;
+  pid_t initialized_by = 0;  // A forked child starts again.
+
+  const MachineDescription& machine() const { return node->machine; }
+  Release release() const { return machine().nvml.value_or(machine().release); }
+
+  void RequireInitialized() const;
+  nvmlDevice_t HandleOf(int gpu) const;
+  int IndexOf(nvmlDevice_t device) const;
+  const GpuModel& ModelOf(nvmlDevice_t device) const { return machine().gpus[IndexOf(device)]; }
+};
+
+#define CUSEAM_PREPEND_SESSION(...) (Session & session __VA_OPT__(, ) __VA_ARGS__)
+#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments) \
+  void method CUSEAM_PREPEND_SESSION parameters;
+#include "cuseam/fake_driver/nvml/all_revisions.inc"
+#undef CUSEAM_PREPEND_SESSION
+
+}  // namespace cuseam::nvml
+
+#endif  // CUSEAM_FAKE_DRIVER_NVML_SESSION_H_

@@ -1,0 +1,269 @@
+#include <algorithm>
+#include <set>
+#include <string>
+
+#include "cuseam/tests/conformance/conformance.h"
+
+namespace cuseam::test {
+namespace {
+
+std::string Ptx(const std::string& version, const std::string& target,
+                const std::string& body = ".entry nothing() { ret; }") {
+  return ".version " + version + "\n.target " + target + "\n.address_size 64\n" + body + "\n";
+}
+
+class Module : public Conformance {
+ protected:
+  void SetUp() override {
+    if (cu.Version() < 12000) GTEST_SKIP() << "the kernels need driver 12.0";
+    if (Attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) != 9)
+      GTEST_SKIP() << "not a Hopper";
+    ASSERT_OK(cu.ModuleLoad(&module, "tests/kernels/kernels.ptx"));
+  }
+
+  static std::string Image(const std::string& name) { return ReadFile("tests/kernels/" + name); }
+  CUresult Load(const std::string& image) { return cu.ModuleLoadData(&module, image.c_str()); }
+
+  CUfunction Function(const char* name) {
+    CUfunction function = nullptr;
+    Must(cu.ModuleGetFunction(&function, module, name));
+    return function;
+  }
+
+  int AttributeOf(const char* name, CUfunction_attribute attribute) {
+    Must(cu.FuncGetAttribute(&number, attribute, Function(name)));
+    return number;
+  }
+
+  CUresult Launch(CUfunction function, unsigned grid, unsigned block, unsigned shared = 0) {
+    return cu.LaunchKernel(function, grid, 1, 1, block, 1, 1, shared, nullptr, nullptr, nullptr);
+  }
+
+  // What `add` makes of 40.
+  std::uint32_t AddTwo(CUfunction add) {
+    CUdeviceptr words = Allocate(4);
+    std::uint8_t amount = 2;
+    unsigned one = 1;
+    void* arguments[] = {&words, &amount, &one};
+    Write(words, 40);
+    Must(cu.LaunchKernel(add, 2, 1, 1, 32, 1, 1, 0, nullptr, arguments, nullptr));
+    return Read(words);
+  }
+
+  CUmodule module = nullptr;
+  CUdeviceptr address = 0;
+  std::size_t size = 0;
+  int number = 0;
+};
+
+TEST_F(Module, EveryKindOfImageGivesTheSameKernelsAndVariables) {
+  for (const char* name : {"kernels.ptx", "sm_90.cubin", "packed.fatbin"}) {
+    SCOPED_TRACE(name);
+    ASSERT_OK(cu.ModuleLoadFatBinary(&module, Image(name).c_str()));
+    EXPECT_EQ(AddTwo(Function("add")), 42);
+    EXPECT_EQ(AttributeOf("bounded", CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK), 128);
+    EXPECT_EQ(AttributeOf("bounded", CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES), 1024);
+    EXPECT_EQ(AttributeOf("add", CU_FUNC_ATTRIBUTE_PTX_VERSION), 80);
+    EXPECT_EQ(AttributeOf("add", CU_FUNC_ATTRIBUTE_BINARY_VERSION), 90);
+    ASSERT_OK(cu.ModuleGetGlobal(&address, &size, module, "table"));
+    EXPECT_EQ(size, 16);
+    EXPECT_EQ(Read(address + 4), 2);
+    EXPECT_EQ(Read(address + 12), 0);
+    EXPECT_ERROR(cu.MemFree(address), INVALID_VALUE);
+    EXPECT_ERROR(cu.ModuleGetGlobal(&address, &size, module, "absent"), NOT_FOUND);
+    EXPECT_OK(cu.ModuleUnload(module));
+  }
+}
+
+TEST_F(Module, ImagesAreCheckedAgainstTheGpuAndTheRelease) {
+  EXPECT_ERROR(Load("not a module"), INVALID_IMAGE);
+  EXPECT_ERROR(Load(Image("sm_80.cubin")), NO_BINARY_FOR_GPU);
+  EXPECT_ERROR(Load(Ptx("9.9", "sm_80")), UNSUPPORTED_PTX_VERSION);
+  EXPECT_ERROR(Load(Ptx("7.0", "sm_90")), INVALID_PTX);
+  EXPECT_ERROR(Load(Ptx("7.0", "sm_80", ".entry open() { ret;")), INVALID_PTX);
+  EXPECT_EQ(Load(Ptx("8.7", "sm_80")) == CUDA_SUCCESS, cu.Version() >= 12080);
+  EXPECT_EQ(Load(Ptx("9.0", "sm_80")) == CUDA_SUCCESS, cu.Version() >= 13000);
+  EXPECT_OK(cu.ModuleLoadDataEx(&module, Ptx("8.0", "sm_90a").c_str(), 0, nullptr, nullptr));
+  EXPECT_OK(Load(Ptx("6.0", "sm_50")));
+  EXPECT_ERROR(cu.ModuleLoad(&module, "/no/such/file"), FILE_NOT_FOUND);
+}
+
+TEST_F(Module, LaunchesAreChecked) {
+  CUfunction nothing = Function("nothing");
+  EXPECT_ERROR(Launch(nullptr, 1, 1), INVALID_HANDLE);
+  EXPECT_ERROR(Launch(nothing, 0, 1), INVALID_VALUE);
+  EXPECT_ERROR(Launch(nothing, 1, 1025), INVALID_VALUE);
+  EXPECT_ERROR(Launch(Function("bounded"), 1, 129), INVALID_VALUE);
+  EXPECT_ERROR(Launch(Function("add"), 1, 1), INVALID_VALUE);
+  EXPECT_ERROR(Launch(nothing, 1, 1, 49153), INVALID_VALUE);
+  EXPECT_OK(cu.FuncSetAttribute(nothing, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 60000));
+  EXPECT_OK(cu.FuncSetCacheConfig(nothing, CU_FUNC_CACHE_PREFER_SHARED));
+  EXPECT_OK(Launch(nothing, 1, 1024, 60000));
+
+  const unsigned resident = 2 * Attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  EXPECT_OK(cu.LaunchCooperativeKernel(nothing, resident, 1, 1, 1024, 1, 1, 0, nullptr, nullptr));
+  EXPECT_ERROR(
+      cu.LaunchCooperativeKernel(nothing, resident + 1, 1, 1, 1024, 1, 1, 0, nullptr, nullptr),
+      COOPERATIVE_LAUNCH_TOO_LARGE);
+  CUlaunchAttribute cluster{.id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION};
+  cluster.value.clusterDim = {2, 1, 1};
+  CUlaunchConfig config{4, 1, 1, 32, 1, 1, 0, nullptr, &cluster, 1};
+  EXPECT_OK(cu.LaunchKernelEx(&config, nothing, nullptr, nullptr));
+  config.gridDimX = 3;
+  EXPECT_ERROR(cu.LaunchKernelEx(&config, nothing, nullptr, nullptr), INVALID_CLUSTER_SIZE);
+}
+
+TEST_F(Module, OccupancyFollowsWarpsAndSharedMemory) {
+  CUfunction nothing = Function("nothing");
+  int block = 0;
+  EXPECT_OK(cu.OccupancyMaxActiveBlocksPerMultiprocessor(&number, nothing, 96, 0));
+  EXPECT_EQ(number, 21);
+  EXPECT_OK(cu.OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(&number, nothing, 32, 49152, 0));
+  EXPECT_EQ(number, 4);
+  EXPECT_OK(cu.OccupancyMaxPotentialBlockSize(&number, &block, nothing, nullptr, 40000, 300));
+  EXPECT_EQ(block, 300);
+  EXPECT_OK(cu.OccupancyAvailableDynamicSMemPerBlock(&size, nothing, 8, 128));
+  EXPECT_EQ(size, 29184);
+}
+
+TEST_F(Module, DescribesItsFunctions) {
+  SKIP_WITHOUT(FuncGetParamInfo);
+  unsigned count = 0;
+  CUfunction functions[4];
+  CUmodule owner = nullptr;
+  std::set<std::string> names;
+  EXPECT_OK(cu.ModuleGetFunctionCount(&count, module));
+  ASSERT_EQ(count, 4);
+  ASSERT_OK(cu.ModuleEnumerateFunctions(functions, count, module));
+  for (CUfunction function : functions) {
+    const char* name = "";
+    EXPECT_OK(cu.FuncGetName(&name, function));
+    names.insert(name);
+  }
+  EXPECT_THAT(names, testing::ElementsAre("add", "bounded", "mark_sms", "nothing"));
+  EXPECT_OK(cu.FuncGetModule(&owner, Function("add")));
+  EXPECT_EQ(owner, module);
+  EXPECT_OK(cu.FuncGetParamInfo(Function("add"), 2, &size, nullptr));
+  EXPECT_EQ(size, 12);
+}
+
+TEST_F(Module, ALibraryIsCheckedOnlyWhenItIsUsed) {
+  CUlibrary library = nullptr;
+  CUkernel kernel = nullptr;
+  CUfunction function = nullptr;
+  ASSERT_OK(cu.LibraryLoadData(&library, Image("sm_80.cubin").c_str(), nullptr, nullptr, 0, nullptr,
+                               nullptr, 0));
+  EXPECT_ERROR(cu.LibraryGetKernel(&kernel, library, "add"), NO_BINARY_FOR_GPU);
+  EXPECT_OK(cu.LibraryUnload(library));
+
+  ASSERT_OK(cu.LibraryLoadFromFile(&library, "tests/kernels/packed.fatbin", nullptr, nullptr, 0,
+                                   nullptr, nullptr, 0));
+  ASSERT_OK(cu.LibraryGetKernel(&kernel, library, "add"));
+  EXPECT_OK(
+      cu.KernelSetAttribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 60000, kernel, 0));
+  EXPECT_OK(cu.KernelSetCacheConfig(kernel, CU_FUNC_CACHE_PREFER_L1, 0));
+  EXPECT_EQ(AddTwo(reinterpret_cast<CUfunction>(kernel)), 42);
+  ASSERT_OK(cu.KernelGetFunction(&function, kernel));
+  EXPECT_OK(
+      cu.FuncGetAttribute(&number, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, function));
+  EXPECT_EQ(number, 60000);
+  ASSERT_OK(cu.LibraryGetGlobal(&address, &size, library, "counter"));
+  EXPECT_EQ(Read(address), 7);
+  EXPECT_OK(cu.LibraryGetManaged(&address, &size, library, "shared_with_host"));
+  ASSERT_OK(cu.LibraryGetModule(&module, library));
+  EXPECT_ERROR(cu.ModuleUnload(module), NOT_PERMITTED);
+  EXPECT_OK(cu.LibraryUnload(library));
+}
+
+TEST_F(Module, TheLinkerJoinsPtxAndRefusesDuplicates) {
+  CUlinkState state = nullptr;
+  void* image = nullptr;
+  std::string extra = Ptx("7.0", "sm_80", ".visible .entry extra() { ret; }");
+  const auto add_extra = [&] {
+    return cu.LinkAddData(state, CU_JIT_INPUT_PTX, extra.data(), extra.size(), "", 0, nullptr,
+                          nullptr);
+  };
+  ASSERT_OK(cu.LinkCreate(0, nullptr, nullptr, &state));
+  EXPECT_OK(
+      cu.LinkAddFile(state, CU_JIT_INPUT_PTX, "tests/kernels/kernels.ptx", 0, nullptr, nullptr));
+  EXPECT_OK(add_extra());
+  ASSERT_OK(cu.LinkComplete(state, &image, &size));
+  ASSERT_OK(cu.ModuleLoadData(&module, image));
+  EXPECT_NE(Function("extra"), nullptr);
+  EXPECT_EQ(AddTwo(Function("add")), 42);
+  EXPECT_OK(cu.LinkDestroy(state));
+
+  ASSERT_OK(cu.LinkCreate(0, nullptr, nullptr, &state));
+  EXPECT_OK(add_extra());
+  EXPECT_ERROR(add_extra(), INVALID_SOURCE);
+  EXPECT_OK(cu.LinkDestroy(state));
+}
+
+TEST_F(Module, KernelsOfSiblingGreenContextsRunOnDisjointSms) {
+  SKIP_WITHOUT(GreenCtxStreamCreate);
+  CUdevResource all{};
+  CUdevResource parts[3];
+  unsigned count = 2;
+  ASSERT_OK(cu.DeviceGetDevResource(0, &all, CU_DEV_RESOURCE_TYPE_SM));
+  ASSERT_OK(cu.DevSmResourceSplitByCount(parts, &count, &all, &parts[2], 0, 24));
+  auto* seen = static_cast<unsigned*>(AllocatePinned(4 * 256));
+  std::fill_n(seen, 256, 0);
+  void* arguments[] = {static_cast<void*>(&seen)};
+  unsigned expected = 0;
+  for (CUdevResource& part : parts) {
+    CUdevResourceDesc description = nullptr;
+    CUgreenCtx green = nullptr;
+    CUstream stream = nullptr;
+    ASSERT_OK(cu.DevResourceGenerateDesc(&description, &part, 1));
+    ASSERT_OK(cu.GreenCtxCreate(&green, description, 0, CU_GREEN_CTX_DEFAULT_STREAM));
+    Must(cu.GreenCtxStreamCreate(&stream, green, CU_STREAM_NON_BLOCKING, 0));
+    EXPECT_OK(cu.LaunchKernel(Function("mark_sms"), 3000, 1, 1, 1024, 1, 1, 0, stream, arguments,
+                              nullptr));
+    EXPECT_OK(cu.StreamSynchronize(stream));
+    EXPECT_EQ(std::count(seen, seen + 256, 1), expected += part.sm.smCount);
+    Must(cu.StreamDestroy(stream));
+    Must(cu.GreenCtxDestroy(green));
+  }
+}
+
+TEST_F(Module, TensorMapsAreChecked) {
+  CUtensorMap map{};
+  const cuuint64_t dimensions[] = {64, 64};
+  const cuuint32_t steps[] = {1, 1};
+  const auto encode = [&](cuuint64_t stride, cuuint32_t width, CUtensorMapSwizzle swizzle) {
+    const cuuint32_t box[] = {width, 16};
+    return cu.TensorMapEncodeTiled(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 2, nullptr, dimensions,
+                                   &stride, box, steps, {}, swizzle, {}, {});
+  };
+  EXPECT_OK(encode(256, 16, CU_TENSOR_MAP_SWIZZLE_64B));
+  EXPECT_ERROR(encode(256, 16, CU_TENSOR_MAP_SWIZZLE_32B), INVALID_VALUE);
+  EXPECT_ERROR(encode(8, 16, CU_TENSOR_MAP_SWIZZLE_NONE), INVALID_VALUE);
+  EXPECT_ERROR(encode(256, 3, CU_TENSOR_MAP_SWIZZLE_NONE), INVALID_VALUE);
+}
+
+TEST_F(Conformance, AdviceIsOnlyForManagedMemory) {
+  CUdeviceptr managed = 0;
+  ASSERT_OK(cu.MemAllocManaged(&managed, kMiB, CU_MEM_ATTACH_GLOBAL));
+  EXPECT_OK(cu.MemAdvise(managed, kMiB, CU_MEM_ADVISE_SET_READ_MOSTLY, 0));
+  EXPECT_ERROR(cu.MemAdvise(Allocate(64), 64, CU_MEM_ADVISE_SET_READ_MOSTLY, 0), INVALID_VALUE);
+  EXPECT_OK(cu.MemPrefetchAsync(managed, kMiB, 0, nullptr));
+  EXPECT_ERROR(cu.MemPrefetchAsync(managed, kMiB, 99, nullptr), INVALID_DEVICE);
+  EXPECT_OK(cu.StreamAttachMemAsync(NewStream(), managed, 0, CU_MEM_ATTACH_SINGLE));
+  EXPECT_ERROR(cu.StreamAttachMemAsync(nullptr, managed, 0, CU_MEM_ATTACH_SINGLE), INVALID_VALUE);
+}
+
+TEST_F(Conformance, TheLogNamesEachCallThatFails) {
+  SKIP_WITHOUT(LogsRegisterCallback);
+  std::string last;
+  CUlogsCallbackHandle handle = nullptr;
+  const CUlogsCallback keep = [](void* data, CUlogLevel, char* message, std::size_t length) {
+    static_cast<std::string*>(data)->assign(message, length);
+  };
+  ASSERT_OK(cu.LogsRegisterCallback(keep, &last, &handle));
+  cu.StreamDestroy(nullptr);
+  EXPECT_OK(cu.LogsUnregisterCallback(handle));
+  EXPECT_EQ(last, "Returning 400 (CUDA_ERROR_INVALID_HANDLE) from cuStreamDestroy_v2");
+}
+
+}  // namespace
+}  // namespace cuseam::test

@@ -1,0 +1,89 @@
+#include <unistd.h>
+
+#include "cuseam/fake_driver/model/hardware.h"
+#include "cuseam/tests/conformance/conformance.h"
+
+namespace cuseam::test {
+namespace {
+
+class Nvml : public Conformance {
+ protected:
+  void SetUp() override {
+    ASSERT_EQ(nvml->Init(), NVML_SUCCESS);
+    ASSERT_OK(cu.DeviceGetPCIBusId(text, sizeof text, 0));
+    ASSERT_EQ(nvml->DeviceGetHandleByPciBusId(text, &device), NVML_SUCCESS);
+  }
+  void TearDown() override { nvml->Shutdown(); }
+
+  std::unique_ptr<INvml> nvml = OpenNvml();
+  nvmlDevice_t device = nullptr;
+  char text[96] = "";
+  unsigned number = 0;
+};
+
+TEST_F(Nvml, CountsItsInitialisationsInEachProcess) {
+  Child([&](const Channel&) {
+    EXPECT_EQ(nvml->DeviceGetCount(&number), NVML_ERROR_UNINITIALIZED);
+  }).Join();
+  ASSERT_EQ(nvml->InitWithFlags(0), NVML_SUCCESS);
+  EXPECT_EQ(nvml->Shutdown(), NVML_SUCCESS);
+  EXPECT_EQ(nvml->DeviceGetCount(&number), NVML_SUCCESS);
+  EXPECT_EQ(nvml->DeviceGetHandleByIndex(number, &device), NVML_ERROR_INVALID_ARGUMENT);
+  EXPECT_EQ(nvml->Shutdown(), NVML_SUCCESS);
+  EXPECT_EQ(nvml->DeviceGetCount(&number), NVML_ERROR_UNINITIALIZED);
+}
+
+TEST_F(Nvml, AgreesWithTheDriverOnIdentity) {
+  CUuuid uuid{};
+  nvmlPciInfo_t pci{};
+  nvmlDevice_t again = nullptr;
+  EXPECT_EQ(nvml->DeviceGetPciInfo(device, &pci), NVML_SUCCESS);
+  EXPECT_STREQ(pci.busIdLegacy, text);
+  ASSERT_OK(cu.DeviceGetUuid(&uuid, 0));
+  EXPECT_EQ(nvml->DeviceGetUUID(device, text, sizeof text), NVML_SUCCESS);
+  EXPECT_EQ(text, model::FormatUuid(uuid));
+  EXPECT_EQ(nvml->DeviceGetHandleByUUID(text, &again), NVML_SUCCESS);
+  EXPECT_EQ(again, device);
+  EXPECT_EQ(nvml->DeviceGetHandleByUUID("junk", &again), NVML_ERROR_NOT_FOUND);
+  EXPECT_EQ(nvml->DeviceGetName(device, text, 4), NVML_ERROR_INSUFFICIENT_SIZE);
+  EXPECT_EQ(nvml->DeviceGetName(nullptr, text, sizeof text), NVML_ERROR_INVALID_ARGUMENT);
+  EXPECT_EQ(nvml->DeviceGetMaxClockInfo(device, NVML_CLOCK_MEM, &number), NVML_SUCCESS);
+  EXPECT_EQ(number * 1000, Attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE));
+}
+
+TEST_F(Nvml, AgreesWithTheDriverOnMemoryAndSeesThisProcess) {
+  nvmlMemory_t memory{};
+  Allocate(64 * kMiB);
+  EXPECT_EQ(nvml->DeviceGetMemoryInfo(device, &memory), NVML_SUCCESS);
+  EXPECT_EQ(memory.free, FreeMemory());
+  EXPECT_EQ(memory.free + memory.used, memory.total);
+  if (!nvml->Supports(NvmlEntryPoint::kDeviceGetComputeRunningProcesses))
+    GTEST_SKIP() << "needs 12.0";
+  nvmlProcessInfo_t process{};
+  EXPECT_EQ(nvml->DeviceGetComputeRunningProcesses(device, &number, nullptr),
+            NVML_ERROR_INSUFFICIENT_SIZE);
+  ASSERT_EQ(number, 1);
+  EXPECT_EQ(nvml->DeviceGetComputeRunningProcesses(device, &number, &process), NVML_SUCCESS);
+  EXPECT_EQ(process.pid, getpid());
+  EXPECT_GT(process.usedGpuMemory, 64 * kMiB);
+}
+
+TEST_F(Nvml, ReportsLinksOnlyWhereThereIsASwitch) {
+  nvmlFieldValue_t links{.fieldId = NVML_FI_DEV_NVSWITCH_CONNECTED_LINK_COUNT};
+  nvmlIntNvLinkDeviceType_t remote = NVML_NVLINK_DEVICE_TYPE_UNKNOWN;
+  ASSERT_EQ(nvml->DeviceGetFieldValues(device, 1, &links), NVML_SUCCESS);
+  ASSERT_EQ(links.nvmlReturn, NVML_SUCCESS);
+  const bool on_switch = links.value.uiVal > 0;
+  EXPECT_EQ(nvml->DeviceGetNvLinkRemoteDeviceType(device, 0, &remote),
+            on_switch ? NVML_SUCCESS : NVML_ERROR_NOT_SUPPORTED);
+  EXPECT_EQ(remote == NVML_NVLINK_DEVICE_TYPE_SWITCH, on_switch);
+  if (!nvml->Supports(NvmlEntryPoint::kDeviceGetGpuFabricInfoV)) GTEST_SKIP() << "needs 12.4";
+  nvmlGpuFabricInfoV_t fabric{};
+  EXPECT_EQ(nvml->DeviceGetGpuFabricInfoV(device, &fabric), NVML_ERROR_ARGUMENT_VERSION_MISMATCH);
+  fabric.version = nvmlGpuFabricInfo_v2;
+  EXPECT_EQ(nvml->DeviceGetGpuFabricInfoV(device, &fabric), NVML_SUCCESS);
+  EXPECT_EQ(fabric.state == NVML_GPU_FABRIC_STATE_COMPLETED, on_switch);
+}
+
+}  // namespace
+}  // namespace cuseam::test
