@@ -4,9 +4,9 @@
 // It is in every process of the command, so it links nothing, not even the C library.
 
 #include <link.h>
+#include <linux/limits.h>
 #include <sys/syscall.h>
 
-#include <climits>
 #include <cstddef>
 #include <cstdint>
 
@@ -106,6 +106,7 @@ extern "C" char* la_objsearch(const char* name, std::uintptr_t* /*cookie*/, unsi
 }
 
 // A copy under another file name cannot be stopped, but it does not go unnoticed.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): link.h's are reserved names.
 extern "C" unsigned la_objopen(link_map* library, Lmid_t /*space*/, std::uintptr_t* /*cookie*/) {
   const Rule* rule = RuleFor(SonameOf(*library));
   if (rule == nullptr) return 0;

@@ -90,8 +90,9 @@ Image ParseFatbin(std::string_view bytes, Target target) {
   }
   Expect(best.has_value(), "no part of the fatbin is for this GPU", CUDA_ERROR_NO_BINARY_FOR_GPU);
   const std::string part = Unpack(*best, target.driver_version);
-  return best->header.kind == EntryHeader::kCubin ? ParseCubin(part, target)
-                                                  : ParsePtx(part.c_str(), target);
+  return best->header.kind == EntryHeader::kCubin
+             ? ParseCubin(part, target)
+             : ParsePtx(part.substr(0, part.find('\0')), target);
 }
 
 }  // namespace cuseam::images

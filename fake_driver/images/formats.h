@@ -29,7 +29,8 @@ inline std::string_view Slice(std::string_view bytes, std::size_t offset, std::s
 template <class T>
 T Read(std::string_view bytes, std::size_t offset = 0) {
   T value;
-  std::memcpy(&value, Slice(bytes, offset, sizeof value).data(), sizeof value);
+  const std::string_view slice = Slice(bytes, offset, sizeof value);
+  std::memcpy(&value, slice.data(), slice.size());
   return value;
 }
 

@@ -36,9 +36,8 @@ std::string Join(const std::vector<std::string>& items, std::string_view separat
 
 std::optional<std::uint64_t> ParseCount(std::string_view text) {
   std::uint64_t count = 0;
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, count);
-  if (text.empty() || end != last) return std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (text.empty() || end != text.data() + text.size()) return std::nullopt;
   return error == std::errc() ? count : std::numeric_limits<std::uint64_t>::max();
 }
 

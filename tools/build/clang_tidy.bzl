@@ -12,7 +12,7 @@ def _clang_tidy(target, ctx):
     flags = ctx.actions.args()
     flags.add_all(getattr(ctx.rule.attr, "copts", []))
     flags.add_all(context.defines, format_each = "-D%s")
-    flags.add_all(context.local_defines, format_each = "-D%s")
+    flags.add_all([define.replace("\\", "") for define in getattr(ctx.rule.attr, "local_defines", [])], format_each = "-D%s")
     flags.add_all(context.includes, format_each = "-I%s")
     flags.add_all(context.quote_includes, before_each = "-iquote")
     flags.add_all(context.system_includes, before_each = "-isystem")
