@@ -97,7 +97,7 @@ Image ParseLinked(std::string_view bytes, Target target) {
     const std::string_view input = Slice(bytes, kSizeField, Read<std::uint64_t>(bytes));
     Image part = ParseInput(input, target);
     for (const Kernel& kernel : part.kernels) {
-      Expect(names.insert(kernel.name).second, "a kernel is defined twice",
+      Expect(!kernel.is_exported || names.insert(kernel.name).second, "a kernel is defined twice",
              CUDA_ERROR_INVALID_SOURCE);
     }
     std::ranges::move(part.kernels, std::back_inserter(linked.kernels));

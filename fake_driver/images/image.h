@@ -30,6 +30,7 @@ struct Kernel {
   std::optional<Extent> required_block;
   std::optional<Extent> required_cluster;
   bool needs_cluster = false;
+  bool is_exported = true;  // Only two of these with one name cannot be linked.
 
   std::size_t ParameterBytes() const {
     return parameters.empty() ? 0 : parameters.back().offset + parameters.back().size;

@@ -75,10 +75,10 @@ class Parser {
   void ParseStatement() {
     if (tokens_.Peek() == ".file") return tokens_.SkipLine();
     const bool is_extern = tokens_.TakeIf(".extern");
-    while (tokens_.TakeIf(".visible") || tokens_.TakeIf(".weak") || tokens_.TakeIf(".common"))
-      continue;
+    const bool is_visible = tokens_.TakeIf(".visible");
+    while (tokens_.TakeIf(".weak") || tokens_.TakeIf(".common")) continue;
     const std::string_view word = tokens_.Take();
-    if (word == ".entry") return ParseKernel();
+    if (word == ".entry") return ParseKernel(is_visible);
     if (word == ".global" || word == ".const" || word == ".shared")
       return ParseVariables(word, is_extern);
     ExpectInPtx(word == ".func" || word == ".section" || word == ".pragma" || word == ".alias",
@@ -184,8 +184,8 @@ class Parser {
     tokens_.Take(")");
   }
 
-  void ParseKernel() {
-    Kernel kernel{.name = std::string(tokens_.Take())};
+  void ParseKernel(bool is_visible) {
+    Kernel kernel{.name = std::string(tokens_.Take()), .is_exported = is_visible};
     ParseParameters(kernel);
     if (tokens_.TakeIf(";")) return;  // Only declared.
     for (std::string_view word = tokens_.Take(); word != "{"; word = tokens_.Take()) {

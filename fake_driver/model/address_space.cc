@@ -29,9 +29,9 @@ CUdeviceptr AddressSpace::Reserve(std::size_t size, std::size_t alignment, CUdev
 
 void AddressSpace::Release(CUdeviceptr base, std::size_t size) { free_.Free(base, size); }
 
-void AddressSpace::Map(CUdeviceptr base, std::shared_ptr<Storage> storage) {
+void AddressSpace::Map(CUdeviceptr base, std::shared_ptr<Storage> storage, unsigned host_flags) {
   const std::size_t size = storage->size();
-  mappings_.Add({base, size, std::move(storage), ++mappings_made_});
+  mappings_.Add({base, size, std::move(storage), ++mappings_made_, host_flags});
 }
 
 CUdeviceptr AddressSpace::MapAnywhere(const std::shared_ptr<Storage>& storage) {

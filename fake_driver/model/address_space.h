@@ -55,6 +55,7 @@ struct Mapping {
   std::size_t size;
   std::shared_ptr<Storage> storage;
   std::uint64_t id;
+  unsigned host_flags;  // Small allocations report those of the first one in their page.
 };
 
 // Device addresses are real addresses of the host that it may not touch, so they never collide
@@ -73,7 +74,7 @@ class AddressSpace {
   // Whether the address is, or once was, one that Reserve gave.
   bool IsDeviceAddress(CUdeviceptr address) const { return free_.Covers(address); }
 
-  void Map(CUdeviceptr base, std::shared_ptr<Storage> storage);
+  void Map(CUdeviceptr base, std::shared_ptr<Storage> storage, unsigned host_flags = 0);
   void Unmap(CUdeviceptr base) { mappings_.Remove(base); }
   const Mapping* FindMapping(CUdeviceptr address) { return mappings_.Find(address); }
   bool IsAnyMapped(CUdeviceptr base, std::size_t size) {

@@ -15,26 +15,30 @@ constexpr std::size_t kPoisonSize = 4 * kKiB;
 constexpr long kMostPoisoned = 4096;
 constexpr std::byte kPoison[] = {std::byte{0xcd}};
 
-RangeAllocator& HeapOf(Context& context, Kind kind) {
-  return kind == Kind::kDevice ? context.device_heap : context.host_heap;
+RangeAllocator& HeapOf(Context& context, Kind kind, unsigned host_flags) {
+  return context.heaps[{static_cast<int>(kind), (host_flags & CU_MEMHOSTALLOC_WRITECOMBINED) != 0}];
 }
 
-CUdeviceptr MapBlock(Process& process, const Context& context, Kind kind, std::size_t size) {
+CUdeviceptr MapBlock(Process& process, const Context& context, Kind kind, std::size_t size,
+                     unsigned host_flags) {
   if (kind == Kind::kDevice) {
     return process.addresses.MapAnywhere(NewDeviceStorage(process, *context.device, size));
   }
   const auto storage = std::make_shared<HostStorage>(size);
-  process.addresses.Map(AddressOf(storage->data()), storage);
+  process.addresses.Map(AddressOf(storage->data()), storage, host_flags);
   return AddressOf(storage->data());
 }
 
-CUdeviceptr Place(Process& process, Context& context, Kind kind, std::size_t size) {
+CUdeviceptr Place(Process& process, Context& context, Kind kind, std::size_t size,
+                  unsigned host_flags) {
   Require(size < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY);
-  if (size > kLargestShared) return MapBlock(process, context, kind, RoundUp(size, kDevicePage));
-  RangeAllocator& heap = HeapOf(context, kind);
+  if (size > kLargestShared) {
+    return MapBlock(process, context, kind, RoundUp(size, kDevicePage), host_flags);
+  }
+  RangeAllocator& heap = HeapOf(context, kind, host_flags);
   for (;;) {
     if (const auto base = heap.Allocate(RoundUp(size, kAllocationAlignment))) return *base;
-    heap.AddRegion(MapBlock(process, context, kind, kDevicePage), kDevicePage);
+    heap.AddRegion(MapBlock(process, context, kind, kDevicePage, host_flags), kDevicePage);
   }
 }
 
@@ -97,15 +101,17 @@ Allocation& AddAllocation(Process& process, Allocation allocation) {
   return process.allocations.Add(std::move(allocation));
 }
 
-Allocation& Allocate(Process& process, const ContextPtr& context, Kind kind, std::size_t size) {
+Allocation& Allocate(Process& process, const ContextPtr& context, Kind kind, std::size_t size,
+                     unsigned host_flags) {
   const ContextPtr owner = OwnerOf(context);
-  Allocation& allocation = AddAllocation(process, {.base = Place(process, *owner, kind, size),
-                                                   .size = size,
-                                                   .kind = kind,
-                                                   .device = owner->device->ordinal,
-                                                   .context = owner,
-                                                   .sync_memops = kind == Kind::kManaged,
-                                                   .poison = Poison(process)});
+  Allocation& allocation =
+      AddAllocation(process, {.base = Place(process, *owner, kind, size, host_flags),
+                              .size = size,
+                              .kind = kind,
+                              .device = owner->device->ordinal,
+                              .context = owner,
+                              .sync_memops = kind == Kind::kManaged,
+                              .poison = Poison(process)});
   allocation.poison.Apply(process, allocation.base, size);
   return allocation;
 }
@@ -118,12 +124,13 @@ Allocation Retire(Process& process, CUdeviceptr base) {
 
 void FreeRetired(Process& process, const Allocation& allocation) {
   process.retired.erase(allocation.id);
-  RangeAllocator& heap = HeapOf(*allocation.context, allocation.kind);
+  const Mapping& block = *process.addresses.FindMapping(allocation.base);
+  RangeAllocator& heap = HeapOf(*allocation.context, allocation.kind, block.host_flags);
   if (heap.Covers(allocation.base)) {
     heap.Free(allocation.base, RoundUp(allocation.size, kAllocationAlignment));
     if (!heap.RemoveRegionIfFree(allocation.base)) return;
   }
-  process.addresses.UnmapAndRelease(process.addresses.FindMapping(allocation.base)->base);
+  process.addresses.UnmapAndRelease(block.base);
 }
 
 void SynchronizeAndFree(Call& call, CUdeviceptr base) {

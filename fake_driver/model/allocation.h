@@ -60,7 +60,6 @@ struct Allocation {
   CUdevice device = 0;
   ContextPtr context;  // Null for pooled and virtual memory, which outlive contexts.
   std::uint64_t id = 0;
-  unsigned host_flags = 0;
   bool sync_memops = false;
   bool of_module = false;  // A variable, which goes with its module.
   Poison poison;
@@ -86,7 +85,7 @@ Allocation& AddAllocation(Process& process, Allocation allocation);
 
 // Allocates device, pinned or managed memory in a context.
 Allocation& Allocate(Process& process, const ContextPtr& context, Allocation::Kind kind,
-                     std::size_t size);
+                     std::size_t size, unsigned host_flags = 0);
 
 // Frees an allocation that belongs to a context, in two steps. Between them callers cannot name
 // it, and queued work can still use it.

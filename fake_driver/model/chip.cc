@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 
 namespace cuseam::model {
 namespace {
@@ -33,25 +34,37 @@ Chip::Chip(const GpuModel& model)
   }
 }
 
-std::vector<TpcSet> Chip::Clusters(const Gpcs& gpcs, const TpcSet& input,
-                                   unsigned coscheduled) const {
-  const std::size_t width = coscheduled / 2;
+Chip::Gpcs Chip::Within(const Gpcs& gpcs, const TpcSet& input) {
   Gpcs available(gpcs.size());
   for (std::size_t gpc = 0; gpc < gpcs.size(); ++gpc) {
     std::ranges::copy_if(gpcs[gpc], std::back_inserter(available[gpc]),
                          [&](int tpc) { return input[tpc]; });
   }
+  return available;
+}
+
+TpcSet Chip::LoneTpcsOf(const TpcSet& input) const {
+  TpcSet lone = input;
+  for (const std::vector<int>& tpcs : gpcs_) {
+    for (const int tpc : tpcs) lone.reset(tpc);
+  }
+  return lone;
+}
+
+std::vector<TpcSet> Chip::Clusters(const Gpcs& gpcs, const TpcSet& input,
+                                   unsigned coscheduled) const {
+  const std::size_t width = coscheduled / 2;
+  const Gpcs available = Within(gpcs, input);
   std::vector<TpcSet> clusters;
-  TpcSet left = input;
+  TpcSet lone = LoneTpcsOf(input);
   for (std::size_t first = 0; first < all_.count(); first += width) {
     for (const std::vector<int>& tpcs : available) {
       if (first + width > tpcs.size()) continue;
       TpcSet& cluster = clusters.emplace_back();
       for (std::size_t i = first; i < first + width; ++i) cluster.set(tpcs[i]);
-      left &= ~cluster;
     }
+    while (width == 1 && lone.any()) MoveOne(lone, clusters.emplace_back());
   }
-  while (width == 1 && left.any()) MoveOne(left, clusters.emplace_back());
   return clusters;
 }
 
@@ -72,6 +85,40 @@ std::vector<TpcSet> Chip::SplitEvenly(const TpcSet& input, unsigned most, unsign
   }
   while (SmCountOf(groups.back()) < size) {
     for (TpcSet& group : groups) MoveOne(left, group);
+  }
+  return groups;
+}
+
+// Fitted to an H100: docs/fidelity.md says how well.
+std::vector<TpcSet> Chip::SplitAcrossGpcs(const TpcSet& input, unsigned most, unsigned size) const {
+  const std::size_t widest = alignment_ / 2;
+  Gpcs gpcs = Within(gpcs_, input);
+  TpcSet lone = LoneTpcsOf(input);
+  const auto count_with = [&](std::size_t tpcs) -> std::size_t {
+    return std::ranges::count_if(gpcs, [&](const auto& gpc) { return gpc.size() >= tpcs; });
+  };
+  if (widest == 1 || count_with(widest) == 0) return SplitEvenly(input, most, size, 2);
+
+  std::vector<TpcSet> groups(
+      std::min<std::size_t>({most, SmCountOf(input) / size, count_with(1) + lone.count()}));
+  while (!groups.empty() && SmCountOf(groups.front()) < size &&
+         count_with(1) + lone.count() >= groups.size()) {
+    std::size_t width = std::min<std::size_t>(widest, (size - SmCountOf(groups.front())) / 2);
+    while (width > 1 && count_with(width) < groups.size()) --width;
+    std::ranges::stable_sort(gpcs, {}, [](const auto& gpc) { return gpc.size(); });
+
+    auto gpc = gpcs.end() - count_with(width);
+    const bool needs_lone_tpcs = count_with(width) < groups.size();
+    for (TpcSet& group : groups) {
+      if (gpc == gpcs.end()) {
+        MoveOne(lone, group);
+        continue;
+      }
+      for (const int tpc : std::span(*gpc).first(width)) group.set(tpc);
+      gpc->erase(gpc->begin(), gpc->begin() + width);
+      ++gpc;
+    }
+    if (needs_lone_tpcs) gpcs.clear();  // The driver never turns back to the GPCs.
   }
   return groups;
 }

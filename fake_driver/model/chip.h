@@ -29,6 +29,10 @@ class Chip {
   std::vector<TpcSet> SplitEvenly(const TpcSet& input, unsigned most, unsigned size,
                                   unsigned coscheduled) const;
 
+  // The same for an input with no structure, such as a remainder. Groups grow in rounds, each from
+  // another GPC, and stay smaller than `size` if a round cannot be served.
+  std::vector<TpcSet> SplitAcrossGpcs(const TpcSet& input, unsigned most, unsigned size) const;
+
   // A group of `size` SMs in clusters of `coscheduled`, or of as many as there are for size 0.
   // `backfill` makes up a shortfall with any SMs.
   std::optional<TpcSet> TakeGroup(const TpcSet& input, unsigned size, unsigned coscheduled,
@@ -36,6 +40,10 @@ class Chip {
 
  private:
   using Gpcs = std::vector<std::vector<int>>;  // The TPCs of each.
+
+  // What is left of each GPC, in the same order.
+  static Gpcs Within(const Gpcs& gpcs, const TpcSet& input);
+  TpcSet LoneTpcsOf(const TpcSet& input) const;
 
   // Every GPC's first cluster, then every GPC's second, and so on.
   std::vector<TpcSet> Clusters(const Gpcs& gpcs, const TpcSet& input, unsigned coscheduled) const;

@@ -59,9 +59,8 @@ struct Context {
   std::map<int, std::size_t> changed_limits;
   std::set<unsigned long long> peers;  // The ids of contexts whose memory this one can reach.
   CUresult sticky_error = CUDA_SUCCESS;
-  std::vector<std::shared_ptr<Stream>> busy_streams;  // Every one that may have work left.
-  RangeAllocator device_heap;
-  RangeAllocator host_heap;
+  std::vector<std::shared_ptr<Stream>> busy_streams;     // Every one that may have work left.
+  std::map<std::pair<int, bool>, RangeAllocator> heaps;  // By kind, and whether write-combined.
   std::map<std::pair<std::uint64_t, std::uint64_t>, CUdeviceptr>
       opened_ipc;  // By object and offset.
   Lane host_functions{1};

@@ -23,10 +23,9 @@ void MemAlloc(Call& call, CUdeviceptr* address, size_t size) {
 
 void MemAllocPitch(Call& call, CUdeviceptr* address, size_t* pitch, size_t width, size_t height,
                    unsigned element_size) {
-  const GpuModel& model = *CurrentWideContext(call)->device->model;
+  CurrentWideContext(call);
   Require(pitch != nullptr && (element_size == 4 || element_size == 8 || element_size == 16));
-  Require(std::cmp_less_equal(width, model.Attribute(CU_DEVICE_ATTRIBUTE_MAX_PITCH)));
-  *pitch = RoundUp(width, kAllocationAlignment);
+  *pitch = RoundUp(width, kAllocationAlignment);  // An overflow gives 0, which is refused below.
   MemAlloc(call, address, CheckedSize(*pitch, height));
 }
 

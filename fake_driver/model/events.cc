@@ -138,8 +138,8 @@ void EventRecordWithFlags(Call& call, CUevent event, CUstream stream, unsigned f
 
 void StreamWaitEvent(Call& call, CUstream stream, CUevent event, unsigned flags) {
   const StreamPtr waiter = FindStream(call, stream);
-  const EventPtr found = FindEvent(call, event);
   Require(flags <= CU_EVENT_WAIT_EXTERNAL);
+  const EventPtr found = FindEvent(call, event);
   if (flags == CU_EVENT_WAIT_EXTERNAL) {
     CaptureEventNode(call, *waiter, CU_GRAPH_NODE_TYPE_WAIT_EVENT, found);
   } else if (found->capture != nullptr) {

@@ -15,10 +15,13 @@ bool IsMappedOnHost(CUdeviceptr address, std::size_t size) {
   return msync(PointerTo(address - before), before + size, MS_ASYNC) == 0;
 }
 
+// The driver's queries of host memory also take managed memory, and mappings that have access.
 const Allocation& FindHostMemory(Call& call, const void* output, const void* pointer) {
   CurrentWideContext(call);
   const Allocation* allocation = call.process().allocations.Find(AddressOf(pointer));
-  Require(output != nullptr && allocation != nullptr && allocation->is_host_memory());
+  Require(output != nullptr && allocation != nullptr);
+  const bool is_open_mapping = allocation->kind == Kind::kVirtual && allocation->access.read.any();
+  Require(allocation->is_host_memory() || is_open_mapping || allocation->kind == Kind::kManaged);
   return *allocation;
 }
 
@@ -35,9 +38,7 @@ void MemHostAlloc(Call& call, void** pointer, size_t size, unsigned flags) {
   Require(pointer != nullptr && flags < 2 * CU_MEMHOSTALLOC_WRITECOMBINED);
   *pointer = nullptr;
   if (size == 0) return;
-  Allocation& allocation = Allocate(call.process(), context, Kind::kPinned, size);
-  allocation.host_flags = flags & CU_MEMHOSTALLOC_WRITECOMBINED;
-  *pointer = PointerTo(allocation.base);
+  *pointer = PointerTo(Allocate(call.process(), context, Kind::kPinned, size, flags).base);
 }
 
 void MemFreeHost(Call& call, void* pointer) {
@@ -63,7 +64,8 @@ void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
   }
   Require(!process.addresses.IsDeviceAddress(base) && !process.addresses.IsAnyMapped(base, size) &&
           IsMappedOnHost(base, size));
-  process.addresses.Map(base, std::make_shared<HostStorage>(PointerTo(base), size));
+  process.addresses.Map(base, std::make_shared<HostStorage>(PointerTo(base), size),
+                        flags & CU_MEMHOSTREGISTER_PORTABLE);
   AddAllocation(process, {.base = base,
                           .size = size,
                           .kind = Kind::kRegistered,
@@ -86,13 +88,14 @@ void MemHostUnregister(Call& call, void* pointer) {
 }
 
 void MemHostGetDevicePointer(Call& call, CUdeviceptr* address, void* pointer, unsigned flags) {
-  FindHostMemory(call, address, pointer);
-  Require(flags == 0);
-  *address = AddressOf(pointer);
+  const Allocation& allocation = FindHostMemory(call, address, pointer);
+  Require(flags == 0 && allocation.kind != Kind::kManaged);
+  *address = allocation.kind == Kind::kVirtual ? allocation.base : AddressOf(pointer);
 }
 
 void MemHostGetFlags(Call& call, unsigned* flags, void* pointer) {
-  *flags = FindHostMemory(call, flags, pointer).host_flags | CU_MEMHOSTALLOC_DEVICEMAP;
+  const CUdeviceptr base = FindHostMemory(call, flags, pointer).base;
+  *flags = call.process().addresses.FindMapping(base)->host_flags | CU_MEMHOSTALLOC_DEVICEMAP;
 }
 
 }  // namespace cuseam::model

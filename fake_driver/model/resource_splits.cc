@@ -66,18 +66,20 @@ void DevSmResourceSplitByCount(Call& call, CUdevResource* groups, unsigned* coun
   constexpr unsigned kBothFlags = kIgnore | CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE;
   call.process();
   Require(count != nullptr && input != nullptr && (groups == nullptr || *count > 0));
-  Require((flags & kBothFlags) != kBothFlags);
+
   SmResource part = DecodeInput(*input);
   const TpcSet all = part.tpcs;
+  Require((flags & kBothFlags) != kBothFlags);
   RequireFeasible(min_count <= SmCountOf(all) && part.alignment >= kPair && all.any());
   if ((flags & kIgnore) != 0) part.min_partition = part.alignment = kPair;
 
   const auto size = std::min<unsigned>(
       RoundUp(std::max(min_count, part.min_partition), part.alignment), SmCountOf(all));
-  const std::vector<TpcSet> parts =
-      Chip(*FindDevice(call, part.device).model)
-          .SplitEvenly(all, groups != nullptr ? *count : std::numeric_limits<unsigned>::max(), size,
-                       part.alignment);
+  const Chip chip(*FindDevice(call, part.device).model);
+  const unsigned most = groups != nullptr ? *count : std::numeric_limits<unsigned>::max();
+  const std::vector<TpcSet> parts = part.alignment == kPair && (flags & kIgnore) == 0
+                                        ? chip.SplitAcrossGpcs(all, most, size)
+                                        : chip.SplitEvenly(all, most, size, part.alignment);
   *count = parts.size();
   if (groups == nullptr) return;
 

@@ -50,7 +50,9 @@ void Validate(Process& process, const Operation& operation) {
     Require(operation.flags == 0);
   }
   Require(operation.address % operation.width == 0);
-  RequireRange(process, operation.address, operation.width, !operation.waits);
+  const Allocation::Kind kind =
+      RequireRange(process, operation.address, operation.width, !operation.waits).kind;
+  Require(kind != Allocation::Kind::kManaged && kind != Allocation::Kind::kPooled);
 }
 
 void SubmitOperations(Call& call, CUstream handle, std::vector<Operation> operations) {

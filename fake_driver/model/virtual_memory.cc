@@ -28,10 +28,11 @@ std::shared_ptr<NodeStorage> NewStorage(Call& call, const CUmemAllocationProp& p
   const CUmemLocation& location = properties.location;
   if (location.type == CU_MEM_LOCATION_TYPE_DEVICE) {
     const Device& device = FindDevice(call, location.id);
+    Require(properties.type == CU_MEM_ALLOCATION_TYPE_PINNED);
     RequireHandleTypes(call, device.gpu, properties.requestedHandleTypes);
     return NewDeviceStorage(call.process(), device, size);
   }
-  Require(IsHost(call, location));
+  Require(IsHost(call, location) && properties.type == CU_MEM_ALLOCATION_TYPE_PINNED);
   Require(location.type == kLocationHost ? properties.requestedHandleTypes == 0 : location.id == 0);
   RequireHandleTypes(call, kOnHost, properties.requestedHandleTypes);
   Require(size < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY);
@@ -138,8 +139,7 @@ void MemAddressFree(Call& call, CUdeviceptr address, size_t size) {
 void MemCreate(Call& call, CUmemGenericAllocationHandle* handle, size_t size,
                const CUmemAllocationProp* properties, unsigned long long flags) {
   Process& process = call.process();
-  Require(handle != nullptr && properties != nullptr && flags == 0 && IsWholePages(size) &&
-          properties->type == CU_MEM_ALLOCATION_TYPE_PINNED);
+  Require(handle != nullptr && properties != nullptr && flags == 0 && IsWholePages(size));
   const auto memory =
       std::make_shared<MemoryHandle>(MemoryHandle{.storage = NewStorage(call, *properties, size),
                                                   .properties = *properties,
@@ -184,11 +184,12 @@ void MemMap(Call& call, CUdeviceptr address, size_t size, size_t offset,
           Fits(address - reservation->base, size, reservation->size) &&
           !process.addresses.IsAnyMapped(address, size));
   ++memory->mappings;
-  process.addresses.Map(address, memory->storage);
+  process.addresses.Map(address, memory->storage, CU_MEMHOSTALLOC_PORTABLE);
   AddAllocation(process, {.base = address,
                           .size = size,
                           .kind = Allocation::Kind::kVirtual,
                           .device = memory->properties.location.id,
+
                           .handle = memory});
 }
 
@@ -208,10 +209,14 @@ void MemSetAccess(Call& call, CUdeviceptr address, size_t size, const CUmemAcces
                   size_t count) {
   Process& process = call.process();
   Require(grants != nullptr && count > 0);
-  const std::vector<Allocation*> mappings = MappingsIn(process, address, size);
-  std::size_t mapped = 0;
-  for (const Allocation* mapping : mappings) mapped += mapping->size;
-  Require(mapped == size);
+  std::vector<Allocation*> mappings = MappingsIn(process, address, size);
+  Require(!mappings.empty() && mappings.front()->base == address &&
+          mappings.back()->base + mappings.back()->size == address + size);
+  // A gap in the middle is no error, but the driver stops there.
+  const auto before_gap = std::ranges::adjacent_find(
+      mappings,
+      [](const auto* left, const auto* right) { return left->base + left->size != right->base; });
+  if (before_gap != mappings.end()) mappings.erase(before_gap + 1, mappings.end());
   for (const Allocation* mapping : mappings) {
     for (const CUmemAccessDesc& grant : std::span(grants, count))
       ValidateGrant(call, *mapping, grant);

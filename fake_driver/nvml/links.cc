@@ -198,6 +198,7 @@ void DeviceGetFieldValues(Session& session, nvmlDevice_t device, int count,
       field.value.uiVal = FieldOf(session, device, field.fieldId, field.scopeId);
     } catch (const Failure& failure) {
       field.nvmlReturn = failure.code;
+      field.valueType = {};
     }
   }
 }

@@ -37,7 +37,3 @@ class DriverBindingsTest(unittest.TestCase):
     def test_lacks_what_the_release_lacks(self):
         with self.assertRaisesRegex(RuntimeError, "cuGreenCtxDestroy.* not found"):
             driver.cuGreenCtxDestroy(0)
-
-
-if __name__ == "__main__":
-    unittest.main()

@@ -27,28 +27,39 @@ const std::optional<FakeMachine> kMachine = []() -> std::optional<FakeMachine> {
   return FakeMachine(machine);
 }();
 
-class NotingSuccesses : public ForwardingDriver {
- public:
-  NotingSuccesses(std::unique_ptr<IDriver> driver, std::string path)
-      : ForwardingDriver(*driver), driver_(std::move(driver)), path_(std::move(path)) {}
+const char* const kCallsPath = std::getenv("CUSEAM_TEST_CALLS");
 
-#define CUSEAM_METHOD(method, parameters, arguments)               \
-  CUresult method parameters override {                            \
-    return Note(EntryPoint::k##method, target().method arguments); \
+template <class Code>
+Code NoteSuccess(const char* name, std::atomic<bool>& noted, Code result) {
+  if (result == Code{} && !noted.exchange(true))
+    std::ofstream(kCallsPath, std::ios::app) << name << "\n";
+  return result;
+}
+
+class NotingNvml : public RealNvml {
+ public:
+#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments) \
+  nvmlReturn_t method parameters override {                                  \
+    static std::atomic<bool> noted;                                          \
+    return NoteSuccess(#symbol, noted, RealNvml::method arguments);          \
+  }
+#include "cuseam/driver/nvml_entry_points.inc"
+};
+
+class NotingDriver : public ForwardingDriver {
+ public:
+  explicit NotingDriver(std::unique_ptr<IDriver> driver)
+      : ForwardingDriver(*driver), driver_(std::move(driver)) {}
+
+#define CUSEAM_METHOD(method, parameters, arguments)                                          \
+  CUresult method parameters override {                                                       \
+    static std::atomic<bool> noted;                                                           \
+    return NoteSuccess(InfoOf(EntryPoint::k##method).name, noted, target().method arguments); \
   }
 #include "cuseam/driver/entry_points.inc"
 
  private:
-  CUresult Note(EntryPoint entry, CUresult result) {
-    if (result == CUDA_SUCCESS && !noted_[static_cast<std::size_t>(entry)].exchange(true)) {
-      std::ofstream(path_, std::ios::app) << InfoOf(entry).name << "\n";
-    }
-    return result;
-  }
-
   std::unique_ptr<IDriver> driver_;
-  std::string path_;
-  std::atomic<bool> noted_[kEntryPointCount] = {};
 };
 
 }  // namespace
@@ -58,21 +69,21 @@ bool IsInProcessFake() { return std::getenv(kFakeVariable) != nullptr; }
 std::unique_ptr<IDriver> OpenDriver(StreamMode mode) {
   if (kMachine) return std::make_unique<FakeDriver>(*kMachine, FakeDriverOptions{mode});
   std::unique_ptr<IDriver> driver = ValueOrThrow(RealDriver::Open(mode));
-  const char* path = std::getenv("CUSEAM_TEST_CALLS");
-  return path != nullptr ? std::make_unique<NotingSuccesses>(std::move(driver), path)
-                         : std::move(driver);
+  if (kCallsPath != nullptr) return std::make_unique<NotingDriver>(std::move(driver));
+  return driver;
 }
 
 std::unique_ptr<INvml> OpenNvml() {
   if (kMachine) return std::make_unique<FakeNvml>(*kMachine);
-  return std::make_unique<RealNvml>();
+  return kCallsPath != nullptr ? std::make_unique<NotingNvml>() : std::make_unique<RealNvml>();
 }
 
 void Must(CUresult result) {
   if (result != CUDA_SUCCESS) throw std::runtime_error("set-up failed with " + ResultName(result));
 }
 
-Session::Session(CUdevice device) : driver_(OpenDriver()), device_(device) {
+Session::Session(std::unique_ptr<IDriver> driver, CUdevice device)
+    : driver_(std::move(driver)), device_(device) {
   ValueOrThrow(Initialize(cu));
   Must(cu.DevicePrimaryCtxRetain(&primary, device));
   Must(cu.CtxSetCurrent(primary));

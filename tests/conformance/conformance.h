@@ -39,7 +39,8 @@ void Must(CUresult result);
 // A driver with a device's primary context current, and short ways to make things in it.
 class Session {
  public:
-  explicit Session(CUdevice device = 0);
+  explicit Session(CUdevice device = 0) : Session(OpenDriver(), device) {}
+  explicit Session(std::unique_ptr<IDriver> driver, CUdevice device = 0);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session();

@@ -74,6 +74,7 @@ TEST_F(Green, SplitsAsRecorded) {
   }
   EXPECT_EQ(cases, 120);
   EXPECT_EQ(Split(all, 1, 8, 3), "CUDA_ERROR_INVALID_VALUE");
+  EXPECT_EQ(Split(parts[0], 1, 8, 3), "CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION");
   EXPECT_EQ(Split({}, 1, 8), "CUDA_ERROR_INVALID_RESOURCE_TYPE");
   count = 0;
   EXPECT_OK(cu.DevSmResourceSplitByCount(nullptr, &count, &all, nullptr, 0, 8));
@@ -88,6 +89,16 @@ TEST_F(Green, APartIsSplitAgainOnlyThroughAContext) {
   EXPECT_EQ(Split(remainder, 2, 8), "CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION");
   EXPECT_EQ(Split(ResourceOf(two_parts), 9, 8), "4x8+0");
   EXPECT_EQ(Split(ResourceOf(Make(&remainder)), 1, 24), "1x24+44");
+}
+
+TEST_F(Green, GroupsOfARemainderComeOutSmallerWhenGpcsRunShort) {
+  ASSERT_EQ(Split(all, 1, 8), "1x8+124");
+  const CUdevResource remainder = ResourceOf(Make(&rest));
+  EXPECT_EQ(Split(remainder, 4, 16), "4x16+60");
+  EXPECT_EQ(Split(remainder, 4, 20), "4x18+52");
+  EXPECT_EQ(Split(remainder, 8, 8), "8x2+108");
+  EXPECT_EQ(Split(remainder, 32, 2), "11x2+102");
+  EXPECT_EQ(Split(remainder, 4, 20, CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING), "4x20+44");
 }
 
 TEST_F(Green, HasStreamsOfItsOwnAndSharesTheRest) {

@@ -187,5 +187,22 @@ TEST(Lookup, EveryCallOfTheStubFails) {
   }
 }
 
+TEST(Exports, EachNvmlHasTheSymbolsOfItsRelease) {
+  const std::vector<std::string> lines = Split(Recording("exports-libnvidia-ml"), '\n');
+  for (const Release& release : Releases()) {
+    if (lines.front().find(" " + release.name()) == std::string::npos) continue;
+    void* library =
+        dlopen(("fake_driver/abi/" + release.name() + "/libnvidia-ml.so.1").c_str(), RTLD_NOW);
+    ASSERT_NE(library, nullptr) << dlerror();
+    for (const std::string& line : lines) {
+      if (!line.starts_with("nvml")) continue;
+      const std::vector<std::string> row = Split(line, '\t');
+      EXPECT_EQ(dlsym(library, row[0].c_str()) != nullptr,
+                row[1] <= release.name() && release.name() <= row[2])
+          << row[0] << " on " << release.name();
+    }
+  }
+}
+
 }  // namespace
 }  // namespace cuseam::test

@@ -222,5 +222,35 @@ TEST_F(Memory, OnlyTheQueryOfSeveralAttributesAcceptsAPlainPointer) {
   EXPECT_EQ(pointer, &host);
 }
 
+TEST_F(Memory, APitchIsLimitedByMemoryAlone) {
+  std::size_t pitch = 0;
+  EXPECT_OK(cu.MemAllocPitch(&address, &pitch, std::size_t{1} << 32, 1, 4));
+  EXPECT_ERROR(cu.MemAllocPitch(&address, &pitch, std::size_t{1} << 40, 1, 4), OUT_OF_MEMORY);
+  EXPECT_ERROR(cu.MemAllocPitch(&address, &pitch, SIZE_MAX, 1, 4), INVALID_VALUE);
+}
+
+TEST_F(Memory, QueriesOfHostMemoryTakeMoreThanPinnedMemory) {
+  void* pinned = nullptr;
+  CUdeviceptr managed = 0;
+  ASSERT_OK(cu.MemHostAlloc(&pinned, 64, CU_MEMHOSTALLOC_PORTABLE));
+  ASSERT_OK(cu.MemAllocManaged(&managed, 64, CU_MEM_ATTACH_GLOBAL));
+  const CUdeviceptr mapped = MapAndAllow(Create(kPage, OnDevice()), kPage);
+  const auto flags_of = [&](CUdeviceptr at) {
+    unsigned flags = 0;
+    return cu.MemHostGetFlags(&flags, reinterpret_cast<void*>(at)) == CUDA_SUCCESS ? flags : 0;
+  };
+  EXPECT_EQ(flags_of(reinterpret_cast<CUdeviceptr>(pinned)), 3);
+  EXPECT_EQ(flags_of(reinterpret_cast<CUdeviceptr>(AllocatePinned(64))), 3) << "in the same page";
+  EXPECT_EQ(flags_of(managed), 2);
+  EXPECT_EQ(flags_of(mapped), 3);
+  EXPECT_EQ(flags_of(Allocate(64)), 0);
+
+  CUdeviceptr seen = 0;
+  EXPECT_ERROR(cu.MemHostGetDevicePointer(&seen, reinterpret_cast<void*>(managed), 0),
+               INVALID_VALUE);
+  EXPECT_OK(cu.MemHostGetDevicePointer(&seen, reinterpret_cast<void*>(mapped + 8), 0));
+  EXPECT_EQ(seen, mapped);
+}
+
 }  // namespace
 }  // namespace cuseam::test

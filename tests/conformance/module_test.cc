@@ -2,6 +2,8 @@
 #include <set>
 #include <string>
 
+#include <gmock/gmock.h>
+
 #include "cuseam/tests/conformance/conformance.h"
 
 namespace cuseam::test {
@@ -175,6 +177,31 @@ TEST_F(Module, ALibraryIsCheckedOnlyWhenItIsUsed) {
   EXPECT_OK(cu.LibraryUnload(library));
 }
 
+TEST_F(Module, ALibraryDescribesItsKernels) {
+  SKIP_WITHOUT(KernelGetLibrary);
+  CUlibrary library = nullptr;
+  CUlibrary owner = nullptr;
+  CUkernel kernels[4] = {};
+  unsigned total = 0;
+  const char* text = nullptr;
+  std::size_t at = 0;
+  ASSERT_OK(cu.LibraryLoadFromFile(&library, "tests/kernels/packed.fatbin", nullptr, nullptr, 0,
+                                   nullptr, nullptr, 0));
+  EXPECT_OK(cu.LibraryGetKernelCount(&total, library));
+  EXPECT_EQ(total, 4);
+  ASSERT_OK(cu.LibraryEnumerateKernels(kernels, 4, library));
+  EXPECT_OK(cu.KernelGetLibrary(&owner, kernels[3]));
+  EXPECT_EQ(owner, library);
+  ASSERT_OK(cu.LibraryGetKernel(kernels, library, "add"));
+  EXPECT_OK(cu.KernelGetName(&text, kernels[0]));
+  EXPECT_STREQ(text, "add");
+  EXPECT_OK(cu.KernelGetParamInfo(kernels[0], 2, &at, &size));
+  EXPECT_EQ(at, 12);
+  EXPECT_OK(cu.KernelGetAttribute(&number, CU_FUNC_ATTRIBUTE_BINARY_VERSION, kernels[0], 0));
+  EXPECT_EQ(number, 90);
+  EXPECT_OK(cu.LibraryUnload(library));
+}
+
 TEST_F(Module, TheLinkerJoinsPtxAndRefusesDuplicates) {
   CUlinkState state = nullptr;
   void* image = nullptr;
@@ -195,7 +222,8 @@ TEST_F(Module, TheLinkerJoinsPtxAndRefusesDuplicates) {
 
   ASSERT_OK(cu.LinkCreate(0, nullptr, nullptr, &state));
   EXPECT_OK(add_extra());
-  EXPECT_ERROR(add_extra(), INVALID_SOURCE);
+  // The driver gives the first only in a process that has compiled nothing yet.
+  EXPECT_THAT(add_extra(), testing::AnyOf(CUDA_ERROR_INVALID_SOURCE, CUDA_ERROR_UNKNOWN));
   EXPECT_OK(cu.LinkDestroy(state));
 }
 

@@ -85,5 +85,25 @@ TEST_F(Nvml, ReportsLinksOnlyWhereThereIsASwitch) {
   EXPECT_EQ(fabric.state == NVML_GPU_FABRIC_STATE_COMPLETED, on_switch);
 }
 
+TEST_F(Nvml, AgreesWithTheDriverOnTheModelAndTheRelease) {
+  char name[96] = "";
+  int major = 0;
+  int minor = 0;
+  nvmlDevice_t again = nullptr;
+  ASSERT_OK(cu.DeviceGetName(name, sizeof name, 0));
+  EXPECT_EQ(nvml->DeviceGetName(device, text, sizeof text), NVML_SUCCESS);
+  EXPECT_STREQ(text, name);
+  EXPECT_EQ(nvml->DeviceGetCudaComputeCapability(device, &major, &minor), NVML_SUCCESS);
+  EXPECT_EQ(major, Attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR));
+  EXPECT_EQ(nvml->DeviceGetIndex(device, &number), NVML_SUCCESS);
+  EXPECT_EQ(nvml->DeviceGetHandleByIndex(number, &again), NVML_SUCCESS);
+  EXPECT_EQ(again, device);
+  EXPECT_EQ(nvml->SystemGetCudaDriverVersion(&major), NVML_SUCCESS);
+  EXPECT_EQ(major, cu.Version());
+  EXPECT_EQ(nvml->SystemGetDriverVersion(name, sizeof name), NVML_SUCCESS);
+  EXPECT_EQ(nvml->SystemGetNVMLVersion(text, sizeof text), NVML_SUCCESS);
+  EXPECT_EQ(text, std::to_string(major / 1000) + "." + name);
+}
+
 }  // namespace
 }  // namespace cuseam::test

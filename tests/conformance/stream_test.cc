@@ -216,5 +216,21 @@ TEST_F(Order, AContextRecordsAndWaitsAsAWhole) {
   EXPECT_ERROR(cu.StreamQuery(blocking), NOT_READY);
 }
 
+TEST_F(Stream, TheFlagsOfAWaitAreCheckedBeforeItsEvent) {
+  EXPECT_ERROR(cu.StreamWaitEvent(nullptr, nullptr, 2), INVALID_VALUE);
+  EXPECT_ERROR(cu.StreamWaitEvent(nullptr, nullptr, 0), INVALID_HANDLE);
+}
+
+TEST_F(Stream, ValuesCannotBeInManagedOrPooledMemory) {
+  SKIP_WITHOUT(StreamWriteValue32);
+  CUdeviceptr managed = 0;
+  CUdeviceptr pooled = 0;
+  ASSERT_OK(cu.MemAllocManaged(&managed, 4, CU_MEM_ATTACH_GLOBAL));
+  ASSERT_OK(cu.MemAllocAsync(&pooled, 4, nullptr));
+  EXPECT_ERROR(cu.StreamWriteValue32(nullptr, managed, 1, 0), INVALID_VALUE);
+  EXPECT_ERROR(cu.StreamWaitValue32(nullptr, pooled, 0, 0), INVALID_VALUE);
+  EXPECT_OK(cu.MemFreeAsync(pooled, nullptr));
+}
+
 }  // namespace
 }  // namespace cuseam::test

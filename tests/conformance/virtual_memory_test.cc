@@ -137,5 +137,22 @@ TEST_F(VirtualMemory, GivesADmaBufForAlignedRanges) {
   EXPECT_EQ(close(descriptor), 0);
 }
 
+TEST_F(VirtualMemory, TheDeviceIsCheckedBeforeTheType) {
+  CUmemGenericAllocationHandle created = 0;
+  CUmemAllocationProp wrong = OnDevice(99);
+  wrong.type = CU_MEM_ALLOCATION_TYPE_INVALID;
+  EXPECT_ERROR(cu.MemCreate(&created, kPage, &wrong, 0), INVALID_DEVICE);
+}
+
+TEST_F(VirtualMemory, AccessStopsQuietlyAtAGap) {
+  const CUdeviceptr base = Reserve(4 * kPage);
+  ASSERT_OK(cu.MemMap(base, kPage, 0, Create(kPage, OnDevice()), 0));
+  ASSERT_OK(cu.MemMap(base + 2 * kPage, kPage, 0, Create(kPage, OnDevice()), 0));
+  EXPECT_ERROR(Allow(base, 2 * kPage), INVALID_VALUE);
+  EXPECT_OK(Allow(base, 3 * kPage));
+  EXPECT_OK(cu.MemsetD32(base, 0, 1));
+  EXPECT_ERROR(cu.MemsetD32(base + 2 * kPage, 0, 1), INVALID_VALUE);
+}
+
 }  // namespace
 }  // namespace cuseam::test

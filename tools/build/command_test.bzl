@@ -11,12 +11,13 @@ def _command_test(ctx):
         words = [ctx.executable._cuseam.short_path, "run"] + ctx.attr.machine + ["--"] + words
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
     ctx.actions.write(script, '#!/bin/sh\nexec {} "$@"\n'.format(" ".join([_quote(word) for word in words])), is_executable = True)
-    runfiles = ctx.runfiles().merge_all([program[DefaultInfo].default_runfiles for program in programs])
+    runfiles = ctx.runfiles(ctx.files.data).merge_all([program[DefaultInfo].default_runfiles for program in programs])
     return [DefaultInfo(executable = script, runfiles = runfiles), RunEnvironmentInfo(ctx.attr.env)]
 
 command_test = rule(
     implementation = _command_test,
     attrs = {
+        "data": attr.label_list(allow_files = True, doc = "Files that `args` may name."),
         "env": attr.string_dict(),
         "machine": attr.string_list(doc = "If given, the options of the `cuseam run` that it runs under."),
         "program": attr.label(executable = True, cfg = "target", mandatory = True),

@@ -1,0 +1,124 @@
+// What only a fake can be asked. tests/conformance has what it shares with a GPU.
+
+#include "cuseam/fake_driver/fake_driver.h"
+
+#include <filesystem>
+#include <thread>
+
+#include <gmock/gmock.h>
+
+#include "cuseam/driver/check.h"
+#include "cuseam/fake_driver/fake_nvml.h"
+#include "cuseam/tests/conformance/conformance.h"
+
+namespace cuseam::test {
+namespace {
+
+std::unique_ptr<FakeDriver> Fake(const char* gpus = "1xH100", const char* release = "13.0") {
+  return ValueOrThrow(FakeDriver::Create(release, gpus));
+}
+
+std::ptrdiff_t EntriesOf(const char* folder) {
+  return std::distance(std::filesystem::directory_iterator(folder), {});
+}
+
+TEST(FakeDriver, SeveralCoexistAndRefuseEachOthersHandles) {
+  Session old(Fake("1xA100", "12.2"));
+  Session recent(Fake("2xH100", "13.2"));
+  EXPECT_EQ(old.DeviceCount(), 1);
+  EXPECT_EQ(recent.DeviceCount(), 2);
+  EXPECT_EQ(old.Current(), old.primary);
+  EXPECT_EQ(old.cu.Supports(EntryPoint::kGreenCtxCreate).error().needed_version, 12040);
+  EXPECT_ERROR(old.cu.StreamQuery(recent.NewStream()), INVALID_HANDLE);
+  EXPECT_ERROR(old.cu.CtxPushCurrent(recent.primary), INVALID_CONTEXT);
+  EXPECT_ERROR(old.cu.MemFree(recent.Allocate(4)), INVALID_VALUE);
+}
+
+TEST(FakeDriver, RefusesStaleAndWrongKindHandles) {
+  Session session(Fake());
+  CUstream stream = session.NewStream();
+  EXPECT_ERROR(session.cu.EventQuery(reinterpret_cast<CUevent>(stream)), INVALID_HANDLE);
+  EXPECT_OK(session.cu.StreamDestroy(stream));
+  session.NewStream();
+  EXPECT_ERROR(session.cu.StreamDestroy(stream), INVALID_HANDLE);
+}
+
+TEST(FakeDriver, HasBrokenInstallations) {
+  EXPECT_EQ(FakeDriver::Create("stub").error().kind, ErrorKind::kStubLibrary);
+  EXPECT_EQ(FakeDriver::Create("absent").error().kind, ErrorKind::kNoLibrary);
+  EXPECT_EQ(FakeDriver::Create("11.8").error().kind, ErrorKind::kBadArgument);
+  EXPECT_EQ(Initialize(*Fake("0")).error().kind, ErrorKind::kNoDevice);
+}
+
+TEST(FakeDriver, VisibleDevicesReorderTheDriversGpusAndNotNvmls) {
+  const FakeMachine machine(ValueOrThrow(DescribeMachine("13.0", "2xH100,1xL4")));
+  Session session(
+      std::make_unique<FakeDriver>(machine, FakeDriverOptions{.visible_devices = "2,0,7,1"}));
+  EXPECT_EQ(session.DeviceCount(), 2);
+  EXPECT_EQ(session.Attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), 58);
+  FakeNvml nvml(machine);
+  unsigned count = 0;
+  nvml.Init();
+  nvml.DeviceGetCount(&count);
+  EXPECT_EQ(count, 3);
+}
+
+TEST(FakeDriver, FreshMemoryIsNotZero) {
+  Session session(Fake());
+  EXPECT_NE(session.Read(session.Allocate(4)), 0);
+  EXPECT_NE(session.Read(session.MapAndAllow(session.Create(kPage, Session::OnDevice()), kPage)),
+            0);
+}
+
+TEST(FakeDriver, BusyStreamsCostNoThreadsAndAllocationsNoDescriptors) {
+  Session session(Fake());
+  session.Block(session.NewStream());
+  const std::ptrdiff_t threads = EntriesOf("/proc/self/task");
+  const std::ptrdiff_t descriptors = EntriesOf("/proc/self/fd");
+  for (int i = 0; i < 300; ++i) session.Block(session.NewStream());
+  for (int i = 0; i < 300; ++i) session.Allocate(kPage);
+  EXPECT_EQ(EntriesOf("/proc/self/task"), threads);
+  EXPECT_EQ(EntriesOf("/proc/self/fd"), descriptors);
+}
+
+TEST(FakeDriver, AFabricHandleCrossesToAnotherDriverOfTheMachine) {
+  MachineDescription description = ValueOrThrow(DescribeMachine("13.0", "2xH100"));
+  description.topology = Topology::kFabric;
+  const FakeMachine machine(description);
+  Session sender(std::make_unique<FakeDriver>(machine));
+  Session receiver(std::make_unique<FakeDriver>(machine), 1);
+  const auto memory = sender.Create(kPage, Session::OnDevice(0, CU_MEM_HANDLE_TYPE_FABRIC));
+  sender.Write(sender.MapAndAllow(memory, kPage), 42);
+
+  CUmemFabricHandle ticket{};
+  CUmemGenericAllocationHandle imported = 0;
+  EXPECT_ERROR(
+      receiver.cu.MemImportFromShareableHandle(&imported, &ticket, CU_MEM_HANDLE_TYPE_FABRIC),
+      INVALID_VALUE);
+  ASSERT_OK(sender.cu.MemExportToShareableHandle(&ticket, memory, CU_MEM_HANDLE_TYPE_FABRIC, 0));
+  ASSERT_OK(
+      receiver.cu.MemImportFromShareableHandle(&imported, &ticket, CU_MEM_HANDLE_TYPE_FABRIC));
+  EXPECT_EQ(receiver.Read(receiver.MapAndAllow(imported, kPage, 1)), 42);
+}
+
+TEST(FakeDriver, ManyThreadsShareOneContext) {
+  Session session(Fake());
+  const std::size_t free = session.FreeMemory();
+  std::vector<std::jthread> threads;
+  for (unsigned id = 0; id < 8; ++id) {
+    threads.emplace_back([&, id] {
+      Must(session.cu.CtxSetCurrent(session.primary));
+      for (int turn = 0; turn < 50; ++turn) {
+        const CUdeviceptr memory = session.Allocate(id * kPage / 4 + 4);
+        EXPECT_OK(session.cu.MemsetD32Async(memory, id, id * kPage / 16 + 1, CU_STREAM_PER_THREAD));
+        EXPECT_EQ(session.Read(memory), id);
+        EXPECT_OK(session.cu.MemFree(memory));
+      }
+    });
+  }
+  threads.clear();
+  EXPECT_EQ(session.FreeMemory(), free);
+}
+
+}  // namespace
+}  // namespace cuseam::test
