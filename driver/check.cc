@@ -75,4 +75,21 @@ Error Explain(const IDriver& driver, EntryPoint entry, CUresult code) {
 
 Result<> Initialize(IDriver& driver) { return CUSEAM_CALL(driver, Init, 0); }
 
+Result<> CheckDevice(IDriver& driver, CUdevice device) {
+  int count = 0;
+  CUSEAM_RETURN_IF_ERROR(Initialize(driver));
+  CUSEAM_CALL_OR_RETURN(driver, DeviceGetCount, &count);
+  if (device >= 0 && device < count) return {};
+  return tl::unexpected(Error{.kind = ErrorKind::kBadArgument,
+                              .code = CUDA_ERROR_INVALID_DEVICE,
+                              .message = "asked for device " + std::to_string(device) +
+                                         "; this process sees devices 0 to " +
+                                         std::to_string(count - 1)});
+}
+
+Result<> RequireVersion(const IDriver& driver, int version, const std::string& feature) {
+  if (driver.Version() >= version) return {};
+  return tl::unexpected(internal::TooOldError(feature, version, driver.Version()));
+}
+
 }  // namespace cuseam

@@ -18,6 +18,12 @@ inline Result<> Check(const IDriver& driver, EntryPoint entry, CUresult code) {
 // Calls cuInit, which may be called any number of times.
 Result<> Initialize(IDriver& driver);
 
+// Initialises the driver, and fails with the possible ordinals unless `device` is one.
+Result<> CheckDevice(IDriver& driver, CUdevice device);
+
+// For what has no entry point of its own: "<feature> needs driver 13.1 (590); this is 12.8".
+Result<> RequireVersion(const IDriver& driver, int version, const std::string& feature);
+
 }  // namespace cuseam
 
 // Calls a method of an IDriver& and gives a Result<>. Evaluates each argument once.

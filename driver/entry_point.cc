@@ -17,13 +17,20 @@ Error UnavailableError(EntryPoint entry, int driver_version) {
                     FormatVersion(driver_version) + " normally has it";
     return error;
   }
-  const std::optional<int> branch = DriverBranch(needed);
-  error.kind = ErrorKind::kDriverTooOld;
-  error.needed_version = needed;
-  error.message = error.entry_point + " needs driver " + FormatVersion(needed) +
-                  (branch ? " (" + std::to_string(*branch) + ")" : "") + "; this is " +
-                  FormatVersion(driver_version);
+  error = internal::TooOldError(InfoOf(entry).name, needed, driver_version);
+  error.entry_point = InfoOf(entry).name;
   return error;
+}
+
+Error internal::TooOldError(const std::string& feature, int needed_version, int driver_version) {
+  const std::optional<int> branch = DriverBranch(needed_version);
+  return {.kind = ErrorKind::kDriverTooOld,
+          .code = CUDA_ERROR_NOT_SUPPORTED,
+          .message = feature + " needs driver " + FormatVersion(needed_version) +
+                     (branch ? " (" + std::to_string(*branch) + ")" : "") + "; this is " +
+                     FormatVersion(driver_version),
+          .needed_version = needed_version,
+          .actual_version = driver_version};
 }
 
 }  // namespace cuseam

@@ -49,6 +49,10 @@ constexpr int FirstDriverWith(EntryPoint entry) {
 // "cuGreenCtxCreate needs driver 12.4 (550); this is 12.2".
 Error UnavailableError(EntryPoint entry, int driver_version);
 
+namespace internal {
+Error TooOldError(const std::string& feature, int needed_version, int driver_version);
+}  // namespace internal
+
 }  // namespace cuseam
 
 #endif  // CUSEAM_DRIVER_ENTRY_POINT_H_

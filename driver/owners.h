@@ -90,6 +90,7 @@ using OwnedDeviceMemory = Owner<CUdeviceptr, EntryPoint::kMemFree, &IDriver::Mem
 using OwnedHostMemory = Owner<void*, EntryPoint::kMemFreeHost, &IDriver::MemFreeHost>;
 using OwnedMemoryHandle =
     Owner<CUmemGenericAllocationHandle, EntryPoint::kMemRelease, &IDriver::MemRelease>;
+using OwnedModule = Owner<CUmodule, EntryPoint::kModuleUnload, &IDriver::ModuleUnload>;
 using OwnedGraph = Owner<CUgraph, EntryPoint::kGraphDestroy, &IDriver::GraphDestroy>;
 using OwnedGraphExec =
     Owner<CUgraphExec, EntryPoint::kGraphExecDestroy, &IDriver::GraphExecDestroy>;

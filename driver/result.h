@@ -28,6 +28,8 @@ enum class ErrorKind {
   kCompatNotSupported,  // 804
   kUsedAfterFork,
   kProcessExiting,
+  kTimedOut,
+  kPeerFailed,  // Another rank failed, or is gone.
 };
 
 struct Error {
@@ -40,6 +42,9 @@ struct Error {
 };
 
 std::ostream& operator<<(std::ostream& out, const Error& error);
+
+// Whether the machine lacks what was asked for: a driver, a new enough one, a GPU or a feature.
+bool IsUnavailable(const Error& error);
 
 template <class T = void>
 using Result = tl::expected<T, Error>;

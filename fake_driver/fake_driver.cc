@@ -2,12 +2,18 @@
 
 #include "cuseam/fake_driver/model/dispatcher.h"
 #include "cuseam/fake_driver/model/process.h"
+#include "cuseam/fake_driver/model/run_record.h"
 
 namespace cuseam {
 
 FakeMachine::FakeMachine(MachineDescription description)
-    : node_(std::make_shared<model::Node>(
-          model::Node{std::move(description), model::CreateNodeFile(), model::Journal()})) {}
+    : node_(std::make_shared<model::Node>(model::Node{
+          std::move(description), model::CreateNodeFile(), model::Journal::InMemory()})) {}
+
+Report FakeMachine::Inspect() const {
+  return node_->file ? model::ReadRun(node_->machine, *node_->file, node_->journal).report
+                     : Report();
+}
 
 const MachineDescription& FakeMachine::description() const { return node_->machine; }
 
@@ -31,13 +37,19 @@ FakeDriver::FakeDriver(MachineDescription description, const FakeDriverOptions& 
     : FakeDriver(FakeMachine(std::move(description)), options) {}
 
 FakeDriver::FakeDriver(const FakeMachine& machine, const FakeDriverOptions& options)
-    : FakeDriver(model::NewProcess(machine.node_, options.visible_devices), options.stream_mode) {}
+    : FakeDriver(machine, model::NewProcess(machine.node_, options.visible_devices, options.rank),
+                 options.stream_mode) {}
 
-FakeDriver::FakeDriver(const std::shared_ptr<model::Process>& process, StreamMode mode)
-    : FakeDriver(process, model::NewDispatcher(process, mode)) {}
+FakeDriver::FakeDriver(const FakeMachine& machine, const std::shared_ptr<model::Process>& process,
+                       StreamMode mode)
+    : FakeDriver(machine, process, model::NewDispatcher(process, mode)) {}
 
-FakeDriver::FakeDriver(std::shared_ptr<model::Process> process, std::unique_ptr<IDriver> model)
-    : ForwardingDriver(*model), process_(std::move(process)), model_(std::move(model)) {}
+FakeDriver::FakeDriver(FakeMachine machine, std::shared_ptr<model::Process> process,
+                       std::unique_ptr<IDriver> model)
+    : ForwardingDriver(*model),
+      machine_(std::move(machine)),
+      process_(std::move(process)),
+      model_(std::move(model)) {}
 
 void FakeDriver::AddStandIn(const std::string& kernel,
                             std::function<void(const KernelLaunch&)> stand_in) {
@@ -45,11 +57,6 @@ void FakeDriver::AddStandIn(const std::string& kernel,
   process_->stand_ins[kernel] = [body = std::move(stand_in)](const CuseamLaunch& launch) {
     KernelLaunch::Run(launch, body);
   };
-}
-
-std::map<std::string, std::size_t> FakeDriver::SkippedKernels() const {
-  const std::lock_guard lock(process_->mutex);
-  return process_->skipped_kernels;
 }
 
 }  // namespace cuseam

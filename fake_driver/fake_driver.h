@@ -12,6 +12,7 @@
 
 #include "cuseam/driver/forwarding_driver.h"
 #include "cuseam/fake_driver/profiles/machine.h"
+#include "cuseam/fake_driver/report.h"
 #include "cuseam/fake_driver/stand_in.h"
 
 namespace cuseam {
@@ -19,6 +20,10 @@ namespace model {
 struct Node;
 struct Process;
 }  // namespace model
+
+namespace internal {
+class Sweeper;
+}  // namespace internal
 
 // A running machine. Its copies are the same machine, and so it is in children forked later.
 // Drivers on one machine share its GPUs as processes do.
@@ -28,9 +33,14 @@ class FakeMachine {
 
   const MachineDescription& description() const;
 
+  // What all of its drivers have done so far, in any process. Every live handle counts as a leak,
+  // and so does each that a driver had when it was destroyed.
+  Report Inspect() const;
+
  private:
   friend class FakeDriver;
   friend class FakeNvml;
+  friend class internal::Sweeper;
 
   std::shared_ptr<const model::Node> node_;
 };
@@ -40,6 +50,9 @@ struct FakeDriverOptions {
 
   // Used in place of CUDA_VISIBLE_DEVICES, which is otherwise read by Init.
   std::optional<std::string> visible_devices;
+
+  // For fault rules and reports. By default, what the launcher's variables say.
+  std::optional<int> rank;
 };
 
 // The driver as one process sees it. It is the model behind the fake libcuda.so.1, and like a real
@@ -60,12 +73,15 @@ class FakeDriver : public ForwardingDriver {
   // From now on, launches of the kernel of that name call `stand_in` on a thread of the fake's.
   void AddStandIn(const std::string& kernel, std::function<void(const KernelLaunch&)> stand_in);
 
-  // With KernelPolicy::kSkip, how many launches of each kernel have been skipped.
-  std::map<std::string, std::size_t> SkippedKernels() const;
+  const FakeMachine& machine() const { return machine_; }
 
  private:
-  FakeDriver(const std::shared_ptr<model::Process>& process, StreamMode mode);
-  FakeDriver(std::shared_ptr<model::Process> process, std::unique_ptr<IDriver> model);
+  FakeDriver(const FakeMachine& machine, const std::shared_ptr<model::Process>& process,
+             StreamMode mode);
+  FakeDriver(FakeMachine machine, std::shared_ptr<model::Process> process,
+             std::unique_ptr<IDriver> model);
+
+  FakeMachine machine_;
 
   std::shared_ptr<model::Process> process_;
 

@@ -101,6 +101,43 @@ TEST(FakeDriver, AFabricHandleCrossesToAnotherDriverOfTheMachine) {
   EXPECT_EQ(receiver.Read(receiver.MapAndAllow(imported, kPage, 1)), 42);
 }
 
+TEST(FakeDriver, ALostGpuIsLostToEveryProcessAndToNvml) {
+  MachineDescription description = ValueOrThrow(DescribeMachine("13.0", "2xH100"));
+  ValueOrThrow(description.Set("fail", "gpu-lost@3,device=1"));
+  const FakeMachine machine(description);
+  Session healthy(std::make_unique<FakeDriver>(machine), 0);
+  Session doomed(std::make_unique<FakeDriver>(machine), 1);
+  for (int i = 1; i <= 4; ++i)
+    EXPECT_EQ(doomed.cu.CtxSynchronize(), i < 3 ? CUDA_SUCCESS : CUDA_ERROR_LAUNCH_FAILED);
+  CUcontext context = nullptr;
+  EXPECT_OK(healthy.cu.CtxSynchronize());
+  EXPECT_ERROR(healthy.cu.DevicePrimaryCtxRetain(&context, 1), LAUNCH_FAILED);
+
+  FakeNvml nvml(machine);
+  nvmlDevice_t device = nullptr;
+  nvmlMemory_t memory{};
+  nvml.Init();
+  nvml.DeviceGetHandleByIndex(1, &device);
+  EXPECT_EQ(nvml.DeviceGetMemoryInfo(device, &memory), NVML_ERROR_GPU_IS_LOST);
+}
+
+TEST(FakeDriver, MulticastCanRunOutOfSlotsOrWaitInVain) {
+  MachineDescription description = ValueOrThrow(DescribeMachine("13.0", "2xH100"));
+  ValueOrThrow(description.Set("fail", "multicast-slots-used-up"));
+  description.hang_after_seconds = 0.01;
+  const FakeMachine machine(description);
+  Session session(std::make_unique<FakeDriver>(machine));
+  const CUmulticastObjectProp properties{.numDevices = 2, .size = kPage};
+  const auto memory = session.Create(kPage, Session::OnDevice());
+  CUmemGenericAllocationHandle group = 0;
+  ASSERT_OK(session.cu.MulticastCreate(&group, &properties));
+  ASSERT_OK(session.cu.MulticastAddDevice(group, 0));
+  EXPECT_ERROR(session.cu.MulticastBindMem(group, 0, memory, 0, kPage, 0), TIMEOUT);
+  EXPECT_THAT(machine.Inspect().hangs, testing::ElementsAre(testing::HasSubstr("1 of 2 devices")));
+  ASSERT_OK(session.cu.MulticastAddDevice(group, 1));
+  EXPECT_ERROR(session.cu.MulticastBindMem(group, 0, memory, 0, kPage, 0), OUT_OF_MEMORY);
+}
+
 TEST(FakeDriver, ManyThreadsShareOneContext) {
   Session session(Fake());
   const std::size_t free = session.FreeMemory();

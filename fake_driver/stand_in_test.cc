@@ -84,6 +84,30 @@ TEST(StandIn, AWaitLetsOtherStreamsRunAndHonoursItsDeadline) {
   EXPECT_THAT(met, testing::ElementsAre(false, true));
 }
 
+TEST(StandIn, UnderTheLazyScheduleTheNewestStreamsKernelRunsFirst) {
+  OneKernel gpu({.schedule = ScheduleKind::kLazy, .flush_after_seconds = 30});
+  std::vector<std::uint64_t> order;
+  gpu.Start(
+      1, [&](const KernelLaunch&, std::uint64_t id) { order.push_back(id); }, gpu.NewStream());
+  for (const int id : {2, 3}) ASSERT_OK(gpu.Launch(id, gpu.NewStream()));
+  EXPECT_THAT(order, testing::IsEmpty());
+  EXPECT_OK(gpu.cu.CtxSynchronize());
+  EXPECT_THAT(order, testing::ElementsAre(3, 2, 1));
+}
+
+TEST(StandIn, OneThatWaitsInVainIsAHang) {
+  OneKernel gpu({.hang_after_seconds = 1});
+  const CUdeviceptr flag = gpu.Allocate(4);
+  gpu.Write(flag, 7);
+  gpu.Start(flag, [](const KernelLaunch& launch, std::uint64_t address) {
+    (void)launch.WaitUntil<unsigned>(address, [](unsigned) { return false; }, 60s);
+  });
+  EXPECT_ERROR(gpu.cu.CtxSynchronize(), LAUNCH_TIMEOUT);
+  EXPECT_THAT(
+      gpu.fake().machine().Inspect().hangs,
+      testing::ElementsAre(testing::ContainsRegex("waits in work for the word at .* and it is 7")));
+}
+
 TEST(StandIn, StoresToAndReducesOverAMulticastGroup) {
   OneKernel gpu(ValueOrThrow(DescribeMachine("13.0", "3xH100")));
   const CUmulticastObjectProp properties{.numDevices = 3, .size = kPage};
@@ -112,7 +136,8 @@ TEST(StandIn, AKernelWithoutOneFailsByNameOrIsCounted) {
   EXPECT_OK(skipping.Launch(0));
   EXPECT_OK(skipping.Launch(0));
   EXPECT_OK(skipping.cu.CtxSynchronize());
-  EXPECT_THAT(skipping.fake().SkippedKernels(), testing::ElementsAre(testing::Pair("work", 2)));
+  EXPECT_THAT(skipping.fake().machine().Inspect().skipped_kernels,
+              testing::ElementsAre(testing::Pair("work", 2)));
 }
 
 }  // namespace

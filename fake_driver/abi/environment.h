@@ -12,6 +12,12 @@ inline constexpr char kMachineVariable[] = "CUSEAM_MACHINE";
 inline constexpr char kNodeVariable[] = "CUSEAM_NODE";
 inline constexpr char kJournalVariable[] = "CUSEAM_JOURNAL";
 
+// The trace to add to, if the variable is not empty.
+inline constexpr char kTraceVariable[] = "CUSEAM_TRACE";
+
+// Set by a sweep, which cannot otherwise see that a process crashed if its parent survives.
+inline constexpr char kWatchCrashesVariable[] = "CUSEAM_WATCH_CRASHES";
+
 // The variable holds the file to load in place of a library, or nothing to make it absent.
 struct Redirect {
   const char* variable;

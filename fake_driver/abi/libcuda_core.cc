@@ -1,6 +1,9 @@
+#include <cstdlib>
 #include <memory>
 
 #include "cuseam/fake_driver/abi/core.h"
+#include "cuseam/fake_driver/abi/crashes.h"
+#include "cuseam/fake_driver/abi/environment.h"
 #include "cuseam/fake_driver/abi/node_from_environment.h"
 #include "cuseam/fake_driver/model/lookup.h"
 
@@ -18,10 +21,12 @@ class Libcuda final : public ILibcuda {
  public:
   Libcuda(int release, void* const* addresses)
       : node_(NodeWithDriver(release)), addresses_(addresses) {
-    const std::shared_ptr<model::Process> process = model::NewProcess(node_, std::nullopt);
+    const std::shared_ptr<model::Process> process =
+        model::NewProcess(node_, std::nullopt, std::nullopt);
     legacy_ = model::NewDispatcher(process, StreamMode::kLegacy);
     per_thread_ = model::NewDispatcher(process, StreamMode::kPerThread);
     node_->journal.Append(model::EventKind::kLoaded, "libcuda.so.1");
+    if (std::getenv(kWatchCrashesVariable) != nullptr) JournalCrashes(node_->journal);
   }
 
   model::IAllRevisions& driver(StreamMode mode) override {

@@ -37,7 +37,7 @@ const Result<model::NodeFile>& SharedFile() {
 
 model::Node NodeFromEnvironment() {
   return {ReadMachine(), SharedFile().and_then(&model::NodeFile::Reopen),
-          model::Journal(Variable(kJournalVariable))};
+          model::Journal(Variable(kJournalVariable)), Variable(kTraceVariable), true};
 }
 
 Release ReleaseOfShell(int version) { return ValueOrThrow(ParseRelease(std::to_string(version))); }

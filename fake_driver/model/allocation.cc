@@ -2,6 +2,7 @@
 #include <iterator>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/waiting.h"
 
 namespace cuseam::model {
 namespace {
@@ -118,6 +119,7 @@ Allocation& Allocate(Process& process, const ContextPtr& context, Kind kind, std
 
 Allocation Retire(Process& process, CUdeviceptr base) {
   Allocation allocation = process.allocations.Remove(base);
+  process.ledger.RemoveAll(base);
   process.retired.emplace(allocation.id, allocation);
   return allocation;
 }
@@ -143,7 +145,7 @@ void SynchronizeAndFree(Call& call, CUdeviceptr base) {
                               allocation.is_host_memory() || allocation.kind == Kind::kManaged;
     if (can_reach_it) std::ranges::copy(OutstandingWork(*context), std::back_inserter(users));
   }
-  if (!users.empty()) process.scheduler.Wait(call.lock(), process.scheduler.Add(users));
+  if (!users.empty()) Await(call, process.scheduler.Add(users));
   FreeRetired(process, allocation);
   Require(owner->sticky_error == CUDA_SUCCESS, owner->sticky_error);
 }

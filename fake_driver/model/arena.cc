@@ -14,7 +14,7 @@ constexpr std::size_t kWindowSize = kGiB;
 
 }  // namespace
 
-Arena::Arena(NodeFile file) : ledger_(std::move(file)), zone_(ledger_.Join()) {
+Arena::Arena(NodeFile file) : accounts_(std::move(file)), zone_(accounts_.Join()) {
   ranges_.AddRegion(zone_, kZoneSize);
 }
 
@@ -23,7 +23,7 @@ Arena::~Arena() {
 }
 
 std::uint64_t Arena::Allocate(std::size_t size) {
-  const std::lock_guard lock(ledger_);
+  const std::lock_guard lock(accounts_);
   if (loans_.size() > loans_before_collecting_) CollectLoans();
   // Small ranges are aligned to their size, so that they never straddle a window.
   const std::optional<std::uint64_t> offset = ranges_.Allocate(size, std::min(size, kDevicePage));
@@ -33,19 +33,19 @@ std::uint64_t Arena::Allocate(std::size_t size) {
 
 void Arena::Free(std::uint64_t offset, std::size_t size) {
   file().Discard(offset, size);
-  const std::lock_guard lock(ledger_);
+  const std::lock_guard lock(accounts_);
   ranges_.Free(offset, size);
 }
 
 void Arena::Lend(SharedId id, std::uint64_t offset, std::size_t size) {
-  const std::lock_guard lock(ledger_);
+  const std::lock_guard lock(accounts_);
   loans_.push_back({id, offset, size});
 }
 
 std::span<std::byte> Arena::Bytes(std::uint64_t offset, std::size_t size) {
   const std::uint64_t within = offset % kWindowSize;
   const std::uint64_t start = offset - within;
-  const std::lock_guard lock(ledger_);
+  const std::lock_guard lock(accounts_);
   auto window = windows_.find(start);
   if (window == windows_.end())
     window = windows_.emplace(start, file().Map(start, kWindowSize)).first;
@@ -54,7 +54,7 @@ std::span<std::byte> Arena::Bytes(std::uint64_t offset, std::size_t size) {
 
 void Arena::CollectLoans() {
   std::erase_if(loans_, [&](const Loan& loan) {
-    if (ledger_.Exists(loan.id)) return false;
+    if (accounts_.Exists(loan.id)) return false;
     ranges_.Free(loan.offset, loan.size);
     return true;
   });

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "cuseam/fake_driver/model/ledger.h"
+#include "cuseam/fake_driver/model/accounts.h"
 #include "cuseam/fake_driver/model/range_allocator.h"
 
 namespace cuseam::model {
@@ -20,8 +20,8 @@ class Arena {
   explicit Arena(NodeFile file);
   ~Arena();
 
-  Ledger& ledger() { return ledger_; }
-  const NodeFile& file() const { return ledger_.file(); }
+  Accounts& accounts() { return accounts_; }
+  const NodeFile& file() const { return accounts_.file(); }
 
   // No other live arena of the machine has the same.
   std::uint64_t zone() const { return zone_; }
@@ -45,7 +45,7 @@ class Arena {
 
   void CollectLoans();
 
-  Ledger ledger_;  // Its lock guards the rest too.
+  Accounts accounts_;  // Its lock guards the rest too.
   std::uint64_t zone_;
   RangeAllocator ranges_;
   std::vector<Loan> loans_;

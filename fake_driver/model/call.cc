@@ -37,6 +37,11 @@ void Call::Misuse(CUresult code, const std::string& what) {
   Fail(code);
 }
 
+void Call::ReleasesEarly(const std::string& what) {
+  process_.notices.Tell(EventKind::kEarlyRelease, name_ + (" " + what),
+                        "(a real driver does not notice)");
+}
+
 void Call::NotModelled(const std::string& feature) {
   process_.notices.NotModelled(feature.empty() ? name_ : name_ + (" with " + feature));
   Fail(CUDA_ERROR_NOT_SUPPORTED);

@@ -35,6 +35,16 @@ class Call {
   Lock& lock() { return lock_; }
   ThreadState& thread() { return ThisThread(process_); }
 
+  void SetOrigin(Origin origin) { origin_ = origin; }
+  EntryPoint entry() const { return origin_.entry; }
+
+  // Lists a handle that the caller now has to release, and gives it back.
+  template <class Handle>
+  Handle Hand(HandleKind kind, Handle handle, std::uint64_t size = 0) {
+    process_.ledger.Add({kind, origin_, NumberOf(handle), size});
+    return handle;
+  }
+
   // For a result that is no error, and too frequent to throw.
   void Return(CUresult result) { result_ = result; }
 
@@ -44,6 +54,9 @@ class Call {
 
   // Fails a call that would crash or corrupt the real driver, and says so.
   [[noreturn]] void Misuse(CUresult code, const std::string& what);
+
+  // Says that the call releases something that is still in use. The driver lets it.
+  void ReleasesEarly(const std::string& what);
 
   // Fails a call that asks for something the model lacks, and says so.
   [[noreturn]] void NotModelled(const std::string& feature);
@@ -62,6 +75,7 @@ class Call {
   Lock lock_;
   const char* name_;
   StreamMode mode_;
+  Origin origin_{};
   CUresult result_ = CUDA_SUCCESS;
 };
 

@@ -177,7 +177,7 @@ void StreamEndCapture(Call& call, CUstream stream, CUgraph* graph) {
     AbandonCapture(process, capture);
     return call.Return(outcome);
   }
-  *graph = capture->graph->handle;
+  *graph = call.Hand(HandleKind::kGraph, capture->graph->handle);
   EndCapture(process, *capture);
 }
 

@@ -4,6 +4,8 @@
 #include <bit>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/lifetime.h"
+#include "cuseam/fake_driver/model/waiting.h"
 
 namespace cuseam::model {
 namespace {
@@ -60,8 +62,9 @@ void RequireValidContextFlags(const Call& call, unsigned flags) {
 
 void ActivateContext(Process& process, const ContextPtr& context) {
   const Device& device = *context->device;
+  Require(!process.node->HasLost(device.gpu), kGpuIsLost);
   if (!context->is_green()) {
-    process.arena->ledger().Charge(device.gpu, FootprintOf(device), device.model->memory);
+    process.arena->accounts().Charge(device.gpu, FootprintOf(device), device.model->memory);
     context->resources = WholeDevice(device.ordinal, *device.model);
   }
   context->id = ++process.context_ids_given;
@@ -74,7 +77,8 @@ void ActivateContext(Process& process, const ContextPtr& context) {
 void WaitUntilIdle(Call& call, const ContextPtr& context) {
   Scheduler& scheduler = call.process().scheduler;
   for (auto work = OutstandingWork(*context); !work.empty(); work = OutstandingWork(*context)) {
-    scheduler.Wait(call.lock(), scheduler.Add(work));
+    if (HasShutDown()) return;
+    Await(call, scheduler.Add(work));
   }
 }
 
@@ -94,7 +98,7 @@ void DeactivateContext(Process& process, Context& context) {
   process.modules.RemoveIf([&](const Module& module) { return module.context.get() == &context; });
   process.functions.RemoveIf([&](const Function& it) { return it.context.get() == &context; });
   FreeMemoryOf(process, context);
-  process.arena->ledger().Refund(context.device->gpu, FootprintOf(*context.device));
+  process.arena->accounts().Refund(context.device->gpu, FootprintOf(*context.device));
   context.flags = 0;
   context.cache_config = CU_FUNC_CACHE_PREFER_NONE;
   context.changed_limits.clear();

@@ -65,7 +65,9 @@ void Copy(Call& call, MaybeStream on, Side to, Side from, Shape shape) {
 
   const bool blocks = staged == nullptr && Blocks(to_memory, from_memory, !on);
   SubmitTransfer(
-      call, stream, CU_GRAPH_NODE_TYPE_MEMCPY, shape, blocks, [=](AddressSpace& addresses) {
+      call, stream, CU_GRAPH_NODE_TYPE_MEMCPY, shape,
+      {{to.address, shape.Extent(to.pitch)}, {from.address, shape.Extent(from.pitch)}}, blocks,
+      [=](AddressSpace& addresses) {
         return [=, target = ViewOf(addresses, to, to_memory, shape),
                 source = staged ? View(*staged) : ViewOf(addresses, from, from_memory, shape)] {
           for (std::size_t row = 0; row < shape.height; ++row) {

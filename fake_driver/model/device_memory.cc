@@ -8,7 +8,7 @@ using Kind = Allocation::Kind;
 
 void MemGetInfo(Call& call, size_t* free, size_t* total) {
   const Device& device = *CurrentWideContext(call)->device;
-  SetIfWanted(free, device.model->memory - call.process().arena->ledger().Used(device.gpu));
+  SetIfWanted(free, device.model->memory - call.process().arena->accounts().Used(device.gpu));
   SetIfWanted(total, device.model->memory);
 }
 
@@ -19,6 +19,7 @@ void MemAlloc(Call& call, CUdeviceptr* address, size_t size) {
   *address = 0;
   Require(size > 0);
   *address = Allocate(call.process(), context, Kind::kDevice, size).base;
+  call.Hand(HandleKind::kDeviceMemory, *address, size);
 }
 
 void MemAllocPitch(Call& call, CUdeviceptr* address, size_t* pitch, size_t width, size_t height,
@@ -36,6 +37,7 @@ void MemAllocManaged(Call& call, CUdeviceptr* address, size_t size, unsigned fla
   Require(address != nullptr && size > 0 &&
           (flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST));
   *address = Allocate(call.process(), context, Kind::kManaged, size).base;
+  call.Hand(HandleKind::kDeviceMemory, *address, size);
 }
 
 void MemFree(Call& call, CUdeviceptr address) {

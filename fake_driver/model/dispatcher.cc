@@ -1,9 +1,11 @@
 #include "cuseam/fake_driver/model/dispatcher.h"
 
+#include <algorithm>
 #include <bitset>
 #include <new>
 #include <system_error>
 
+#include "cuseam/driver/result_codes.h"
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/lifetime.h"
 #include "cuseam/fake_driver/profiles/exports.h"
@@ -41,6 +43,17 @@ class BoundCall {
   void (*invoke_)(const void*, Call&);
 };
 
+// The row of IDriver that another revision counts as. cuGraphInstantiate's has a longer name.
+consteval EntryPoint RowOf(std::string_view name) {
+  const auto* row = std::ranges::find(kEntryPoints, name, &EntryPointInfo::name);
+  if (row == std::end(kEntryPoints)) {
+    row = std::ranges::find_if(kEntryPoints, [&](const EntryPointInfo& info) {
+      return std::string_view(info.name).starts_with(name);
+    });
+  }
+  return static_cast<EntryPoint>(row - kEntryPoints);
+}
+
 class Dispatcher final : public IAllRevisions {
  public:
   Dispatcher(std::shared_ptr<Process> process, StreamMode mode)
@@ -61,41 +74,87 @@ class Dispatcher final : public IAllRevisions {
   }
 
 #define CUSEAM_PREPEND_CALL(...) (call __VA_OPT__(, ) __VA_ARGS__)
-#define CUSEAM_RUN(name, method, arguments) \
-  Run(name, BoundCall([&](Call& call) { model::method CUSEAM_PREPEND_CALL arguments; }))
+#define CUSEAM_BIND(method, arguments) \
+  BoundCall([&](Call& call) { model::method CUSEAM_PREPEND_CALL arguments; })
+#define CUSEAM_RUN(entry, symbol, method, parameters, arguments)       \
+  Run({entry, symbol, #parameters, internal::PackArguments arguments}, \
+      CUSEAM_BIND(method, arguments))
 
-#define CUSEAM_METHOD(method, parameters, arguments)                            \
-  CUresult method parameters override {                                         \
-    if (!available_[static_cast<std::size_t>(EntryPoint::k##method)]) {         \
-      return CUDA_ERROR_NOT_SUPPORTED;                                          \
-    }                                                                           \
-    return CUSEAM_RUN(InfoOf(EntryPoint::k##method).symbol, method, arguments); \
+#define CUSEAM_METHOD(method, parameters, arguments)                                    \
+  CUresult method parameters override {                                                 \
+    constexpr EntryPoint kEntry = EntryPoint::k##method;                                \
+    if (!available_[static_cast<std::size_t>(kEntry)]) return CUDA_ERROR_NOT_SUPPORTED; \
+    return CUSEAM_RUN(kEntry, InfoOf(kEntry).symbol, method, parameters, arguments);    \
   }
 #include "cuseam/driver/entry_points.inc"
 
   // Only a shell reaches these, and it exports only those that its release has.
+#define CUSEAM_OTHER_REVISION(method, name, symbol, parameters, arguments) \
+  CUresult method parameters override {                                    \
+    return CUSEAM_RUN(RowOf(name), symbol, method, parameters, arguments); \
+  }
 #define CUSEAM_ROW(method, name, version, symbol, parameters, arguments) \
-  CUresult method parameters override { return CUSEAM_RUN(#symbol, method, arguments); }
+  CUSEAM_OTHER_REVISION(method, #name, #symbol, parameters, arguments)
 #define CUSEAM_STREAM_ROW(method, name, version, symbol, thread_version, suffix, parameters, \
                           arguments)                                                         \
-  CUresult method parameters override { return CUSEAM_RUN(#symbol, method, arguments); }
+  CUSEAM_OTHER_REVISION(method, #name, #symbol, parameters, arguments)
 #include "cuseam/fake_driver/model/other_revisions.inc"
 
-  CUresult Unlisted(const char* symbol) override { return CUSEAM_RUN(symbol, UnlistedExport, ()); }
+  CUresult Unlisted(const char* symbol) override {
+    if (const std::optional<CUresult> refusal = Refusal()) return *refusal;
+    const auto start = Task::Clock::now();
+    Call unlisted(*process_, symbol, mode_);
+    const CUresult result = Complete(unlisted, CUSEAM_BIND(UnlistedExport, ()));
+    return Guarded([&] {
+      if (const std::string& path = process_->node->trace_path; !path.empty()) {
+        internal::TraceWriter(path).OnThread(symbol, R"("result":")" + ResultName(result) + '"',
+                                             start);
+      }
+      return result;
+    });
+  }
 
  private:
-  [[gnu::noinline]] CUresult Run(const char* name, BoundCall body) {
+  std::optional<CUresult> Refusal() const {
     if (process_->machine.installation == Installation::kStub) return CUDA_ERROR_STUB_LIBRARY;
-    if (process_->machine.installation == Installation::kAbsent) {
+    if (process_->machine.installation == Installation::kAbsent)
       return CUDA_ERROR_SHARED_OBJECT_INIT_FAILED;
-    }
-    if (HasShutDown()) return CUDA_ERROR_DEINITIALIZED;
-    Call call(*process_, name, mode_);
+    return HasShutDown() ? std::optional(CUDA_ERROR_DEINITIALIZED) : std::nullopt;
+  }
+
+  static CUresult Complete(Call& call, BoundCall body) {
     const CUresult failure = Guarded([&] {
       body(call);
       return CUDA_SUCCESS;
     });
     return Guarded([&] { return call.Finish(failure); });
+  }
+
+  [[gnu::noinline]] CUresult Run(const Invocation& invocation, BoundCall body) {
+    Call call(*process_, invocation.symbol(), mode_);
+    if (const std::optional<CUresult> refusal = Refusal()) {
+      // A program that releases its handles in static destructors has not leaked them.
+      if (HasShutDown() && !KindsReleasedBy(invocation.entry()).empty()) Complete(call, body);
+      return *refusal;
+    }
+    if (process_->InheritedByFork()) return Complete(call, body);
+    return Guarded([&] {
+      Instruments& instruments = process_->instruments;
+      call.SetOrigin(instruments.CountCall(invocation.entry()));
+      return instruments.are_on() ? RunWatched(call, invocation, body) : Complete(call, body);
+    });
+  }
+
+  CUresult RunWatched(Call& watched, const Invocation& invocation, BoundCall body) {
+    Instruments& instruments = process_->instruments;
+    const auto start = Task::Clock::now();
+    bool injected = false;
+    const CUresult result = Complete(watched, BoundCall([&](Call& call) {
+                                       instruments.Disturb(call, invocation, injected);
+                                       body(call);
+                                     }));
+    if (auto* trace = instruments.trace()) trace->OnThread(invocation, result, start, injected);
+    return result;
   }
 
   std::shared_ptr<Process> process_;
@@ -106,12 +165,13 @@ class Dispatcher final : public IAllRevisions {
 }  // namespace
 
 std::shared_ptr<Process> NewProcess(std::shared_ptr<const Node> node,
-                                    std::optional<std::string> visible_devices) {
+                                    std::optional<std::string> visible_devices,
+                                    std::optional<int> rank) {
   // In a forked child the threads are gone and the memory is still the parent's: leave it all.
   const auto destroy = [](const Process* process) {
     if (!process->InheritedByFork()) delete process;
   };
-  return {new Process(std::move(node), std::move(visible_devices)), destroy};
+  return {new Process(std::move(node), std::move(visible_devices), rank), destroy};
 }
 
 std::unique_ptr<IAllRevisions> NewDispatcher(std::shared_ptr<Process> process, StreamMode mode) {

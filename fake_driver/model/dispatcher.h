@@ -23,9 +23,10 @@ class IAllRevisions : public IDriver {
   virtual CUresult Unlisted(const char* symbol) = 0;
 };
 
-// `visible_devices` stands in for CUDA_VISIBLE_DEVICES.
+// `visible_devices` stands in for CUDA_VISIBLE_DEVICES, and `rank` for a launcher's variable.
 std::shared_ptr<Process> NewProcess(std::shared_ptr<const Node> node,
-                                    std::optional<std::string> visible_devices);
+                                    std::optional<std::string> visible_devices,
+                                    std::optional<int> rank);
 
 // Calls the model for the entry points that the machine's driver has. Throws nothing.
 std::unique_ptr<IAllRevisions> NewDispatcher(std::shared_ptr<Process> process, StreamMode mode);

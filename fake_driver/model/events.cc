@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/waiting.h"
 
 namespace cuseam::model {
 namespace {
@@ -35,7 +36,7 @@ EventPtr FindEventToObserve(Call& call, CUevent handle) {
 
 void CaptureEventNode(Call& call, Stream& stream, CUgraphNodeType type, const EventPtr& event) {
   Require(stream.capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
-  CaptureNode(call.process(), stream, {.type = type}).event = event;
+  CaptureNode(call.process(), stream, {.type = type, .purpose = {call.name()}}).event = event;
 }
 
 }  // namespace
@@ -52,7 +53,7 @@ void MarkRecorded(Process& process, Event& event, const TaskPtr& task) {
   event.capture = nullptr;
   if (event.shared == nullptr) return;
   const std::uint64_t record = ++event.shared->As<SharedCounts>().recorded;
-  process.scheduler.Add({&task, 1}, [shared = event.shared, record](Lock& /*lock*/) {
+  process.scheduler.Add({&task, 1}, [shared = event.shared, record](Lock&, Activity&) {
     std::atomic<std::uint64_t>& reached = shared->As<SharedCounts>().reached;
     for (std::uint64_t seen = reached; seen < record;) reached.compare_exchange_weak(seen, record);
     return true;
@@ -62,9 +63,11 @@ void MarkRecorded(Process& process, Event& event, const TaskPtr& task) {
 TaskPtr TaskOf(Process& process, const Event& event) {
   if (event.shared == nullptr) return event.recorded;
   const std::uint64_t record = event.shared->As<SharedCounts>().recorded;
-  return process.scheduler.Add({}, [shared = event.shared, record](Lock& /*lock*/) {
-    return shared->As<SharedCounts>().reached >= record;
-  });
+  // Its own record is no other process's to reach, and may be held back.
+  return process.scheduler.Add({&event.recorded, 1},
+                               [shared = event.shared, record](Lock&, Activity&) {
+                                 return shared->As<SharedCounts>().reached >= record;
+                               });
 }
 
 void RecordContext(Call& call, const ContextPtr& context, CUevent handle) {
@@ -105,7 +108,7 @@ void EventCreate(Call& call, CUevent* event, unsigned flags) {
     Require((flags & CU_EVENT_DISABLE_TIMING) != 0);
     created->shared = std::make_shared<NodeStorage>(process.arena, kRecordSize, kOnHost);
   }
-  *event = process.events.Add(created);
+  *event = call.Hand(HandleKind::kEvent, process.events.Add(created));
 }
 
 void EventDestroy(Call& call, CUevent event) {
@@ -145,7 +148,7 @@ void StreamWaitEvent(Call& call, CUstream stream, CUevent event, unsigned flags)
   } else if (found->capture != nullptr) {
     JoinCapture(waiter, *found);
   } else if (waiter->capture == nullptr) {
-    Submit(call, waiter, {}, {TaskOf(call.process(), *found)});
+    Submit(call, waiter, {.purpose = {.awaited_event = event}}, {TaskOf(call.process(), *found)});
   } else {
     RequireValidCapture(*waiter);
     if (found->recorded) FailCapture(*waiter->capture, CUDA_ERROR_STREAM_CAPTURE_ISOLATION);
@@ -154,7 +157,7 @@ void StreamWaitEvent(Call& call, CUstream stream, CUevent event, unsigned flags)
 
 void EventQuery(Call& call, CUevent event) {
   const EventPtr found = FindEventToObserve(call, event);
-  call.ProcessFromAnyThread().scheduler.Drain(call.lock());
+  HasFinished(call, found->recorded);
   RequireUsable(*found->context);
   if (!HasBeenReached(*found)) call.Return(CUDA_ERROR_NOT_READY);
 }

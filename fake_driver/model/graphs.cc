@@ -53,10 +53,11 @@ void ReleaseGraph(Process& process, Graph& graph, const TaskPtr& last_use) {
   }
 }
 
-TaskPtr LaunchNode(Process& process, const GraphNode& node, std::vector<TaskPtr> after) {
+TaskPtr LaunchNode(Process& process, const Stream& stream, const GraphNode& node,
+                   std::vector<TaskPtr> after) {
   if (node.work.type == CU_GRAPH_NODE_TYPE_WAIT_EVENT)
     after.push_back(TaskOf(process, *node.event));
-  TaskPtr task = Schedule(process, node.context, node.work, after);
+  TaskPtr task = Schedule(process, stream, node.context, node.work, after);
   if (node.work.type == CU_GRAPH_NODE_TYPE_EVENT_RECORD) MarkRecorded(process, *node.event, task);
   return task;
 }
@@ -73,7 +74,7 @@ void DestroyGraph(Process& process, const std::shared_ptr<Graph>& graph) {
 void GraphCreate(Call& call, CUgraph* graph, unsigned flags) {
   Process& process = call.process();
   Require(graph != nullptr && flags == 0);
-  *graph = process.graphs.Add(std::make_shared<Graph>());
+  *graph = call.Hand(HandleKind::kGraph, process.graphs.Add(std::make_shared<Graph>()));
 }
 
 void GraphDestroy(Call& call, CUgraph graph) {
@@ -158,6 +159,7 @@ void GraphInstantiateWithFlags(Call& call, CUgraphExec* executable, CUgraph grap
   ++found->users;
   *executable = call.process().executables.Add(
       std::make_shared<GraphExecutable>(GraphExecutable{.graph = found}));
+  call.Hand(HandleKind::kGraphExecutable, *executable);
 }
 
 void GraphInstantiateV2(Call& call, CUgraphExec* executable, CUgraph graph,
@@ -191,7 +193,7 @@ void GraphLaunch(Call& call, CUgraphExec executable, CUstream stream) {
   for (const std::shared_ptr<GraphNode>& node : found->graph->nodes) {
     std::vector<TaskPtr> after = {start};
     for (const GraphNode* earlier : node->dependencies) after.push_back(tasks[earlier->index]);
-    tasks.push_back(LaunchNode(call.process(), *node, std::move(after)));
+    tasks.push_back(LaunchNode(call.process(), *on, *node, std::move(after)));
   }
   found->last_launch = Submit(call, on, {}, std::move(tasks));
 }

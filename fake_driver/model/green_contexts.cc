@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cuseam/fake_driver/model/call.h"
 
 namespace cuseam::model {
@@ -69,13 +71,17 @@ void GreenCtxCreate(Call& call, CUgreenCtx* green, CUdevResourceDesc description
   context->resources = Provision(call, description, *context->device);
   context->parent = RetainPrimary(call, *context->device);
   ActivateContext(process, context);
-  *green = reinterpret_cast<CUgreenCtx>(context->handle);
+  *green = call.Hand(HandleKind::kGreenContext, reinterpret_cast<CUgreenCtx>(context->handle));
 }
 
 void GreenCtxDestroy(Call& call, CUgreenCtx green) {
   const ContextPtr context = FindGreen(call, green);
   WaitUntilIdle(call, context);
   Require(context->alive, CUDA_ERROR_INVALID_CONTEXT);
+  const auto is_its = [&](const auto& entry) { return entry.second->context == context; };
+  if (std::ranges::any_of(call.process().streams.all(), is_its)) {
+    call.ReleasesEarly("destroyed a green context before its streams");
+  }
   DeactivateContext(call.process(), *context);
   ReleasePrimary(call, *context->device);
 }
@@ -101,6 +107,7 @@ void GreenCtxStreamCreate(Call& call, CUstream* stream, CUgreenCtx green, unsign
   Require(stream != nullptr && flags == CU_STREAM_NON_BLOCKING);
   RequireUsable(*context);
   *stream = process.streams.Add(NewStream(process, context, flags, priority));
+  call.Hand(HandleKind::kStream, *stream);
 }
 
 void GreenCtxRecordEvent(Call& call, CUgreenCtx green, CUevent event) {

@@ -6,6 +6,8 @@
 #include <memory>
 #include <unordered_map>
 
+#include "cuseam/fake_driver/model/ledger.h"
+
 namespace cuseam::model {
 
 // Looks like a pointer, and is never given twice, not even for another kind or by another driver.
@@ -15,10 +17,18 @@ inline std::uintptr_t NewHandle() {
   return next += 0x40;
 }
 
+inline std::uint64_t NumberOf(std::uint64_t handle) { return handle; }
+inline std::uint64_t NumberOf(const void* handle) {
+  return reinterpret_cast<std::uintptr_t>(handle);
+}
+
 // The live objects of one kind, by the handle that callers know them by.
 template <class Handle, class T>
 class HandleTable {
  public:
+  // What leaves the table leaves the ledger. Only what a caller has to release is ever in that.
+  explicit HandleTable(Ledger& ledger) : ledger_(ledger) {}
+
   // Also sets the object's `handle`.
   Handle Add(std::shared_ptr<T> object) {
     // NOLINTNEXTLINE(google-readability-casting): some handles are pointers, and some integers.
@@ -33,16 +43,24 @@ class HandleTable {
     return object != objects_.end() ? object->second : nullptr;
   }
 
-  void Remove(Handle handle) { objects_.erase(handle); }
+  void Remove(Handle handle) {
+    ledger_.RemoveAll(NumberOf(handle));
+    objects_.erase(handle);
+  }
 
   template <class Predicate>
   void RemoveIf(Predicate predicate) {
-    std::erase_if(objects_, [&](const auto& entry) { return predicate(*entry.second); });
+    std::erase_if(objects_, [&](const auto& entry) {
+      const bool goes = predicate(*entry.second);
+      if (goes) ledger_.RemoveAll(NumberOf(entry.first));
+      return goes;
+    });
   }
 
   const std::unordered_map<Handle, std::shared_ptr<T>>& all() const { return objects_; }
 
  private:
+  Ledger& ledger_;
   std::unordered_map<Handle, std::shared_ptr<T>> objects_;
 };
 

@@ -39,6 +39,7 @@ void MemHostAlloc(Call& call, void** pointer, size_t size, unsigned flags) {
   *pointer = nullptr;
   if (size == 0) return;
   *pointer = PointerTo(Allocate(call.process(), context, Kind::kPinned, size, flags).base);
+  call.Hand(HandleKind::kPinnedMemory, *pointer, size);
 }
 
 void MemFreeHost(Call& call, void* pointer) {
@@ -71,6 +72,7 @@ void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
                           .kind = Kind::kRegistered,
                           .device = context->device->ordinal,
                           .context = context});
+  call.Hand(HandleKind::kRegisteredMemory, base, size);
 }
 
 void MemHostRegisterV1(Call& call, void* pointer, size_t size, unsigned flags) {

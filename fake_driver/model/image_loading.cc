@@ -97,7 +97,7 @@ void LinkCreate(Call& call, unsigned count, CUjit_option* options, void** values
   CurrentContext(call);
   Require(state != nullptr);
   const JitLogs logs(count, options, values);
-  *state = call.process().linkers.Add(std::make_shared<Linker>());
+  *state = call.Hand(HandleKind::kLinker, call.process().linkers.Add(std::make_shared<Linker>()));
 }
 
 void LinkAddData(Call& call, CUlinkState state, CUjitInputType type, void* data, size_t size,

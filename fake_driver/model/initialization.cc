@@ -34,7 +34,7 @@ void Start(Process& process) {
     const auto ordinal = static_cast<CUdevice>(process.devices.size());
     process.devices.push_back({.ordinal = ordinal, .gpu = gpu, .model = &machine.gpus[gpu]});
   }
-  WatchForksAndExit();
+  WatchExit();
   process.initialized_in = ForkGeneration();
 }
 

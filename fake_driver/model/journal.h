@@ -4,9 +4,12 @@
 
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "cuseam/driver/descriptor.h"
 
 namespace cuseam::model {
 
@@ -15,7 +18,10 @@ enum class EventKind : char {
   kLookupFailed = 'F',  // The subject is the name that was asked for.
   kInitFailed = 'I',    // The name of the error.
   kNotModelled = 'N',   // The entry point or feature.
-  kMisuse = 'M',
+  kMisuse = 'M',        // Of a kind that may crash a real driver.
+  kEarlyRelease = 'R',
+  kHang = 'H',
+  kCrash = 'C',
   kKernelMissing = 'K',  // The kernel.
   kKernelSkipped = 'S',
 };
@@ -23,6 +29,8 @@ enum class EventKind : char {
 struct JournalEvent {
   EventKind kind;
   std::string subject;
+
+  bool operator==(const JournalEvent&) const = default;
 };
 
 // With no path, or one that cannot be opened, events go nowhere.
@@ -30,16 +38,18 @@ class Journal {
  public:
   explicit Journal(std::string path = "") : path_(std::move(path)) {}
 
+  // A new one with no name on disk, which lasts as long as any copy of the result.
+  static Journal InMemory();
+
+  const std::string& path() const { return path_; }
+
   void Append(EventKind kind, std::string_view subject) const;
+  std::vector<JournalEvent> Read() const;
 
  private:
   std::string path_;
+  std::shared_ptr<const internal::Descriptor> file_;
 };
-
-std::vector<JournalEvent> ParseJournal(std::string_view text);
-
-// How many launches of each.
-std::map<std::string, std::size_t> SkippedKernels(const std::vector<JournalEvent>& events);
 
 }  // namespace cuseam::model
 

@@ -92,7 +92,10 @@ Work WorkFor(Process& process, Launch launch) {
       RunStandIn(stand_in, launch, execution);
       return true;
     };
-    return {CU_GRAPH_NODE_TYPE_KERNEL, std::move(run), Work::Runs::kAsKernel};
+    return {.type = CU_GRAPH_NODE_TYPE_KERNEL,
+            .run = std::move(run),
+            .runs = Work::Runs::kAsKernel,
+            .purpose = {name.c_str()}};
   }
   if (process.machine.kernels == KernelPolicy::kFail) {
     process.notices.Tell(EventKind::kKernelMissing, name,
@@ -100,11 +103,11 @@ Work WorkFor(Process& process, Launch launch) {
                          "--stand-ins, or use --kernels skip");
     Fail(CUDA_ERROR_NOT_SUPPORTED);
   }
-  return {CU_GRAPH_NODE_TYPE_KERNEL, [name](Execution& execution) {
-            ++execution.process.skipped_kernels[name];
-            execution.process.notices.journal().Append(EventKind::kKernelSkipped, name);
-            return true;
-          }};
+  auto skip = [function = launch.function](Execution& execution) {
+    execution.process.notices.journal().Append(EventKind::kKernelSkipped, function->kernel->name);
+    return true;
+  };
+  return {.type = CU_GRAPH_NODE_TYPE_KERNEL, .run = std::move(skip), .purpose = {name.c_str()}};
 }
 
 void CheckAndSubmit(Call& call, const Request& request) {

@@ -1,97 +1,114 @@
-// The machine-wide accounts: who uses how much of each GPU, and which objects are shared.
+// Each process's calls and live handles. They are kept in the node file as they happen, so they
+// can be read however the process ends.
+
 #ifndef CUSEAM_FAKE_DRIVER_MODEL_LEDGER_H_
 #define CUSEAM_FAKE_DRIVER_MODEL_LEDGER_H_
 
-#include <sys/types.h>
-
-#include <cstddef>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
 #include <vector>
 
+#include "cuseam/driver/entry_point.h"
 #include "cuseam/fake_driver/model/node_file.h"
+#include "cuseam/fake_driver/profiles/machine.h"
 
 namespace cuseam::model {
 
-inline constexpr int kOnHost = -1;  // In place of the index of a GPU.
+enum class HandleKind : std::uint8_t {
+  kNone,
+  kPrimaryContext,
+  kContext,
+  kGreenContext,
+  kDeviceMemory,
+  kPinnedMemory,
+  kRegisteredMemory,
+  kImportedMemory,
+  kPool,
+  kMemoryHandle,
+  kReservation,
+  kMapping,
+  kStream,
+  kEvent,
+  kGraph,
+  kGraphExecutable,
+  kModule,
+  kLibrary,
+  kLinker,
+};
 
-// Names a shared object in every process. Never 0, and never used twice.
-using SharedId = std::uint64_t;
+const char* NameOf(HandleKind kind);
 
-// A range of the node file that outlives its maker for as long as anyone holds it.
-struct SharedObject {
-  enum class Kind : int { kMemory, kMulticast, kMulticastSlot, kEvent };
+// The kinds that stay alive if this call fails. Empty unless it is one that releases.
+std::vector<HandleKind> KindsReleasedBy(EntryPoint entry);
 
-  Kind kind;
-  int gpu;  // Charged with its size.
-  std::uint64_t offset;
+// A call, and which of the process's calls of that entry point it is, from 1.
+struct Origin {
+  EntryPoint entry;
+  std::uint64_t occurrence;
+};
+
+struct LiveHandle {
+  HandleKind kind;
+  Origin origin;
+  std::uint64_t handle;
   std::uint64_t size;
 };
 
-// One process's view of the accounts. Thread-safe. What a dead process left is reclaimed by
-// whoever next asks for a total or runs short.
+struct ProcessRecord {
+  static constexpr int kNoRank = -1;
+
+  int process;
+  int rank;
+  std::array<std::uint64_t, kEntryPointCount> calls;
+  std::array<std::uint64_t, kMaxFaultRules> firings;
+  std::uint64_t handle_count;  // The handles follow it, with gaps.
+};
+
+struct ProcessLedger {
+  ProcessRecord record;
+  std::vector<LiveHandle> handles;
+};
+
+std::vector<ProcessLedger> ReadLedgers(const NodeFile& file);
+
+// The calls that all processes have made on a GPU which is to be lost.
+std::uint64_t ReadCallsOnGpu(const NodeFile& file, int gpu);
+
+// Records nothing until it is opened. Counting is thread-safe; the rest needs the process's lock.
 class Ledger {
  public:
-  // Prepares a new file, before any other process can see it.
-  static void Format(const NodeFile& file);
-
-  // `file` must be a description of this ledger's own.
-  explicit Ledger(NodeFile file);
+  Ledger() = default;
   Ledger(const Ledger&) = delete;
   Ledger& operator=(const Ledger&) = delete;
-  ~Ledger();
+  ~Ledger() { Close(); }
 
-  const NodeFile& file() const { return file_; }
+  // Starts a new record. An earlier one stays as it is, as it does after Close.
+  void Open(const NodeFile& file);
+  void Close();
 
-  // Opens an account, which lasts as long as this object. Gives the start of its zone.
-  std::uint64_t Join();
+  void SetRank(std::optional<int> rank);
+  Origin CountCall(EntryPoint entry);
+  void CountFiring(std::size_t rule);
+  std::uint64_t CountCallOnGpu(int gpu);
 
-  // Fails with CUDA_ERROR_OUT_OF_MEMORY.
-  void Charge(int gpu, std::uint64_t size, std::uint64_t capacity);
-  void Refund(int gpu, std::uint64_t size);
-
-  std::uint64_t Used(int gpu);
-
-  struct ProcessUse {
-    pid_t process;
-    std::uint64_t used;
-  };
-  std::vector<ProcessUse> ProcessesOn(int gpu);
-
-  // Moves a range, and its charge, from this account to the machine. The caller holds it once.
-  SharedId Share(const SharedObject& object);
-
-  // Empty if the object is gone.
-  std::optional<SharedObject> Hold(SharedId id);
-  void Drop(SharedId id);
-  bool Exists(SharedId id);
-  std::size_t CountOf(SharedObject::Kind kind);
-
-  // A new descriptor that holds the object, wherever it is sent.
-  int Export(SharedId id);
-  std::optional<SharedId> IdOfExported(int descriptor) const;
-
-  // Excludes every thread of every process, for changes to the contents of a shared object.
-  // Recursive.
-  void lock();
-  void unlock();
+  // A handle that has several references is added once for each.
+  void Add(const LiveHandle& live);
+  void RemoveOne(std::uint64_t handle);
+  void RemoveAll(std::uint64_t handle);
+  void RemoveReservation(std::uint64_t base) { RemoveOne(KeyOf(HandleKind::kReservation, base)); }
 
  private:
-  struct Account;
-  struct Entry;
-  struct Tables;
+  // A reservation and a mapping may start at one address.
+  static std::uint64_t KeyOf(HandleKind kind, std::uint64_t handle) {
+    return kind == HandleKind::kReservation ? ~handle : handle;
+  }
 
-  Entry* Find(SharedId id);
-  std::uint64_t SumUsed(int gpu) const;
-  void Reclaim();
-  void Close(Account& account);
-  void RemoveIfUnheld(Entry& entry);
-
-  NodeFile file_;
-  Tables* tables_;
-  Account* account_ = nullptr;
-  std::unordered_map<SharedId, int> holds_;
+  std::uint64_t* machine_counters_ = nullptr;
+  ProcessRecord* record_ = nullptr;
+  std::unordered_multimap<std::uint64_t, LiveHandle*> live_;
+  std::vector<LiveHandle*> gaps_;
 };
 
 }  // namespace cuseam::model

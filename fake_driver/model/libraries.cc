@@ -80,6 +80,7 @@ void AddLibrary(Call& call, CUlibrary* library, std::string bytes) {
   Require(library != nullptr);
   *library =
       call.process().libraries.Add(std::make_shared<Library>(Library{.bytes = std::move(bytes)}));
+  call.Hand(HandleKind::kLibrary, *library);
 }
 
 }  // namespace

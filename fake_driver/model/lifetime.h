@@ -3,15 +3,21 @@
 #define CUSEAM_FAKE_DRIVER_MODEL_LIFETIME_H_
 
 #include <cstdint>
+#include <optional>
 
 namespace cuseam::model {
 
-// Starts watching for both. As with the real driver, exit handlers that were registered before the
+void WatchForks();
+
+// As with the real driver, exit handlers that were registered before the
 // first cuInit find the driver shut down, and later ones can still use it.
-void WatchForksAndExit();
+void WatchExit();
 
 // 1 at first, and one more in each forked child.
 std::uint64_t ForkGeneration();
+
+// In a forked child, how many its parent had forked before it, as far as we saw.
+std::optional<int> PlaceAmongSiblings();
 
 bool HasShutDown();
 

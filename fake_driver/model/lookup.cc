@@ -3,6 +3,9 @@
 #include <cstdio>
 #include <exception>
 
+#include "cuseam/driver/result_codes.h"
+#include "cuseam/driver/text.h"
+#include "cuseam/driver/trace_file.h"
 #include "cuseam/fake_driver/model/failure.h"
 #include "cuseam/fake_driver/model/lifetime.h"
 #include "cuseam/fake_driver/profiles/exports.h"
@@ -10,9 +13,20 @@
 namespace cuseam::model {
 namespace {
 
-void NoteFailure(const Node& node, const char* name) noexcept {
+void Note(const Node& node, const LookupRequest& request, const internal::Export* found,
+          CUresult result) noexcept {
+  using internal::JsonString;
   try {
-    node.journal.Append(EventKind::kLookupFailed, name);
+    if (found == nullptr) node.journal.Append(EventKind::kLookupFailed, request.name);
+    if (node.trace_path.empty()) return;
+    internal::TraceWriter(node.trace_path)
+        .OnThread("cuGetProcAddress",
+                  R"("name":)" + JsonString(request.name) + R"(,"version":)" +
+                      std::to_string(request.version) + R"(,"flags":)" +
+                      std::to_string(request.flags) + R"(,"revision":)" +
+                      (found != nullptr ? JsonString(found->symbol) : "null") + R"(,"result":)" +
+                      JsonString(ResultName(result)),
+                  internal::TraceWriter::Clock::now());
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the note is only a hint.
   }
 }
@@ -42,7 +56,7 @@ CUresult LookUpWithStatus(const Node& node, void* const* addresses, const Lookup
   }
   if (request.flags > (CU_GET_PROC_ADDRESS_LEGACY_STREAM | kPerThread) ||
       (driver >= 13000 && request.version > driver)) {
-    NoteFailure(node, request.name);
+    Note(node, request, nullptr, CUDA_ERROR_INVALID_VALUE);
     return CUDA_ERROR_INVALID_VALUE;
   }
 
@@ -53,7 +67,7 @@ CUresult LookUpWithStatus(const Node& node, void* const* addresses, const Lookup
   if (node.machine.hidden.contains(request.name)) {
     selection = {nullptr, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND};
   }
-  if (selection.selected == nullptr) NoteFailure(node, request.name);
+  Note(node, request, selection.selected, CUDA_SUCCESS);
   *request.function = selection.selected != nullptr
                           ? addresses[selection.selected - internal::Exports().data()]
                           : nullptr;

@@ -24,8 +24,8 @@ void Fill(Call& call, MaybeStream on, CUdeviceptr address, Element value, std::s
     stream->capture->graph->has_invalid_node = true;
   }
 
-  SubmitTransfer(call, stream, CU_GRAPH_NODE_TYPE_MEMSET, shape, blocks,
-                 [=](AddressSpace& addresses) {
+  SubmitTransfer(call, stream, CU_GRAPH_NODE_TYPE_MEMSET, shape, {{address, shape.Extent(pitch)}},
+                 blocks, [=](AddressSpace& addresses) {
                    return [=, target = addresses.Resolve(address, shape.Extent(pitch))] {
                      for (std::size_t row = 0; row < rows; ++row) {
                        target.Fill(row * pitch, shape.width, std::as_bytes(std::span(&value, 1)));

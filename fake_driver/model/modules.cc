@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/waiting.h"
 
 namespace cuseam::model {
 namespace {
@@ -37,6 +38,7 @@ void Load(Call& call, CUmodule* module, const std::string& bytes, const JitLogs*
   const ContextPtr context = CurrentContext(call);
   Require(module != nullptr);
   *module = LoadModule(call, context, ParseImage(call, bytes, *context->device, logs))->handle;
+  call.Hand(HandleKind::kModule, *module);
 }
 
 }  // namespace
@@ -65,7 +67,7 @@ std::shared_ptr<Module> LoadModule(Call& call, const ContextPtr& context,
 
 void UnloadModule(Call& call, const std::shared_ptr<Module>& module) {
   Process& process = call.process();
-  process.scheduler.Wait(call.lock(), process.scheduler.Add(OutstandingWork(*module->context)));
+  Await(call, process.scheduler.Add(OutstandingWork(*module->context)));
   if (process.modules.Find(module->handle) == nullptr) return;  // Its context went meanwhile.
   process.modules.Remove(module->handle);
   for (const auto& [name, function] : module->functions) process.functions.Remove(function->handle);

@@ -7,6 +7,8 @@
 #include <span>
 #include <thread>
 
+#include "cuseam/fake_driver/model/waiting.h"
+
 namespace cuseam::model {
 
 struct Multicast::Binding {
@@ -21,7 +23,7 @@ struct Multicast::Binding {
   }
 };
 
-// Guarded by the ledger's lock.
+// Guarded by the accounts' lock.
 struct Multicast::State {
   static constexpr std::size_t kMostBindings = 32768;
 
@@ -61,24 +63,31 @@ SharedId Multicast::id() const { return record_->Share(); }
 
 bool Multicast::HasMember(int gpu) const {
   const State& shared = state();
-  const std::lock_guard guard(arena_->ledger());
+  const std::lock_guard guard(arena_->accounts());
   return shared.members[gpu];
 }
 
 void Multicast::AddMember(int gpu) {
   State& shared = state();
-  const std::lock_guard guard(arena_->ledger());
+  const std::lock_guard guard(arena_->accounts());
   Require(!shared.members[gpu] && shared.members.count() < shared.expected_members);
   shared.members.set(gpu);
 }
 
 void Multicast::WaitForAllMembers(Call& call) const {
   const State& shared = state();
-  const auto all_have_joined = [&] {
-    const std::lock_guard guard(arena_->ledger());
-    return shared.members.count() == shared.expected_members;
+  const auto missing = [&] {
+    const std::lock_guard guard(arena_->accounts());
+    return shared.expected_members - shared.members.count();
   };
-  while (!all_have_joined()) {
+  const auto deadline = Task::Clock::now() + Seconds(call.machine().hang_after_seconds);
+  while (missing() > 0) {
+    if (Task::Clock::now() >= deadline) {
+      ReportHang(call, std::to_string(missing()) + " of " +
+                           std::to_string(shared.expected_members) +
+                           " devices have not joined the multicast object");
+      Fail(CUDA_ERROR_TIMEOUT);
+    }
     const Unlocked unlocked(call.lock());
     std::this_thread::sleep_for(std::chrono::microseconds(200));
   }
@@ -88,7 +97,7 @@ void Multicast::Bind(std::size_t offset, NodeStorage& memory, std::size_t memory
                      std::size_t size, std::size_t slots) {
   State& shared = state();
   const SharedId memory_id = memory.Share();
-  const std::lock_guard guard(arena_->ledger());
+  const std::lock_guard guard(arena_->accounts());
   ForgetDeadBindings();
   Require(std::ranges::none_of(shared.bindings(), [&](const Binding& other) {
     return other.gpu == memory.gpu() && other.Overlaps(offset, size);
@@ -97,7 +106,7 @@ void Multicast::Bind(std::size_t offset, NodeStorage& memory, std::size_t memory
 
   if (slot_ == nullptr) slot_ = NodeStorage::Import(arena_, shared.slot);
   if (slot_ == nullptr) {
-    Require(arena_->ledger().CountOf(SharedObject::Kind::kMulticastSlot) < slots,
+    Require(arena_->accounts().CountOf(SharedObject::Kind::kMulticastSlot) < slots,
             CUDA_ERROR_OUT_OF_MEMORY);
     slot_ = std::make_shared<NodeStorage>(arena_, kRecordSize, kOnHost);
     shared.slot = slot_->Share(SharedObject::Kind::kMulticastSlot);
@@ -108,7 +117,7 @@ void Multicast::Bind(std::size_t offset, NodeStorage& memory, std::size_t memory
 
 void Multicast::Unbind(int gpu, std::size_t offset, std::size_t size) {
   State& shared = state();
-  const std::lock_guard guard(arena_->ledger());
+  const std::lock_guard guard(arena_->accounts());
   ForgetDeadBindings();
   Require(shared.RemoveBindings([&](const Binding& binding) {
     return binding.gpu == gpu && binding.offset >= offset &&
@@ -118,13 +127,13 @@ void Multicast::Unbind(int gpu, std::size_t offset, std::size_t size) {
 
 void Multicast::ForgetDeadBindings() {
   state().RemoveBindings(
-      [&](const Binding& binding) { return !arena_->ledger().Exists(binding.memory); });
+      [&](const Binding& binding) { return !arena_->accounts().Exists(binding.memory); });
 }
 
 // A member with nothing bound at an offset is left out. With no member at all, the access faults.
 void Multicast::AppendTo(View& view, std::size_t offset, std::size_t size) const {
   State& shared = state();
-  const std::lock_guard guard(arena_->ledger());
+  const std::lock_guard guard(arena_->accounts());
   for (const std::size_t end = offset + size; offset < end;) {
     std::size_t length = end - offset;
     std::map<int, std::pair<std::shared_ptr<NodeStorage>, std::size_t>> bound;  // By GPU.

@@ -23,7 +23,7 @@ class Multicast : public Storage {
   bool HasMember(int gpu) const;
   void AddMember(int gpu);
 
-  // Blocks, as the driver does, for as long as it takes.
+  // Blocks, as the driver does, until it counts as a hang.
   void WaitForAllMembers(Call& call) const;
 
   // The first binding takes one of the machine's `slots`. A binding ends with its memory.

@@ -12,6 +12,10 @@ struct Node {
   MachineDescription machine;
   Result<NodeFile> file;  // If the host refused it, cuInit fails and says why.
   Journal journal;
+  std::string trace_path;    // Empty for no trace.
+  bool ranks_forks = false;  // Whether children with no rank are numbered as they were forked.
+
+  bool HasLost(int gpu) const;
 };
 
 // The file of a new machine, with empty accounts.

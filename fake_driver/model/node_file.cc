@@ -30,7 +30,7 @@ struct flock TokenLock(short type, std::uint64_t token) {
 
 }  // namespace
 
-NodeFile::NodeFile(Descriptor file) : file_(std::move(file)) {
+NodeFile::NodeFile(internal::Descriptor file) : file_(std::move(file)) {
   struct stat status{};
   if (fstat(file_.get(), &status) == 0) id_ = status.st_ino;
 }
@@ -39,14 +39,14 @@ Result<NodeFile> NodeFile::Create() {
   if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < kFileSize) {
     return HostError("a huge sparse file, which 'ulimit -f' forbids");
   }
-  Descriptor file(memfd_create("cuseam-node", MFD_CLOEXEC));
+  internal::Descriptor file(memfd_create("cuseam-node", MFD_CLOEXEC));
   if (!file) return CallFailed("memfd_create");
   if (ftruncate(file.get(), kFileSize) != 0) return CallFailed("ftruncate");
   return NodeFile(std::move(file));
 }
 
 Result<NodeFile> NodeFile::Open(const std::string& path) {
-  Descriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC));
+  internal::Descriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC));
   if (!file) return CallFailed("to open " + path);
   if (struct stat status{}; fstat(file.get(), &status) != 0 || status.st_size != kFileSize) {
     return HostError("another file than " + path);

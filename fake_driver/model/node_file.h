@@ -1,16 +1,16 @@
 // What the processes of one fake machine share: a sparse file in memory, with no name.
 //
-// It is cut into zones. The first holds the Ledger, and each process takes another for the bytes
-// of its device memory. So any process can map any other's memory, and no allocation costs a
-// descriptor. The file goes when its last process does.
+// It is cut into zones. The first holds the accounts and the ledgers, and each process takes
+// another for the bytes of its device memory. So any process can map any other's memory, and no
+// allocation costs a descriptor. The file goes when its last process does.
 #ifndef CUSEAM_FAKE_DRIVER_MODEL_NODE_FILE_H_
 #define CUSEAM_FAKE_DRIVER_MODEL_NODE_FILE_H_
 
 #include <cstdint>
 #include <string>
 
+#include "cuseam/driver/descriptor.h"
 #include "cuseam/driver/result.h"
-#include "cuseam/fake_driver/model/descriptor.h"
 
 namespace cuseam::model {
 
@@ -48,9 +48,9 @@ class NodeFile {
   bool IsTokenHeldElsewhere(std::uint64_t token) const;
 
  private:
-  explicit NodeFile(Descriptor file);
+  explicit NodeFile(internal::Descriptor file);
 
-  Descriptor file_;
+  internal::Descriptor file_;
   std::uint64_t id_ = 0;
 };
 

@@ -120,7 +120,7 @@ void FreeToPool(Process& process, CUdeviceptr base, unsigned long long stream,
   pool->used -= allocation.size;
   pool->pending[allocation.id] = {base, RoundUp(allocation.size, kAllocationAlignment), stream};
   process.scheduler.Add(std::vector{task, allocation.ready},
-                        [&process, pool, id = allocation.id](Lock& /*lock*/) {
+                        [&process, pool, id = allocation.id](Lock&, Activity&) {
                           FinishFree(process, *pool, id);
                           return true;
                         });

@@ -27,6 +27,19 @@ std::size_t MaxSizeOf(const Call& call, const CUmemPoolProps& properties) {
   return call.version() >= 12020 ? max_size : 0;
 }
 
+// Frees that a schedule is holding back must not make a program run out of memory.
+Allocation& AllocateOrCatchUp(Call& call, const std::shared_ptr<Pool>& pool, std::size_t size,
+                              unsigned long long stream) {
+  Process& process = call.process();
+  try {
+    return AllocateFromPool(process, pool, size, stream);
+  } catch (const Failure&) {
+    process.scheduler.DemandAll();
+    process.scheduler.Drain(call.lock());
+    return AllocateFromPool(process, pool, size, stream);
+  }
+}
+
 void AllocateOnStream(Call& call, CUdeviceptr* address, size_t size,
                       const std::shared_ptr<Pool>& pool, const StreamPtr& stream) {
   Process& process = call.process();
@@ -37,7 +50,7 @@ void AllocateOnStream(Call& call, CUdeviceptr* address, size_t size,
   captured ? RequireValidCapture(*stream) : ForbidLegacyStreamWhileCapturing(process, *stream);
   if (!captured) ForbidUnsafeCall(call);
 
-  Allocation& allocation = AllocateFromPool(process, pool, size, captured ? 0 : stream->id);
+  Allocation& allocation = AllocateOrCatchUp(call, pool, size, captured ? 0 : stream->id);
   auto poison = [poison = allocation.poison, base = allocation.base, size](Execution& execution) {
     poison.Apply(execution.process, base, size);
     return true;
@@ -45,6 +58,7 @@ void AllocateOnStream(Call& call, CUdeviceptr* address, size_t size,
   allocation.ready = Submit(call, stream, {CU_GRAPH_NODE_TYPE_MEM_ALLOC, std::move(poison)});
   if (captured) allocation.graph = stream->capture->graph->handle;
   *address = allocation.base;
+  if (!captured) call.Hand(HandleKind::kDeviceMemory, *address, size);
 }
 
 void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& allocation) {
@@ -94,10 +108,11 @@ void MemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
   Require(kind != Kind::kManaged || frees_any, CUDA_ERROR_NOT_SUPPORTED);
   Require(kind == Kind::kDevice || kind == Kind::kManaged || (kind == Kind::kPinned && frees_any));
   const TaskPtr turn = Submit(call, on, {});
-  process.scheduler.Add({&turn, 1}, [&process, retired = Retire(process, address)](Lock& /*lock*/) {
-    FreeRetired(process, retired);
-    return true;
-  });
+  process.scheduler.Add({&turn, 1},
+                        [&process, retired = Retire(process, address)](Lock&, Activity&) {
+                          FreeRetired(process, retired);
+                          return true;
+                        });
 }
 
 void MemPoolCreate(Call& call, CUmemoryPool* pool, const CUmemPoolProps* properties) {
@@ -114,6 +129,7 @@ void MemPoolCreate(Call& call, CUmemoryPool* pool, const CUmemPoolProps* propert
           .value_or(0);
   Require((properties->handleTypes & ~supported) == 0);
   *pool = NewPool(process, device, *properties, MaxSizeOf(call, *properties))->handle;
+  call.Hand(HandleKind::kPool, *pool);
 }
 
 // Its allocations stay valid until they are freed.

@@ -46,10 +46,13 @@ void DevicePrimaryCtxRetain(Call& call, CUcontext* context, CUdevice device) {
   call.process();
   Require(context != nullptr);
   *context = RetainPrimary(call, FindDevice(call, device))->handle;
+  call.Hand(HandleKind::kPrimaryContext, *context);
 }
 
 void DevicePrimaryCtxRelease(Call& call, CUdevice device) {
-  ReleasePrimary(call, FindDevice(call, device));
+  Device& found = FindDevice(call, device);
+  ReleasePrimary(call, found);
+  call.process().ledger.RemoveOne(NumberOf(found.primary->handle));
 }
 
 void DevicePrimaryCtxReleaseV1(Call& call, CUdevice device) {
@@ -62,6 +65,8 @@ void DevicePrimaryCtxReset(Call& call, CUdevice device) {
   Require(GreenContextsOn(call, found) == 0, CUDA_ERROR_NOT_PERMITTED);
   if (IsActive(found)) WaitUntilIdle(call, found.primary);
   Shut(call.process(), found);
+  // A reference to a context that has been reset holds nothing.
+  if (found.primary != nullptr) call.process().ledger.RemoveAll(NumberOf(found.primary->handle));
 }
 
 void DevicePrimaryCtxResetV1(Call& call, CUdevice device) {

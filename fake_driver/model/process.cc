@@ -4,14 +4,17 @@
 
 namespace cuseam::model {
 
-Process::Process(std::shared_ptr<const Node> of_node, std::optional<std::string> visible)
+Process::Process(std::shared_ptr<const Node> of_node, std::optional<std::string> visible,
+                 std::optional<int> rank)
     : node(std::move(of_node)),
       machine(node->machine),
       visible_devices(std::move(visible)),
-      notices(node->journal) {}
+      notices(node->journal),
+      instruments(*this, rank) {}
 
 Process::~Process() {
   scheduler.Stop();
+  ledger.Close();  // What is freed below was leaked.
   // Contexts, streams and captures point at each other.
   const auto all_contexts = contexts.all();
   for (const auto& [handle, context] : all_contexts) {

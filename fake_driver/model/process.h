@@ -20,6 +20,7 @@
 #include "cuseam/fake_driver/model/event.h"
 #include "cuseam/fake_driver/model/graph.h"
 #include "cuseam/fake_driver/model/handle_table.h"
+#include "cuseam/fake_driver/model/instruments.h"
 #include "cuseam/fake_driver/model/module.h"
 #include "cuseam/fake_driver/model/node.h"
 #include "cuseam/fake_driver/model/notices.h"
@@ -36,7 +37,8 @@ struct Reservation {
 };
 
 struct Process : std::enable_shared_from_this<Process> {
-  Process(std::shared_ptr<const Node> of_node, std::optional<std::string> visible);
+  Process(std::shared_ptr<const Node> of_node, std::optional<std::string> visible,
+          std::optional<int> rank);
   ~Process();
 
   bool InheritedByFork() const;
@@ -46,6 +48,8 @@ struct Process : std::enable_shared_from_this<Process> {
   const std::optional<std::string> visible_devices;  // In place of CUDA_VISIBLE_DEVICES.
   Notices notices;
   ErrorLog error_log;
+  Instruments instruments;
+  Ledger& ledger = instruments.ledger();
 
   // The fork generation that cuInit succeeded in, or 0.
   std::atomic<std::uint64_t> initialized_in = 0;
@@ -64,28 +68,27 @@ struct Process : std::enable_shared_from_this<Process> {
   RangeMap<Reservation> reservations;
   std::shared_ptr<const void> poison_budget = std::make_shared<char>();
 
-  HandleTable<CUcontext, Context> contexts;
-  HandleTable<CUstream, Stream> streams;
-  HandleTable<CUevent, Event> events;
-  HandleTable<CUmemGenericAllocationHandle, MemoryHandle> memory_handles;
-  HandleTable<CUmemoryPool, Pool> pools;
-  HandleTable<CUdevResourceDesc, ResourceDescription> descriptions;
-  HandleTable<CUgraph, Graph> graphs;
-  HandleTable<CUgraphNode, GraphNode> graph_nodes;
-  HandleTable<CUgraphExec, GraphExecutable> executables;
+  HandleTable<CUcontext, Context> contexts{ledger};
+  HandleTable<CUstream, Stream> streams{ledger};
+  HandleTable<CUevent, Event> events{ledger};
+  HandleTable<CUmemGenericAllocationHandle, MemoryHandle> memory_handles{ledger};
+  HandleTable<CUmemoryPool, Pool> pools{ledger};
+  HandleTable<CUdevResourceDesc, ResourceDescription> descriptions{ledger};
+  HandleTable<CUgraph, Graph> graphs{ledger};
+  HandleTable<CUgraphNode, GraphNode> graph_nodes{ledger};
+  HandleTable<CUgraphExec, GraphExecutable> executables{ledger};
   std::vector<std::shared_ptr<Capture>> captures;
 
-  HandleTable<CUmodule, Module> modules;
-  HandleTable<CUfunction, Function> functions;
-  HandleTable<CUlibrary, Library> libraries;
-  HandleTable<CUkernel, LibraryKernel> library_kernels;
-  HandleTable<CUlinkState, Linker> linkers;
+  HandleTable<CUmodule, Module> modules{ledger};
+  HandleTable<CUfunction, Function> functions{ledger};
+  HandleTable<CUlibrary, Library> libraries{ledger};
+  HandleTable<CUkernel, LibraryKernel> library_kernels{ledger};
+  HandleTable<CUlinkState, Linker> linkers{ledger};
   StandIns stand_ins;
-  std::map<std::string, std::size_t> skipped_kernels;
 
   Lane copy_engines{2};
   Lane kernels{INT_MAX};
-  Scheduler scheduler{mutex};
+  Scheduler scheduler{mutex, machine};
 };
 
 }  // namespace cuseam::model

@@ -14,41 +14,67 @@ constexpr std::chrono::microseconds kLongestPoll{1000};
 
 }  // namespace
 
-TaskPtr Scheduler::Add(std::span<const TaskPtr> after, Task::Step step, Lane* lane) {
+TaskPtr Scheduler::Add(std::span<const TaskPtr> after, Task::Step step, Lane* lane,
+                       Activity activity) {
   auto task = std::make_shared<Task>();
   task->step_ = std::move(step);
   task->lane_ = lane;
+  task->activity_ = std::move(activity);
   for (const TaskPtr& earlier : after) {
     if (IsDone(earlier)) continue;
     earlier->dependents_.push_back(task.get());
+    task->predecessors_.push_back(earlier);
     ++task->blockers_;
   }
   unfinished_.emplace(task.get(), task);
+  if (!order_.is_eager() && task->step_ && task->activity_.stream_id != 0 && order_.OnQueued())
+    Demand(task);
   if (task->blockers_ == 0) MakeReady(*task);
   return task;
 }
 
-void Scheduler::Drain(Lock& lock) {
-  while (!stopping_ && (!ready_.empty() || Poll(lock))) {
-    if (ready_.empty()) continue;
-    Task& task = *ready_.front();
-    ready_.pop_front();
-    if (!task.step_ || task.step_(lock)) {
-      Finish(task);
-      continue;
-    }
-    polling_.push_back(&task);
-    poll_interval_ = kShortestPoll;
-    if (!std::exchange(has_poller_, true)) StartThread(&Scheduler::KeepPolling);
-    poller_needed_.notify_one();
+void Scheduler::Demand(const TaskPtr& task) {
+  if (order_.is_eager() || task == nullptr) return;
+  for (std::vector<Task*> left = {task.get()}; !left.empty();) {
+    Task& next = *left.back();
+    left.pop_back();
+    if (std::exchange(next.demanded_, true)) continue;
+    for (const TaskPtr& earlier : next.predecessors_) left.push_back(earlier.get());
   }
 }
 
-void Scheduler::Wait(Lock& lock, const TaskPtr& task) {
-  // Another thread may replace the caller's pointer while this one waits.
-  const TaskPtr awaited = task;  // NOLINT(performance-unnecessary-copy-initialization)
-  Drain(lock);
-  task_finished_.wait(lock, [&] { return IsDone(awaited) || stopping_; });
+void Scheduler::DemandAll() {
+  for (const auto& [task, owner] : unfinished_) task->demanded_ = true;
+}
+
+void Scheduler::Drain(Lock& lock) {
+  for (Advance(lock); turn_ != nullptr && !stopping_; Advance(lock)) {
+    task_finished_.wait_until(lock, Clock::time_point(turn_ends_));
+  }
+}
+
+bool Scheduler::Wait(Lock& lock, const TaskPtr& task, Clock::time_point deadline) {
+  Demand(task);
+  for (Drain(lock); !IsDone(task) && !stopping_; Drain(lock)) {
+    // What it depends on is waiting for a flag, which any held work might set.
+    if (Task* other = order_.TakeNext(false)) {
+      StartTurn(*other);
+    } else if (task_finished_.wait_until(lock, deadline) == std::cv_status::timeout) {
+      return IsDone(task);
+    }
+  }
+  return true;
+}
+
+void Scheduler::Yield(Lock& lock, const Activity& activity) {
+  if (turn_ == nullptr || &turn_->activity_ != &activity) return;
+  turn_ = nullptr;
+  Advance(lock);
+  task_finished_.notify_all();
+}
+
+void Scheduler::Abandon(const TaskPtr& task) {
+  if (std::erase(polling_, task.get()) > 0) Finish(*task);
 }
 
 void Scheduler::Stop() {
@@ -61,11 +87,21 @@ void Scheduler::Stop() {
   poller_needed_.notify_all();
   for (std::thread& thread : threads_) thread.join();
   threads_.clear();
-  for (const auto& [task, owner] : unfinished_) task->step_ = nullptr;
+  for (const auto& [task, owner] : unfinished_) {
+    task->step_ = nullptr;
+    task->activity_ = {};
+    task->predecessors_.clear();
+  }
   unfinished_.clear();
 }
 
 void Scheduler::MakeReady(Task& task) {
+  if (order_.is_eager() || !task.step_ || task.activity_.stream_id == 0) return Start(task);
+  if (!order_.holds_any()) WakePoller();
+  order_.Hold(task);
+}
+
+void Scheduler::Start(Task& task) {
   if (task.lane_ == nullptr) {
     ready_.push_back(&task);
   } else if (task.lane_->free_ == 0) {
@@ -74,6 +110,14 @@ void Scheduler::MakeReady(Task& task) {
     --task.lane_->free_;
     HandToWorker(task);
   }
+}
+
+// A host function may block on the program itself, so a turn has a limit.
+void Scheduler::StartTurn(Task& task) {
+  Start(task);
+  if (task.lane_ == nullptr) return;
+  turn_ = &task;
+  turn_ends_ = Clock::now() + order_.idle_period();
 }
 
 void Scheduler::HandToWorker(Task& task) {
@@ -92,9 +136,12 @@ void Scheduler::Finish(Task& task) {
     HandToWorker(*lane->waiting_.front());
     lane->waiting_.pop_front();
   }
+  if (turn_ == &task) turn_ = nullptr;
   task.done_ = true;
-  task.finished_at_ = std::chrono::steady_clock::now();
+  task.finished_at_ = Clock::now();
   task.step_ = nullptr;
+  task.activity_ = {};
+  task.predecessors_.clear();
   for (Task* dependent : std::exchange(task.dependents_, {})) {
     if (--dependent->blockers_ == 0) MakeReady(*dependent);
   }
@@ -105,10 +152,41 @@ void Scheduler::Finish(Task& task) {
 // Whether any finished.
 bool Scheduler::Poll(Lock& lock) {
   return std::erase_if(polling_, [&](Task* task) {
-           if (!task->step_(lock)) return false;
+           if (!task->step_(lock, task->activity_)) return false;
            Finish(*task);
            return true;
          }) > 0;
+}
+
+void Scheduler::RunReady(Lock& lock) {
+  while (!stopping_ && (!ready_.empty() || Poll(lock))) {
+    if (ready_.empty()) continue;
+    Task& task = *ready_.front();
+    ready_.pop_front();
+    if (!task.step_ || task.step_(lock, task.activity_)) {
+      Finish(task);
+      continue;
+    }
+    polling_.push_back(&task);
+    poll_interval_ = kShortestPoll;
+    WakePoller();
+  }
+}
+
+// As Drain, but it does not wait for a turn to end.
+void Scheduler::Advance(Lock& lock) {
+  for (RunReady(lock); !stopping_; RunReady(lock)) {
+    if (turn_ != nullptr && Clock::now() < turn_ends_) return;
+    turn_ = nullptr;
+    Task* next = order_.TakeNext(true);
+    if (next == nullptr) return;
+    StartTurn(*next);
+  }
+}
+
+void Scheduler::WakePoller() {
+  if (!stopping_ && !std::exchange(has_poller_, true)) StartThread(&Scheduler::KeepPolling);
+  poller_needed_.notify_one();
 }
 
 // The host's signals are not for our threads.
@@ -131,24 +209,25 @@ void Scheduler::Work() {
     Task& task = *for_workers_.front();
     for_workers_.pop_front();
     --idle_workers_;
-    task.step_(lock);
+    task.step_(lock, task.activity_);
     ++idle_workers_;
     Finish(task);
-    Drain(lock);
+    Advance(lock);
   }
 }
 
-// The host and other processes write to flags without telling us.
+// The host and other processes write to flags without telling us, and may wait for held work so.
 void Scheduler::KeepPolling() {
   Lock lock(mutex_);
   while (!stopping_) {
-    if (polling_.empty()) {
+    if (polling_.empty() && !order_.holds_any()) {
       poller_needed_.wait(lock);
     } else {
-      poller_needed_.wait_for(lock, poll_interval_);
+      poller_needed_.wait_for(lock, polling_.empty() ? kLongestPoll : poll_interval_);
     }
     poll_interval_ = std::min(poll_interval_ * 2, kLongestPoll);
-    Drain(lock);
+    if (order_.holds_any() && Clock::now() >= order_.FlushTime()) DemandAll();
+    Advance(lock);
   }
 }
 

@@ -1,4 +1,5 @@
 // Runs the work of all of a process's streams, as a graph of tasks. A stream costs no thread.
+
 #ifndef CUSEAM_FAKE_DRIVER_MODEL_SCHEDULER_H_
 #define CUSEAM_FAKE_DRIVER_MODEL_SCHEDULER_H_
 
@@ -13,70 +14,44 @@
 #include <unordered_map>
 #include <vector>
 
+#include "cuseam/fake_driver/model/task.h"
+#include "cuseam/fake_driver/model/task_order.h"
+
 namespace cuseam::model {
 
-using Lock = std::unique_lock<std::mutex>;
-
-// Releases a lock until the end of the scope.
-class Unlocked {
- public:
-  explicit Unlocked(Lock& lock) : lock_(lock) { lock_.unlock(); }
-  Unlocked(const Unlocked&) = delete;
-  Unlocked& operator=(const Unlocked&) = delete;
-  ~Unlocked() { lock_.lock(); }
-
- private:
-  Lock& lock_;
-};
-
-class Task;
-using TaskPtr = std::shared_ptr<Task>;
-
-// Limits how many of a kind of task run at once, each on a worker thread.
-class Lane {
- public:
-  explicit Lane(int width) : free_(width) {}
-
- private:
-  friend class Scheduler;
-  int free_;
-  std::deque<Task*> waiting_;
-};
-
-class Task {
- public:
-  // Called with the lock held, and must not throw. One that returns false is waiting for memory
-  // to change, and is called again until it returns true; it must have no lane.
-  using Step = std::function<bool(Lock&)>;
-
-  bool done() const { return done_; }
-  std::chrono::steady_clock::time_point finished_at() const { return finished_at_; }
-
- private:
-  friend class Scheduler;
-  Step step_;
-  Lane* lane_ = nullptr;
-  int blockers_ = 0;
-  std::vector<Task*> dependents_;
-  bool done_ = false;
-  std::chrono::steady_clock::time_point finished_at_;
-};
-
-inline bool IsDone(const TaskPtr& task) { return task == nullptr || task->done(); }
-
 // Every method but Stop needs the lock on `mutex`. Those that take it may release it meanwhile.
+//
+// Unless the order is eager, a stream's work is held back until something demands it. Held work
+// then runs one piece at a time, each in its turn, so that a run can be repeated.
 class Scheduler {
  public:
-  explicit Scheduler(std::mutex& mutex) : mutex_(mutex) {}
+  using Clock = Task::Clock;
+
+  Scheduler(std::mutex& mutex, const MachineDescription& machine)
+      : mutex_(mutex), order_(machine) {}
 
   // Runs nothing yet. With no lane, the task runs on whichever thread next calls Drain.
   // With no step, it only marks that all of `after`, where null is allowed, are done.
-  TaskPtr Add(std::span<const TaskPtr> after, Task::Step step = nullptr, Lane* lane = nullptr);
+  TaskPtr Add(std::span<const TaskPtr> after, Task::Step step = nullptr, Lane* lane = nullptr,
+              Activity activity = {});
 
-  // Runs what can run now without a lane.
+  // Lets the task run, and all that it waits for.
+  void Demand(const TaskPtr& task);
+  void DemandAll();
+
+  // Runs what can run now without a lane, and held work that has been demanded.
   void Drain(Lock& lock);
 
-  void Wait(Lock& lock, const TaskPtr& task);
+  // Demands the task. False if it is not done by the deadline.
+  bool Wait(Lock& lock, const TaskPtr& task, Clock::time_point deadline);
+
+  // For a task on a worker that is waiting for other work: ends its turn.
+  void Yield(Lock& lock, const Activity& activity);
+
+  // Counts a task that is waiting for memory to change as done.
+  void Abandon(const TaskPtr& task);
+
+  const std::unordered_map<Task*, TaskPtr>& unfinished() const { return unfinished_; }
 
   // Long tasks should give up when this is set.
   bool stopping() const { return stopping_; }
@@ -86,18 +61,26 @@ class Scheduler {
 
  private:
   void MakeReady(Task& task);
+  void Start(Task& task);
+  void StartTurn(Task& task);
   void HandToWorker(Task& task);
   void Finish(Task& task);
   bool Poll(Lock& lock);
+  void RunReady(Lock& lock);
+  void Advance(Lock& lock);
+  void WakePoller();
   void StartThread(void (Scheduler::*body)());
   void Work();
   void KeepPolling();
 
   std::mutex& mutex_;
+  TaskOrder order_;
   std::unordered_map<Task*, TaskPtr> unfinished_;
   std::deque<Task*> ready_;
   std::deque<Task*> for_workers_;
   std::vector<Task*> polling_;
+  Task* turn_ = nullptr;  // Held work that is on a worker.
+  Clock::time_point turn_ends_;
   std::condition_variable task_finished_;
   std::condition_variable worker_needed_;
   std::condition_variable poller_needed_;

@@ -52,7 +52,7 @@ std::shared_ptr<NodeStorage> OpenIpc(Process& process, const Ticket& ticket,
 SharedId IdOfExported(Call& call, void* exported, CUmemAllocationHandleType type) {
   Process& process = call.process();
   if (type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) {
-    const auto id = process.arena->ledger().IdOfExported(static_cast<int>(AddressOf(exported)));
+    const auto id = process.arena->accounts().IdOfExported(static_cast<int>(AddressOf(exported)));
     Require(id.has_value(), CUDA_ERROR_UNKNOWN);
     return *id;
   }
@@ -89,7 +89,7 @@ void MemExportToShareableHandle(Call& call, void* exported, CUmemGenericAllocati
       multicast != nullptr ? multicast->id() : static_cast<NodeStorage&>(*memory->storage).Share();
   if (type == CU_MEM_HANDLE_TYPE_FABRIC)
     return WriteTicket(exported, process, Ticket::Kind::kFabric, id);
-  *static_cast<int*>(exported) = process.arena->ledger().Export(id);
+  *static_cast<int*>(exported) = process.arena->accounts().Export(id);
 }
 
 void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* handle, void* exported,
@@ -102,11 +102,13 @@ void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* hand
   if (storage->kind() == SharedObject::Kind::kMulticast) {
     *handle =
         AddMulticastHandle(process, std::make_shared<Multicast>(process.arena, storage), type);
+    call.Hand(HandleKind::kMemoryHandle, *handle);
     return;
   }
   Require(storage->kind() == SharedObject::Kind::kMemory);
   *handle = process.memory_handles.Add(std::make_shared<MemoryHandle>(
       MemoryHandle{.storage = storage, .properties = PropertiesOfImported(process, *storage)}));
+  call.Hand(HandleKind::kMemoryHandle, *handle, storage->size());
 }
 
 // The descriptor holds the memory, as a dma-buf does, but no network card can import it.
@@ -120,7 +122,7 @@ void MemGetHandleForAddressRange(Call& call, void* exported, CUdeviceptr address
   RequireRange(process, address, size, false);
   auto* storage = dynamic_cast<NodeStorage*>(process.addresses.FindMapping(address)->storage.get());
   Require(storage != nullptr);
-  *static_cast<int*>(exported) = process.arena->ledger().Export(storage->Share());
+  *static_cast<int*>(exported) = process.arena->accounts().Export(storage->Share());
 }
 
 void IpcGetMemHandle(Call& call, CUipcMemHandle* handle, CUdeviceptr address) {
@@ -157,7 +159,7 @@ void IpcOpenMemHandle(Call& call, CUdeviceptr* address, CUipcMemHandle handle, u
                             .context = context});
   }
   ++process.allocations.FindBase(base)->times_opened;
-  *address = base;
+  *address = call.Hand(HandleKind::kImportedMemory, base, ticket.size);
 }
 
 void IpcOpenMemHandleV1(Call& call, CUdeviceptr* address, CUipcMemHandle handle, unsigned flags) {
@@ -167,6 +169,7 @@ void IpcOpenMemHandleV1(Call& call, CUdeviceptr* address, CUipcMemHandle handle,
 void IpcCloseMemHandle(Call& call, CUdeviceptr address) {
   Allocation* allocation = call.process().allocations.FindBase(address);
   Require(allocation != nullptr && allocation->kind == Kind::kImported);
+  call.process().ledger.RemoveOne(address);
   if (--allocation->times_opened > 0) return;
   std::erase_if(allocation->context->opened_ipc,
                 [&](const auto& entry) { return entry.second == address; });
@@ -191,6 +194,7 @@ void IpcOpenEventHandle(Call& call, CUevent* event, CUipcEventHandle handle) {
                                     .flags = CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING,
                                     .shared = OpenIpc(process, ticket, SharedObject::Kind::kEvent),
                                     .imported = true}));
+  call.Hand(HandleKind::kEvent, *event);
 }
 
 }  // namespace cuseam::model

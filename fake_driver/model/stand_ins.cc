@@ -34,7 +34,10 @@ const Allocation* FindLiveOrRetired(Process& process, CUdeviceptr address, std::
 class RunningLaunch : public CuseamLaunch {
  public:
   RunningLaunch(const Launch& launch, Execution& execution)
-      : CuseamLaunch{}, process_(execution.process), context_(execution.context.owner()) {
+      : CuseamLaunch{},
+        process_(execution.process),
+        context_(execution.context.owner()),
+        activity_(execution.activity) {
     const images::Kernel& declared = *launch.function->kernel;
     for (const images::Parameter& parameter : declared.parameters) {
       pointers_.push_back(launch.arguments.data() + parameter.offset);
@@ -94,13 +97,18 @@ class RunningLaunch : public CuseamLaunch {
   static int Pause(const CuseamLaunch* launch) noexcept {
     std::this_thread::sleep_for(std::chrono::microseconds(20));
     RunningLaunch& self = Of(launch);
-    const Lock lock(self.process_.mutex);
+    Lock lock(self.process_.mutex);
+    if (const auto [address, word] = self.last_word_; word != nullptr) {
+      self.activity_.flag = {address, nullptr, 0, std::atomic_ref(*word).load()};
+    }
+    self.process_.scheduler.Yield(lock, self.activity_);
     return !self.process_.scheduler.stopping() && self.context_.sticky_error == CUDA_SUCCESS;
   }
 
   void Fault(int code, const char* reason) {
     process_.notices.Tell(EventKind::kMisuse,
-                          std::string("kernel ") + kernel + " faulted:", reason);
+                          std::string("kernel ") + kernel + " faulted: " + reason,
+                          "(this faults the context)");
     Fail(code != 0 ? static_cast<CUresult>(code) : CUDA_ERROR_LAUNCH_FAILED);
   }
 
@@ -137,7 +145,10 @@ class RunningLaunch : public CuseamLaunch {
   void* ViewRange(std::uint64_t address, std::size_t size, int writable) {
     const View range = Resolve(address, size, writable != 0, false);
     in_use_.insert(range.owners().begin(), range.owners().end());
-    return range.pieces().size() == 1 ? range.pieces()[0].bytes.data() : Stitch(range);
+    void* data = range.pieces().size() == 1 ? range.pieces()[0].bytes.data() : Stitch(range);
+    if ((size == 4 || size == 8) && address % size == 0)
+      last_word_ = {address, static_cast<std::uint32_t*>(data)};
+    return data;
   }
 
   // Maps the pieces of a view side by side. They meet at page boundaries.
@@ -175,6 +186,8 @@ class RunningLaunch : public CuseamLaunch {
 
   Process& process_;
   Context& context_;
+  Activity& activity_;
+  std::pair<CUdeviceptr, std::uint32_t*> last_word_{};  // What it is likely to be waiting for.
   std::vector<const void*> pointers_;
   std::vector<std::size_t> sizes_;
   std::vector<unsigned> sm_ids_;

@@ -39,11 +39,11 @@ void HostStorage::AppendTo(View& view, std::size_t offset, std::size_t size) con
 NodeStorage::NodeStorage(std::shared_ptr<Arena> arena, std::size_t size, int gpu,
                          std::uint64_t capacity)
     : Storage(size), arena_(std::move(arena)), object_{.gpu = gpu, .size = size} {
-  if (gpu != kOnHost) arena_->ledger().Charge(gpu, size, capacity);
+  if (gpu != kOnHost) arena_->accounts().Charge(gpu, size, capacity);
   try {
     object_.offset = arena_->Allocate(size);
   } catch (...) {
-    if (gpu != kOnHost) arena_->ledger().Refund(gpu, size);
+    if (gpu != kOnHost) arena_->accounts().Refund(gpu, size);
     throw;
   }
 }
@@ -52,23 +52,23 @@ NodeStorage::NodeStorage(std::shared_ptr<Arena> arena, SharedId id, const Shared
     : Storage(object.size), arena_(std::move(arena)), object_(object), id_(id) {}
 
 std::shared_ptr<NodeStorage> NodeStorage::Import(const std::shared_ptr<Arena>& arena, SharedId id) {
-  const std::optional<SharedObject> object = arena->ledger().Hold(id);
+  const std::optional<SharedObject> object = arena->accounts().Hold(id);
   return object ? std::shared_ptr<NodeStorage>(new NodeStorage(arena, id, *object)) : nullptr;
 }
 
 NodeStorage::~NodeStorage() {
   if (id_ != 0) {
-    arena_->ledger().Drop(id_);
+    arena_->accounts().Drop(id_);
     return;
   }
   arena_->Free(object_.offset, size());
-  if (gpu() != kOnHost) arena_->ledger().Refund(gpu(), size());
+  if (gpu() != kOnHost) arena_->accounts().Refund(gpu(), size());
 }
 
 SharedId NodeStorage::Share(SharedObject::Kind kind) {
   if (id_ == 0) {
     object_.kind = kind;
-    id_ = arena_->ledger().Share(object_);
+    id_ = arena_->accounts().Share(object_);
     arena_->Lend(id_, object_.offset, size());
   }
   return id_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/waiting.h"
 
 namespace cuseam::model {
 namespace {
@@ -51,8 +52,11 @@ bool Execute(const Work& work, Execution execution) {
   } catch (const Failure& failure) {
     if (sticky_error == CUDA_SUCCESS) sticky_error = failure.code;
     if (work.type != CU_GRAPH_NODE_TYPE_KERNEL && failure.code == CUDA_ERROR_ILLEGAL_ADDRESS) {
-      execution.process.notices.Tell(EventKind::kMisuse, "queued work",
-                                     "used memory that had been freed or unmapped");
+      execution.process.notices.Tell(
+          EventKind::kEarlyRelease,
+          execution.activity.purpose.name +
+              std::string(" ran on memory that had been freed or unmapped"),
+          "(this faults the context)");
     }
   } catch (const std::exception&) {
     sticky_error = CUDA_ERROR_UNKNOWN;
@@ -88,27 +92,37 @@ StreamPtr FindStream(Call& call, CUstream handle) {
   return stream;
 }
 
-TaskPtr Schedule(Process& process, const ContextPtr& context, Work work,
+TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& context, Work work,
                  const std::vector<TaskPtr>& after) {
-  if (!work.run) return process.scheduler.Add(after);
+  CUstream implicit =
+      stream.context->default_stream.get() == &stream ? CU_STREAM_LEGACY : CU_STREAM_PER_THREAD;
+  Activity described{stream.id, stream.handle != nullptr ? stream.handle : implicit, context,
+                     std::move(work.purpose)};
+  if (!work.run) return process.scheduler.Add(after, nullptr, nullptr, std::move(described));
+
   Lane* lane = LaneFor(process, *context, work.runs);
-  return process.scheduler.Add(
-      after,
-      [&process, context, work = std::move(work)](Lock& lock) {
-        return Execute(work, {process, *context, lock});
-      },
-      lane);
+  auto step = [&process, work = std::move(work), start = Task::Clock::time_point()](
+                  Lock& lock, Activity& activity) mutable {
+    internal::TraceWriter* trace = process.instruments.trace();
+    if (trace != nullptr && start == Task::Clock::time_point()) start = Task::Clock::now();
+    if (!Execute(work, {process, *activity.context, lock, activity})) return false;
+    if (trace != nullptr)
+      trace->OnStream(activity.stream_id, activity.stream, activity.purpose.name, start);
+    return true;
+  };
+  return process.scheduler.Add(after, std::move(step), lane, std::move(described));
 }
 
 TaskPtr Submit(Call& call, const StreamPtr& stream, Work work, std::vector<TaskPtr> after) {
   Process& process = call.process();
+  if (work.purpose.name == nullptr) work.purpose.name = InfoOf(call.entry()).name;
   if (stream->capture != nullptr) {
     CaptureNode(process, *stream, std::move(work));
     return nullptr;
   }
   ForbidLegacyStreamWhileCapturing(process, *stream);
   AddImplicitOrder(*stream, after);
-  stream->last = Schedule(process, stream->context, std::move(work), after);
+  stream->last = Schedule(process, *stream, stream->context, std::move(work), after);
   if (!std::exchange(stream->listed_as_busy, true)) {
     // Destroyed streams would pile up in a program that never synchronises its context.
     std::vector<StreamPtr>& busy = stream->context->owner().busy_streams;
@@ -128,7 +142,7 @@ std::vector<TaskPtr> OutstandingWork(Context& context) {
 
 void WaitFor(Call& call, const ContextPtr& context, const TaskPtr& task) {
   const ContextPtr owner = OwnerOf(context);
-  call.process().scheduler.Wait(call.lock(), task);
+  Await(call, task);
   Require(owner->sticky_error == CUDA_SUCCESS, owner->sticky_error);
 }
 

@@ -41,6 +41,7 @@ struct Execution {
   Process& process;
   Context& context;
   Lock& lock;
+  Activity& activity;
 };
 
 // One operation: to run once on a stream, or as a node at each launch of a graph.
@@ -60,6 +61,7 @@ struct Work {
 
   Runs runs = Runs::kAtOnce;
   bool runs_after_fault = false;
+  Purpose purpose;  // Submit names it after the call, unless it has a name.
 };
 
 // Makes a stream that has no handle yet. `priority` is clamped to the device's range.
@@ -74,8 +76,8 @@ StreamPtr FindStream(Call& call, CUstream handle);
 // A capturing stream records it as a node instead, and the result is null.
 TaskPtr Submit(Call& call, const StreamPtr& stream, Work work, std::vector<TaskPtr> after = {});
 
-// Schedules work behind `after` alone.
-TaskPtr Schedule(Process& process, const ContextPtr& context, Work work,
+// Schedules work behind `after` alone. It counts as `stream`'s.
+TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& context, Work work,
                  const std::vector<TaskPtr>& after);
 
 // The last unfinished task of each of the context's streams, and of its green contexts' streams.

@@ -32,11 +32,17 @@ bool IsMet(Word actual, Word wanted, unsigned condition) {
 }
 
 template <class Word>
-bool Perform(const Operation& operation, const View& view) {
+bool Perform(const Operation& operation, const View& view, Activity& activity) {
+  constexpr const char* kConditions[] = {"at least", "equal to", "nonzero under the mask",
+                                         "not all ones with"};
   const auto value = static_cast<Word>(operation.value);
   for (std::byte* address : view.WordsAt(0)) {
     const std::atomic_ref word(*reinterpret_cast<Word*>(address));
-    if (operation.waits) return IsMet(word.load(), value, operation.flags);
+    if (operation.waits) {
+      const Word actual = word.load();
+      activity.flag = {operation.address, kConditions[operation.flags], value, actual};
+      return IsMet(actual, value, operation.flags);
+    }
     word.store(value);
   }
   return true;
@@ -57,19 +63,27 @@ void Validate(Process& process, const Operation& operation) {
 
 void SubmitOperations(Call& call, CUstream handle, std::vector<Operation> operations) {
   const StreamPtr stream = FindStream(call, handle);
-  for (const Operation& operation : operations) Validate(call.process(), operation);
+  Purpose purpose;
+  for (const Operation& operation : operations) {
+    Validate(call.process(), operation);
+    purpose.uses.push_back({operation.address, operation.width});
+  }
   auto run = [operations = std::move(operations),
               next = std::size_t{0}](Execution& execution) mutable {
     for (; next < operations.size(); ++next) {
       const Operation& operation = operations[next];
       const View view = execution.process.addresses.Resolve(operation.address, operation.width);
-      const bool done = operation.width == 4 ? Perform<std::uint32_t>(operation, view)
-                                             : Perform<std::uint64_t>(operation, view);
+      const bool done = operation.width == 4
+                            ? Perform<std::uint32_t>(operation, view, execution.activity)
+                            : Perform<std::uint64_t>(operation, view, execution.activity);
       if (!done) return false;
     }
     return true;
   };
-  Submit(call, stream, {.type = CU_GRAPH_NODE_TYPE_BATCH_MEM_OP, .run = std::move(run)});
+  Submit(call, stream,
+         {.type = CU_GRAPH_NODE_TYPE_BATCH_MEM_OP,
+          .run = std::move(run),
+          .purpose = std::move(purpose)});
 }
 
 // Empty for a barrier: every operation here is sequentially consistent already.

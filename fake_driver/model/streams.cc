@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/waiting.h"
 
 namespace cuseam::model {
 namespace {
@@ -46,6 +47,7 @@ void StreamCreateWithPriority(Call& call, CUstream* stream, unsigned flags, int 
   Process& process = call.process();
   Require(stream != nullptr && flags <= CU_STREAM_NON_BLOCKING);
   *stream = process.streams.Add(NewStream(process, CurrentContext(call), flags, priority));
+  call.Hand(HandleKind::kStream, *stream);
 }
 
 // Queued work still runs.
@@ -65,9 +67,10 @@ void StreamDestroyV1(Call& call, CUstream stream) { StreamDestroy(call, stream);
 
 void StreamQuery(Call& call, CUstream stream) {
   const StreamPtr found = FindStream(call, stream);
-  call.ProcessFromAnyThread().scheduler.Drain(call.lock());
+  bool finished = true;
+  for (const TaskPtr& task : WorkToObserve(call, *found)) finished &= HasFinished(call, task);
   RequireUsable(*found->context);
-  if (!std::ranges::all_of(WorkToObserve(call, *found), IsDone)) call.Return(CUDA_ERROR_NOT_READY);
+  if (!finished) call.Return(CUDA_ERROR_NOT_READY);
 }
 
 void StreamSynchronize(Call& call, CUstream stream) {

@@ -35,7 +35,7 @@ inline constexpr std::size_t kLargestInstantTransfer = kMiB;
 // without the process's lock if they are many.
 template <class Prepare>
 void SubmitTransfer(Call& call, const StreamPtr& stream, CUgraphNodeType type, Shape shape,
-                    bool blocks, Prepare prepare) {
+                    std::vector<AddressRange> uses, bool blocks, Prepare prepare) {
   const bool large = shape.width * shape.height > kLargestInstantTransfer;
   auto run = [large, prepare = std::move(prepare)](Execution& execution) {
     const auto move_bytes = prepare(execution.process.addresses);
@@ -45,9 +45,12 @@ void SubmitTransfer(Call& call, const StreamPtr& stream, CUgraphNodeType type, S
     return true;
   };
   const bool in_background = large && (!blocks || stream->capture != nullptr);
-  const TaskPtr task = Submit(
-      call, stream,
-      {type, std::move(run), in_background ? Work::Runs::kOnCopyEngine : Work::Runs::kAtOnce});
+  const TaskPtr task =
+      Submit(call, stream,
+             {.type = type,
+              .run = std::move(run),
+              .runs = in_background ? Work::Runs::kOnCopyEngine : Work::Runs::kAtOnce,
+              .purpose = {.uses = std::move(uses)}});
   if (blocks && task != nullptr) WaitFor(call, stream->context, task);
 }
 

@@ -58,6 +58,18 @@ std::vector<Allocation*> MappingsIn(Process& process, CUdeviceptr address, std::
   return mappings;
 }
 
+// What a kernel will touch shows only when it runs.
+void WarnIfInUse(Call& call, const Allocation& mapping) {
+  for (const auto& [task, owner] : call.process().scheduler.unfinished()) {
+    const Purpose& purpose = task->activity().purpose;
+    for (const auto& [base, size] : purpose.uses) {
+      if (base >= mapping.base + mapping.size || base + size <= mapping.base) continue;
+      call.ReleasesEarly("unmapped memory that a queued " + std::string(purpose.name) +
+                         " still uses");
+    }
+  }
+}
+
 void SetHostAccess(Process& process, Allocation& mapping, CUmemAccess_flags flags) {
   mapping.host_has_access = flags != CU_MEM_ACCESS_FLAGS_PROT_NONE;
   void* address = PointerTo(mapping.base);
@@ -125,6 +137,7 @@ void MemAddressReserve(Call& call, CUdeviceptr* address, size_t size, size_t ali
           hint % kDevicePage == 0 && flags == 0);
   *address =
       process.reservations.Add({process.addresses.Reserve(size, alignment, hint), size}).base;
+  call.Hand(HandleKind::kReservation, *address, size);
 }
 
 void MemAddressFree(Call& call, CUdeviceptr address, size_t size) {
@@ -133,6 +146,7 @@ void MemAddressFree(Call& call, CUdeviceptr address, size_t size) {
   Require(reservation != nullptr && reservation->size == size &&
           !process.addresses.IsAnyMapped(address, size));
   process.reservations.Remove(address);
+  process.ledger.RemoveReservation(address);
   process.addresses.Release(address, size);
 }
 
@@ -145,13 +159,14 @@ void MemCreate(Call& call, CUmemGenericAllocationHandle* handle, size_t size,
                                                   .properties = *properties,
                                                   .poison = Poison(process)});
   memory->poison.Apply(*memory->storage);
-  *handle = process.memory_handles.Add(memory);
+  *handle = call.Hand(HandleKind::kMemoryHandle, process.memory_handles.Add(memory), size);
 }
 
 void MemRelease(Call& call, CUmemGenericAllocationHandle handle) {
   const std::shared_ptr<MemoryHandle> memory = FindMemoryHandle(call, handle);
   Require(memory->references > 0);
   --memory->references;
+  call.process().ledger.RemoveOne(handle);
   ForgetIfUnused(call.process(), *memory);
 }
 
@@ -159,7 +174,7 @@ void MemRetainAllocationHandle(Call& call, CUmemGenericAllocationHandle* handle,
   const Allocation* mapping = call.process().allocations.Find(AddressOf(address));
   Require(handle != nullptr && mapping != nullptr && mapping->handle != nullptr);
   ++mapping->handle->references;
-  *handle = mapping->handle->handle;
+  *handle = call.Hand(HandleKind::kMemoryHandle, mapping->handle->handle, mapping->size);
 }
 
 void MemGetAllocationPropertiesFromHandle(Call& call, CUmemAllocationProp* properties,
@@ -191,6 +206,7 @@ void MemMap(Call& call, CUdeviceptr address, size_t size, size_t offset,
                           .device = memory->properties.location.id,
 
                           .handle = memory});
+  call.Hand(HandleKind::kMapping, address, size);
 }
 
 // Gaps are allowed. It does not wait for queued work.
@@ -199,6 +215,8 @@ void MemUnmap(Call& call, CUdeviceptr address, size_t size) {
   for (Allocation* mapping : MappingsIn(process, address, size)) {
     if (mapping->host_has_access) SetHostAccess(process, *mapping, CU_MEM_ACCESS_FLAGS_PROT_NONE);
     const Allocation removed = process.allocations.Remove(mapping->base);
+    WarnIfInUse(call, removed);
+    process.ledger.RemoveOne(removed.base);
     process.addresses.Unmap(removed.base);
     --removed.handle->mappings;
     ForgetIfUnused(process, *removed.handle);

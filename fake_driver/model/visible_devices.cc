@@ -6,9 +6,9 @@
 #include <optional>
 #include <string>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/model/failure.h"
 #include "cuseam/fake_driver/model/hardware.h"
-#include "cuseam/fake_driver/profiles/text.h"
 
 namespace cuseam::model {
 namespace {

@@ -14,7 +14,7 @@ template <class Info>
 void ListProcesses(Session& session, nvmlDevice_t device, unsigned* count, Info* processes) {
   const int gpu = session.IndexOf(device);
   Require(count != nullptr);
-  const auto users = session.ledger->ProcessesOn(gpu);
+  const auto users = session.accounts->ProcessesOn(gpu);
   Require(std::exchange(*count, users.size()) >= users.size(), NVML_ERROR_INSUFFICIENT_SIZE);
   for (const auto& [process, used] : users) {
     Info info{static_cast<unsigned>(process), used};
@@ -85,7 +85,7 @@ void DeviceGetMemoryInfoV2(Session& session, nvmlDevice_t device, nvmlMemory_v2_
   const GpuModel& gpu = session.ModelOf(device);
   Require(memory != nullptr);
   Require(memory->version == nvmlMemory_v2, NVML_ERROR_FUNCTION_NOT_FOUND);
-  const std::uint64_t used = session.ledger->Used(session.IndexOf(device));
+  const std::uint64_t used = session.accounts->Used(session.IndexOf(device));
   *memory = {nvmlMemory_v2, gpu.memory + gpu.reserved_memory, gpu.reserved_memory,
              gpu.memory - used, used};
 }

@@ -43,7 +43,9 @@ int Session::IndexOf(nvmlDevice_t device) const {
   RequireInitialized();
   const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(device) - kFirstHandle;
   Require(offset % kHandleStep == 0 && offset / kHandleStep < machine().gpus.size());
-  return static_cast<int>(offset / kHandleStep);
+  const auto gpu = static_cast<int>(offset / kHandleStep);
+  Require(!node->HasLost(gpu), NVML_ERROR_GPU_IS_LOST);
+  return gpu;
 }
 
 void Init(Session& session) {
@@ -51,7 +53,7 @@ void Init(Session& session) {
   if (session.initialized_by != getpid()) {
     Result<model::NodeFile> file = session.node->file.and_then(&model::NodeFile::Reopen);
     Require(file.has_value(), NVML_ERROR_OPERATING_SYSTEM);
-    session.ledger.emplace(*std::move(file));
+    session.accounts.emplace(*std::move(file));
     session.initialized_by = getpid();
     session.init_count = 0;
   }

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "cuseam/driver/nvml_interface.h"
-#include "cuseam/fake_driver/model/ledger.h"
+#include "cuseam/fake_driver/model/accounts.h"
 #include "cuseam/fake_driver/model/node.h"
 
 namespace cuseam::nvml {
@@ -42,7 +42,7 @@ unsigned RevisionOf(const T* versioned, unsigned first, unsigned last) {
 // It sees every GPU of the machine, whatever CUDA_VISIBLE_DEVICES says.
 struct Session {
   std::shared_ptr<const model::Node> node;
-  std::optional<model::Ledger> ledger;
+  std::optional<model::Accounts> accounts;
   int init_count = 0;
   pid_t initialized_by = 0;  // A forked child starts again.
 

@@ -4,8 +4,8 @@
 #include <limits>
 #include <numeric>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/profiles/settings.h"
-#include "cuseam/fake_driver/profiles/text.h"
 
 namespace cuseam::internal {
 namespace {

@@ -41,4 +41,9 @@ std::string FormatGpus(const MachineDescription& machine) {
   return text.empty() ? "0" : text;
 }
 
+std::string FormatSchedule(const MachineDescription& machine) {
+  if (machine.schedule == ScheduleKind::kRandom) return "random:" + std::to_string(machine.seed);
+  return machine.schedule == ScheduleKind::kLazy ? "lazy" : "eager";
+}
+
 }  // namespace cuseam

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cuseam/driver/fault_rule.h"
 #include "cuseam/driver/result.h"
 #include "cuseam/fake_driver/profiles/gpus.h"
 #include "cuseam/fake_driver/profiles/releases.h"
@@ -16,6 +17,7 @@
 namespace cuseam {
 
 inline constexpr std::size_t kMaxGpus = 72;
+inline constexpr std::size_t kMaxFaultRules = 64;
 
 // What a program finds when it loads libcuda.so.1.
 enum class Installation { kDriver, kStub, kAbsent };
@@ -29,6 +31,17 @@ enum class Topology {
 
 // What a kernel with no stand-in does.
 enum class KernelPolicy { kFail, kSkip };
+
+// When queued work runs. docs/harness.md describes each.
+enum class ScheduleKind { kEager, kLazy, kRandom };
+
+// A GPU that fails for good.
+struct LostGpu {
+  int gpu = 0;             // Its place in the machine's list.
+  std::uint64_t call = 1;  // Among those that any process makes while its context is current.
+
+  std::string ToString() const;  // "gpu-lost@20,device=1"
+};
 
 // The default is the newest driver with one H100. docs/machine-files.md describes each setting.
 struct MachineDescription {
@@ -44,11 +57,17 @@ struct MachineDescription {
   bool has_nvml = true;
   std::optional<Release> nvml;  // By default, the driver's release.
   KernelPolicy kernels = KernelPolicy::kFail;
-  std::vector<std::string> stand_ins;     // Paths of plug-in libraries.
+  std::vector<std::string> stand_ins;  // Paths of plug-in libraries.
+  std::vector<FaultRule> faults;
+  std::vector<LostGpu> lost_gpus;
+  ScheduleKind schedule = ScheduleKind::kEager;
+  std::uint32_t seed = 0;  // Of the random schedule.
+  double flush_after_seconds = 0.1;
+  double hang_after_seconds = 120;
   std::optional<double> timeout_seconds;  // For cuseam's commands. The fake ignores it.
 
   // Changes one setting, as a machine file or an option names it: Set("gpus", "8xH100").
-  // "hide" and "stand_ins" add to their lists. On failure nothing changes.
+  // "hide", "stand_ins" and "fail" add to their lists. On failure nothing changes.
   Result<> Set(std::string_view key, std::string_view value);
 
   // Never kAutomatic.
@@ -63,9 +82,10 @@ struct MachineDescription {
 Result<MachineDescription> DescribeMachine(std::string_view driver,
                                            std::string_view gpus = "1xH100");
 
-// The values of the "driver" and "gpus" settings.
+// The values of the "driver", "gpus" and "schedule" settings.
 std::string FormatDriver(const MachineDescription& machine);
 std::string FormatGpus(const MachineDescription& machine);
+std::string FormatSchedule(const MachineDescription& machine);
 
 }  // namespace cuseam
 

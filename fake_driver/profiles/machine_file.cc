@@ -10,9 +10,9 @@
 #undef NDEBUG
 #include <toml++/toml.h>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/profiles/gpu_settings.h"
 #include "cuseam/fake_driver/profiles/settings.h"
-#include "cuseam/fake_driver/profiles/text.h"
 
 namespace cuseam {
 namespace {
@@ -134,12 +134,13 @@ Result<MachineDescription> ReadMachine(const toml::table& table) {
       machine.custom_gpus.push_back(std::move(gpu));
     }
   }
-  for (const auto& [key, entry] : entries) {
-    const auto set = [&, name = entry.name()](const std::string& text) {
-      return machine.Set(name, text);
-    };
-    CUSEAM_RETURN_IF_ERROR(entry.Apply(set, internal::IsListSetting(key)));
-  }
+  const auto apply = [&](const std::string& key, const Entry& entry) {
+    const auto set = [&](const std::string& text) { return machine.Set(entry.name(), text); };
+    return entry.Apply(set, internal::IsListSetting(key));
+  };
+  const std::optional<Entry> faults = Take(entries, "fail");  // Last: some override other keys.
+  for (const auto& [key, entry] : entries) CUSEAM_RETURN_IF_ERROR(apply(key, entry));
+  if (faults) CUSEAM_RETURN_IF_ERROR(apply("fail", *faults));
   return machine;
 }
 
@@ -223,6 +224,19 @@ std::string FormatMachineFile(const MachineDescription& machine) {
     out << "nvml = \"" << machine.nvml->name() << "\"\n";
   }
   if (machine.timeout_seconds) out << "timeout = " << toml::value(*machine.timeout_seconds) << "\n";
+  const MachineDescription usual;
+  if (machine.schedule != usual.schedule)
+    out << "schedule = \"" << FormatSchedule(machine) << "\"\n";
+  if (machine.flush_after_seconds != usual.flush_after_seconds) {
+    out << "flush_after = " << toml::value(machine.flush_after_seconds) << "\n";
+  }
+  if (machine.hang_after_seconds != usual.hang_after_seconds) {
+    out << "hang_after = " << toml::value(machine.hang_after_seconds) << "\n";
+  }
+  std::vector<std::string> faults;
+  std::ranges::transform(machine.faults, std::back_inserter(faults), &FaultRule::ToString);
+  std::ranges::transform(machine.lost_gpus, std::back_inserter(faults), &LostGpu::ToString);
+  WriteList(out, "fail", faults);
   WriteList(out, "hide", machine.hidden);
   WriteList(out, "stand_ins", machine.stand_ins);
   for (const GpuModel* gpu : CustomGpusOf(machine)) WriteGpu(out, *gpu);

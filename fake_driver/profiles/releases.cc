@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/driver/version.h"
-#include "cuseam/fake_driver/profiles/text.h"
 
 namespace cuseam {
 namespace {

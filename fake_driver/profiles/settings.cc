@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <charconv>
+#include <random>
 #include <span>
 #include <utility>
 
 #include "cuseam/driver/result_codes.h"
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/profiles/exports.h"
-#include "cuseam/fake_driver/profiles/text.h"
 
 namespace cuseam {
 namespace internal {
@@ -97,17 +98,14 @@ Result<> SetGpus(MachineDescription& machine, std::string_view text) {
 
 Result<std::string> FindLookupName(std::string_view text) {
   const std::string folded = Fold(text);
-  const auto shared_prefix = [&](const Export& known) {
-    const std::string name = Fold(known.name);
-    return std::ranges::mismatch(name, folded).in1 - name.begin();
-  };
+  std::vector<std::string_view> names;
   for (const Export& known : Exports()) {
     if (Fold(known.name) == folded) return std::string(known.name);
+    names.push_back(known.name);
   }
-  const Export& nearest = *std::ranges::max_element(Exports(), {}, shared_prefix);
-  return BadArgument("unknown entry point " + Quote(text) +
-                     ". Give a libcuda function with no suffix, such as " +
-                     std::string(nearest.name) + "; 'cuseam list entry-points' shows them all");
+  return BadArgument(
+      "unknown entry point " + Quote(text) + ". Give a libcuda function with no suffix, such as " +
+      std::string(Nearest(text, names)) + "; 'cuseam list entry-points' shows them all");
 }
 
 Result<> Hide(MachineDescription& machine, std::string_view text) {
@@ -121,27 +119,39 @@ Result<> Hide(MachineDescription& machine, std::string_view text) {
 }
 
 Result<> SetInitError(MachineDescription& machine, std::string_view text) {
-  const std::string folded = Fold(text);
-  for (const ResultCode& known : ResultCodes()) {
-    const std::string name = Fold(known.name);
-    if (folded == std::to_string(known.code) || folded == name || "cuda_error_" + folded == name) {
-      machine.init_error = static_cast<CUresult>(known.code);
-      return {};
-    }
-  }
-  return BadArgument("unknown error " + Quote(text) +
-                     ". Give a CUresult by number or name, such as 802 (SYSTEM_NOT_READY), 803 "
-                     "(SYSTEM_DRIVER_MISMATCH) or 804 (COMPAT_NOT_SUPPORTED_ON_DEVICE)");
+  CUSEAM_ASSIGN_OR_RETURN(machine.init_error, ParseResultCode(text));
+  return {};
 }
 
-Result<> SetTimeout(MachineDescription& machine, std::string_view text) {
+Result<> SetSchedule(MachineDescription& machine, std::string_view text) {
+  constexpr std::string_view kSeeded = "random:";
+  const std::string folded = Fold(text);
+  const std::uint64_t seed = folded == "random" ? std::random_device()()
+                             : folded.starts_with(kSeeded)
+                                 ? ParseCount(folded.substr(kSeeded.size())).value_or(UINT64_MAX)
+                                 : UINT64_MAX;
+  if (seed <= UINT32_MAX) {
+    machine.schedule = ScheduleKind::kRandom;
+    machine.seed = seed;
+  } else if (folded == "eager" || folded == "lazy") {
+    machine.schedule = folded == "lazy" ? ScheduleKind::kLazy : ScheduleKind::kEager;
+  } else {
+    return BadArgument(
+        "unknown schedule " + Quote(text) +
+        ". The schedules are eager, lazy, random and random:SEED, with a seed below 2^32");
+  }
+  return {};
+}
+
+template <auto kField>
+Result<> SetSeconds(MachineDescription& machine, std::string_view text) {
   constexpr double kLongest = 1e6;
   const std::string folded = Fold(text);
   const char* last = folded.data() + folded.size();
   double seconds = 0;
   const bool is_number = std::from_chars(folded.data(), last, seconds).ptr == last;
   if (is_number && seconds > 0 && seconds <= kLongest) {
-    machine.timeout_seconds = seconds;
+    machine.*kField = seconds;
     return {};
   }
   return BadArgument(Quote(text) + " is not a number of seconds above 0 and at most 1000000");
@@ -184,7 +194,11 @@ constexpr Choice<Result<> (*)(MachineDescription&, std::string_view)> kSettings[
     {"nvml", SetNvml},
     {"kernels", SetKernels},
     {"stand_ins", AddStandIns},
-    {"timeout", SetTimeout},
+    {"fail", AddFault},
+    {"schedule", SetSchedule},
+    {"flush_after", SetSeconds<&MachineDescription::flush_after_seconds>},
+    {"hang_after", SetSeconds<&MachineDescription::hang_after_seconds>},
+    {"timeout", SetSeconds<&MachineDescription::timeout_seconds>},
 };
 
 template <class Value, std::size_t kCount>
@@ -201,7 +215,7 @@ std::string FoldKey(std::string_view key) {
 }
 
 bool IsListSetting(std::string_view folded_key) {
-  return folded_key == "hide" || folded_key == "stand_ins";
+  return folded_key == "hide" || folded_key == "stand_ins" || folded_key == "fail";
 }
 
 Result<int> ParseInRange(std::string_view text, int least, int most) {

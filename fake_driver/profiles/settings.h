@@ -21,6 +21,9 @@ Result<int> ParseInRange(std::string_view text, int least, int most);
 const char* NameOf(Topology topology);
 const char* NameOf(KernelPolicy policy);
 
+// Takes a fault rule, or the name of a fault of the machine.
+Result<> AddFault(MachineDescription& machine, std::string_view text);
+
 }  // namespace cuseam::internal
 
 #endif  // CUSEAM_FAKE_DRIVER_PROFILES_SETTINGS_H_

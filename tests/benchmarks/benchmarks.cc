@@ -12,6 +12,7 @@
 #include "cuseam/driver/check.h"
 #include "cuseam/driver/owners.h"
 #include "cuseam/driver/real_driver.h"
+#include "cuseam/tests/benchmarks/set_up.h"
 #include "cuseam/tests/support/processes.h"
 
 namespace cuseam {
@@ -22,45 +23,6 @@ using benchmark::State;
 constexpr std::size_t kMiB = 1 << 20;
 constexpr char kClient[] = "tests/support/create_context";
 
-// A driver with device 0's primary context current.
-struct Ready {
-  explicit Ready(std::unique_ptr<IDriver> opened) : driver(std::move(opened)) {}
-
-  std::unique_ptr<IDriver> driver;
-  PrimaryContext primary = ValueOrThrow(
-      Initialize(*driver).and_then([&] { return PrimaryContext::Retain(*driver, 0); }));
-  ScopedContext scope = ValueOrThrow(ScopedContext::Enter(*driver, primary.get()));
-};
-
-// Opened before any fake library, which would otherwise answer to the same name.
-const Result<std::unique_ptr<RealDriver>> kRealDriver = RealDriver::Open();
-
-Ready Real() {
-  if (!kRealDriver) throw DriverException(kRealDriver.error());
-  return Ready(ValueOrThrow(RealDriver::Open((*kRealDriver)->Origin())));
-}
-
-Ready Fake() { return Ready(ValueOrThrow(RealDriver::Open(test::FakeLibcuda("13.0")))); }
-
-// A benchmark whose driver cannot start is skipped, with the reason.
-template <class Body>
-auto* Add(const char* name, Body body) {
-  const auto guarded = [body](State& state) {
-    try {
-      body(state);
-    } catch (const std::exception& error) {
-      state.SkipWithMessage(error.what());
-    }
-  };
-  return benchmark::RegisterBenchmark(name, guarded)->Repetitions(9)->UseRealTime();
-}
-
-std::string Output(const std::vector<std::string>& command) {
-  const test::Finished finished = test::Execute(command);
-  if (finished.exit_code != 0) throw std::runtime_error(finished.errors + finished.output);
-  return finished.output;
-}
-
 void AddProcessBenchmarks() {
   const auto whole = [](std::vector<std::string> command) {
     return [command = std::move(command)](State& state) {
@@ -70,13 +32,8 @@ void AddProcessBenchmarks() {
   Add("client/real", whole({kClient}))->Iterations(1);
   Add("client/matrix", whole({"tools/cuseam", "matrix", "--", kClient}))->Iterations(1);
 
-  const auto start_up = [](std::vector<std::string> command) {
-    return [command = std::move(command)](State& state) {
-      while (state.KeepRunning()) state.counters["figure"] = std::stod(Output(command));
-    };
-  };
-  Add("start_up_us/real", start_up({kClient}))->Iterations(1);
-  Add("start_up_us/fake", start_up({"tools/cuseam", "run", "--", kClient}))->Iterations(1);
+  Add("start_up_us/real", FigureOf({kClient}))->Iterations(1);
+  Add("start_up_us/fake", FigureOf({"tools/cuseam", "run", "--", kClient}))->Iterations(1);
 }
 
 void CallDirectly(State& state) {
@@ -152,13 +109,6 @@ void ChurnAmong(State& state, std::size_t live) {
   }
 }
 
-void FillEightGpus(State& state) {
-  while (state.KeepRunning()) {
-    state.counters["figure"] = std::stod(
-        Output({"tools/cuseam", "run", "--gpus", "8xH100", "--", "tests/benchmarks/fill_gpus"}));
-  }
-}
-
 }  // namespace
 
 void AddBenchmarks() {
@@ -175,7 +125,9 @@ void AddBenchmarks() {
   Add("copy/fake", CopyToFake)->Iterations(4);
   Add("live/10000", [](State& state) { ChurnAmong(state, 10'000); })->Iterations(100'000);
   Add("live/100000", [](State& state) { ChurnAmong(state, 100'000); })->Iterations(100'000);
-  Add("resident_mib/fake", FillEightGpus)->Iterations(1);
+  Add("resident_mib/fake",
+      FigureOf({"tools/cuseam", "run", "--gpus", "8xH100", "--", "tests/benchmarks/fill_gpus"}))
+      ->Iterations(1);
 }
 
 }  // namespace cuseam

@@ -6,6 +6,11 @@ namespace cuseam {
 // Registers them with Google Benchmark. One with a counter named "figure" measures that, not time.
 void AddBenchmarks();
 
+// Those of the sweep, the faults and the trace.
+void AddHarnessBenchmarks();
+
+void AddGreenContextBenchmarks();
+
 }  // namespace cuseam
 
 #endif  // CUSEAM_TESTS_BENCHMARKS_BENCHMARKS_H_

@@ -26,6 +26,12 @@ constexpr Target kTargets[] = {
     {"copy/memcpy", "copy/fake", false, 0.8},
     {"live/100000", "live/10000", true, 1.25},
     {"resident_mib/fake", nullptr, true, 64},
+    {"sweep_us/fake", "start_up_us/real", true, 1},
+    {"switched_off/ratio", nullptr, true, 1.05},
+    {"trace_memory/ratio", nullptr, true, 1.05},
+    {"green_p99_us/beside", "green_p99_us/idle", true, 1.2},
+    {"green_create_us/ours", "green_create_us/pytorch", true, 1},
+    {"pool_calls_and_news", nullptr, true, 0},
 };
 
 class MedianReporter : public benchmark::BenchmarkReporter {
@@ -41,11 +47,12 @@ class MedianReporter : public benchmark::BenchmarkReporter {
       if (!run.skip_message.empty() && run.repetition_index == 0) {
         std::printf("%-22s skipped: %s\n", name.c_str(), run.skip_message.c_str());
       }
-      if (run.aggregate_name != "median") continue;
+      const bool ran_once = run.repetitions == 1 && run.skip_message.empty();
+      if (run.aggregate_name != "median" && !ran_once) continue;
       const auto figure = run.counters.find("figure");
       const bool is_time = figure == run.counters.end();
       medians_[name] = is_time ? run.GetAdjustedRealTime() : figure->second.value;
-      std::printf("%-22s %14.1f%s\n", name.c_str(), medians_[name], is_time ? " ns" : "");
+      std::printf("%-22s %14.3f%s\n", name.c_str(), medians_[name], is_time ? " ns" : "");
     }
   }
 
@@ -77,6 +84,8 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   cuseam::AddBenchmarks();
+  cuseam::AddHarnessBenchmarks();
+  cuseam::AddGreenContextBenchmarks();
   MedianReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   std::printf("\n");

@@ -10,8 +10,8 @@
 #include "cuseam/driver/check.h"
 #include "cuseam/driver/real_driver.h"
 #include "cuseam/driver/real_nvml.h"
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/fake_nvml.h"
-#include "cuseam/fake_driver/profiles/text.h"
 
 namespace cuseam::test {
 namespace {

@@ -9,8 +9,8 @@
 #include <gmock/gmock.h>
 
 #include "cuseam/driver/real_driver.h"
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/fake_driver.h"
-#include "cuseam/fake_driver/profiles/text.h"
 #include "cuseam/tests/support/printers.h"
 #include "cuseam/tests/support/processes.h"
 

@@ -4,21 +4,23 @@ def _quote(word):
     return "'" + word.replace("'", "'\\''") + "'"
 
 def _command_test(ctx):
+    expand = lambda word: ctx.expand_location(word, ctx.attr.data)
     programs = [ctx.attr.program]
-    words = [ctx.executable.program.short_path]
+    words = ["./" + ctx.executable.program.short_path]
     if ctx.attr.machine:
         programs.append(ctx.attr._cuseam)
-        words = [ctx.executable._cuseam.short_path, "run"] + ctx.attr.machine + ["--"] + words
+        words = [ctx.executable._cuseam.short_path, "run"] + [expand(word) for word in ctx.attr.machine] + ["--"] + words
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
     ctx.actions.write(script, '#!/bin/sh\nexec {} "$@"\n'.format(" ".join([_quote(word) for word in words])), is_executable = True)
     runfiles = ctx.runfiles(ctx.files.data).merge_all([program[DefaultInfo].default_runfiles for program in programs])
-    return [DefaultInfo(executable = script, runfiles = runfiles), RunEnvironmentInfo(ctx.attr.env)]
+    return [DefaultInfo(executable = script, runfiles = runfiles), RunEnvironmentInfo({name: expand(value) for name, value in ctx.attr.env.items()}, ctx.attr.env_inherit)]
 
 command_test = rule(
     implementation = _command_test,
     attrs = {
-        "data": attr.label_list(allow_files = True, doc = "Files that `args` may name."),
+        "data": attr.label_list(allow_files = True, doc = "Files that the other attributes may name."),
         "env": attr.string_dict(),
+        "env_inherit": attr.string_list(),
         "machine": attr.string_list(doc = "If given, the options of the `cuseam run` that it runs under."),
         "program": attr.label(executable = True, cfg = "target", mandatory = True),
         "_cuseam": attr.label(default = "//tools:cuseam", executable = True, cfg = "target"),

@@ -209,7 +209,16 @@ TEST(Usage, BadInputGetsStatusTwoAndOneLineAndRunsNothing) {
       {{"matrix", "--jobs", "0"}, "from 1 to"},
       {{"matrix", "--junit", "/no/such/folder.xml"}, "--junit: "},
       {{"list", "kernels"}, "releases, gpus and entry-points"},
-      {{"walk"}, "run, matrix and list"},
+      {{"walk"}, "run, matrix, sweep and list"},
+      {{"run", "--fail", "cuMemCraete=2"}, "The nearest is cuMemCreate"},
+      {{"run", "--fail", "cuMemCreate=OUT_OF_MEM"}, "The nearest is OUT_OF_MEMORY"},
+      {{"run", "--fail", "cuMemCreate"}, "is not a rule such as"},
+      {{"run", "--fail", "no-imex"}, "The nearest is "},
+      {{"run", "--schedule", "random:x"}, "eager, lazy, random"},
+      {{"run", "--hang-after", "0"}, "--hang-after: "},
+      {{"run", "--trace", "/no/such/trace.json"}, "--trace: cannot write"},
+      {{"run", "--report", "/"}, "--report: cannot write"},
+      {{"sweep", "--limit", "0"}, "--limit: "},
   };
   for (auto [words, expected] : cases) {
     words.insert(words.end(), {"--", "echo", "ran"});

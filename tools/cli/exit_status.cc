@@ -36,10 +36,12 @@ std::string SignalName(int signal) {
   return "signal " + std::to_string(signal);
 }
 
-std::string FormatSeconds(double seconds) {
+std::string FormatNumber(double number) {
   char text[32];
-  std::snprintf(text, sizeof text, "%g s", seconds);
+  std::snprintf(text, sizeof text, "%g", number);
   return text;
 }
+
+std::string FormatSeconds(double seconds) { return FormatNumber(seconds) + " s"; }
 
 }  // namespace cuseam::cli

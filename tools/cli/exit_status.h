@@ -19,6 +19,8 @@ void Say(const std::string& message);
 // "SIGSEGV", or "signal 40".
 std::string SignalName(int signal);
 
+std::string FormatNumber(double number);
+
 // "2.5 s"
 std::string FormatSeconds(double seconds);
 

@@ -9,11 +9,11 @@
 #include <fstream>
 #include <sstream>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/abi/environment.h"
 #include "cuseam/fake_driver/model/node.h"
 #include "cuseam/fake_driver/profiles/exports.h"
 #include "cuseam/fake_driver/profiles/machine_file.h"
-#include "cuseam/fake_driver/profiles/text.h"
 
 namespace cuseam::cli {
 namespace {
@@ -45,8 +45,8 @@ Result<fs::path> FindLibraries() {
                      ". Keep the archive's bin and lib folders together");
 }
 
-Result<model::Descriptor> FileInMemory(const std::string& content) {
-  model::Descriptor file(memfd_create("cuseam", MFD_CLOEXEC));
+Result<internal::Descriptor> FileInMemory(const std::string& content) {
+  internal::Descriptor file(memfd_create("cuseam", MFD_CLOEXEC));
   if (file && std::cmp_equal(write(file.get(), content.data(), content.size()), content.size())) {
     return file;
   }
@@ -68,15 +68,17 @@ std::string WithoutSymbols(std::string library, const MachineDescription& machin
 
 }  // namespace
 
-Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machine) {
+Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machine,
+                                                const Watching& watching) {
   CUSEAM_ASSIGN_OR_RETURN(const fs::path folder, FindLibraries());
   CUSEAM_ASSIGN_OR_RETURN(model::NodeFile node, model::CreateNodeFile());
-  FakeEnvironment environment(std::move(node));
-  CUSEAM_ASSIGN_OR_RETURN(environment.journal_, FileInMemory(""));
+  FakeEnvironment environment(machine, std::move(node));
   environment.changes_ = {{abi::kMachineVariable, FormatMachineFile(machine)},
                           {abi::kNodeVariable, environment.node_.SharedPath()},
-                          {abi::kJournalVariable, environment.journal_.SharedPath()},
+                          {abi::kJournalVariable, environment.journal_.path()},
+                          {abi::kTraceVariable, watching.trace_path},
                           {abi::kCore.variable, folder / abi::kCore.library}};
+  if (watching.crashes) environment.changes_[abi::kWatchCrashesVariable] = "1";
   environment.Prepend("LD_AUDIT", folder / kAuditModule);
   environment.Prepend("GLIBC_TUNABLES", kRoomForThreadLocals);
   CUSEAM_RETURN_IF_ERROR(environment.ChooseLibraries(folder, machine));
@@ -116,10 +118,6 @@ std::vector<std::string> FakeEnvironment::Variables() const {
   }
   for (const auto& [name, value] : changes_) variables.push_back((name + "=").append(value));
   return variables;
-}
-
-std::vector<model::JournalEvent> FakeEnvironment::ReadJournal() const {
-  return model::ParseJournal(ReadFile(journal_.SharedPath()));
 }
 
 }  // namespace cuseam::cli

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/driver/version.h"
 #include "cuseam/fake_driver/profiles/exports.h"
 #include "cuseam/fake_driver/profiles/gpus.h"
 #include "cuseam/fake_driver/profiles/releases.h"
-#include "cuseam/fake_driver/profiles/text.h"
 #include "cuseam/tools/cli/table.h"
 
 namespace cuseam::cli {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
@@ -10,12 +11,13 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/profiles/machine_file.h"
-#include "cuseam/fake_driver/profiles/text.h"
 #include "cuseam/tools/cli/exit_status.h"
 #include "cuseam/tools/cli/list.h"
 #include "cuseam/tools/cli/matrix.h"
 #include "cuseam/tools/cli/run.h"
+#include "cuseam/tools/cli/sweep.h"
 
 namespace cuseam::cli {
 namespace {
@@ -35,13 +37,19 @@ constexpr MachineOption kMachineOptions[] = {
     {"init-error", "ERROR", "Make cuInit fail, as with 802, 803 or 804"},
     {"kernels", "POLICY", "What a kernel with no stand-in does: fail or skip [fail]"},
     {"stand-ins", "LIBRARY", "A plug-in with stand-ins for kernels; repeatable"},
+    {"fail", "RULE", "cuMemCreate=OUT_OF_MEMORY@3,device=1, or a named fault; repeatable"},
+    {"schedule", "ORDER", "When queued work runs: eager, lazy, random or random:SEED [eager]"},
+    {"flush-after", "SECONDS", "The idle period after which held work runs [0.1]"},
+    {"hang-after", "SECONDS", "When a blocked wait counts as a hang [120]"},
     {"timeout", "SECONDS", "Kill the command after this long [none; 600 in a matrix]"},
 };
 
 struct Arguments {
   std::optional<std::string> machine_file;
   std::map<std::string, std::vector<std::string>> settings;
+  RunOptions run;
   MatrixOptions matrix;
+  SweepOptions sweep;
   std::string topic;
   Command command;
 };
@@ -87,6 +95,19 @@ Result<MachineDescription> BuildMachine(const Arguments& arguments) {
   return machine;
 }
 
+// With a seed in place of plain "random", which the sweep adds.
+std::vector<std::string> WordsOfRun(const Arguments& arguments) {
+  std::vector<std::string> words = {program_invocation_name, "run"};
+  if (arguments.machine_file) words.insert(words.end(), {"--machine", *arguments.machine_file});
+  for (const auto& [key, values] : arguments.settings) {
+    for (const std::string& value : values) {
+      if (key == "schedule" && internal::Fold(value).starts_with("random")) continue;
+      words.insert(words.end(), {"--" + key, value});
+    }
+  }
+  return words;
+}
+
 Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
   if (subcommand == "list") {
     CUSEAM_ASSIGN_OR_RETURN(const std::string text, List(arguments.topic));
@@ -98,7 +119,12 @@ Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
     return BadArgument("no command. Give it after --, as in: cuseam " + subcommand +
                        " -- ./my_test");
   }
-  if (subcommand == "run") return Run(machine, arguments.command);
+  if (machine.schedule == ScheduleKind::kRandom) Say("the schedule is " + FormatSchedule(machine));
+  if (subcommand == "run") return Run(machine, arguments.run, arguments.command);
+  if (subcommand == "sweep") {
+    arguments.sweep.run_words = WordsOfRun(arguments);
+    return Sweep(machine, arguments.sweep, arguments.command);
+  }
   std::ranges::copy(arguments.settings["driver"], std::back_inserter(arguments.matrix.drivers));
   return Matrix(machine, arguments.matrix, arguments.command);
 }
@@ -124,13 +150,29 @@ Result<int> Main(std::vector<std::string> words) {
                "cuseam");
   app.set_version_flag("--version", "cuseam " CUSEAM_VERSION);
   app.require_subcommand(0, 1)->allow_extras();
-  AddCommand(app, "run", "Run a command on a fake machine", arguments);
+  constexpr char kStrictHelp[] =
+      "Fail on a leak, misuse, a hang, an unmodelled call or a skipped kernel";
+  constexpr char kJobsHelp[] = "Runs at a time [one for each core]";
+  CLI::App& run = *AddCommand(app, "run", "Run a command on a fake machine", arguments);
+  run.add_option("--trace", arguments.run.trace_path, "Write a trace for Perfetto")
+      ->option_text("FILE");
+  run.add_option("--report", arguments.run.report_path, "Write what --strict checks, as JSON")
+      ->option_text("FILE");
+  run.add_flag("--strict", arguments.run.strict, kStrictHelp);
   CLI::App& matrix = *AddCommand(app, "matrix", "Run a command on every driver release", arguments);
   MatrixOptions& options = arguments.matrix;
   AddRepeatable(matrix, "--drivers", options.drivers, "LIST", "Only these, as in 12.0,12.8,stub");
-  matrix.add_option("--jobs", options.jobs, "Runs at a time [one for each core]")->option_text("N");
+  matrix.add_option("--jobs", options.jobs, kJobsHelp)->option_text("N");
   matrix.add_option("--junit", options.junit_path, "Also write JUnit XML")->option_text("FILE");
   matrix.add_flag("--json", options.json, "Print JSON in place of the table");
+  matrix.add_flag("--strict", options.strict, kStrictHelp);
+  CLI::App& sweep =
+      *AddCommand(app, "sweep", "Fail each driver call of a command in turn", arguments);
+  sweep.add_option("--jobs", arguments.sweep.jobs, kJobsHelp)->option_text("N");
+  sweep
+      .add_option("--limit", arguments.sweep.limit,
+                  "Fail only the first N calls of each entry point")
+      ->option_text("N");
   app.add_subcommand("list", "List releases, gpus or entry-points")
       ->add_option("topic", arguments.topic);
 
@@ -146,7 +188,7 @@ Result<int> Main(std::vector<std::string> words) {
   if (app.get_subcommands().empty()) {
     return BadArgument(
         (extras.empty() ? "no subcommand" : "unknown subcommand " + internal::Quote(extras[0])) +
-        ". The subcommands are run, matrix and list");
+        ". The subcommands are run, matrix, sweep and list");
   }
   const std::string subcommand = app.get_subcommands().front()->get_name();
   if (!extras.empty()) {

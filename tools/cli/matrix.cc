@@ -1,21 +1,15 @@
 #include "cuseam/tools/cli/matrix.h"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <iostream>
 #include <iterator>
 #include <map>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/profiles/settings.h"
-#include "cuseam/fake_driver/profiles/text.h"
+#include "cuseam/tools/cli/batch.h"
 #include "cuseam/tools/cli/exit_status.h"
-#include "cuseam/tools/cli/matrix_runner.h"
+#include "cuseam/tools/cli/output_file.h"
 #include "cuseam/tools/cli/reports.h"
 
 namespace cuseam::cli {
@@ -45,32 +39,18 @@ Result<std::vector<MachineDescription>> MachinesFor(MachineDescription machine,
   return ordered;
 }
 
-Result<int> JobCount(const std::optional<std::string>& text) {
-  if (!text) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+void WarnOfUnfiredRules(const std::vector<Outcome>& outcomes) {
+  for (const std::string& rule : outcomes.front().run.report.unfired_rules) {
+    const auto is_unfired = [&](const Outcome& it) {
+      return std::ranges::count(it.run.report.unfired_rules, rule) > 0;
+    };
+    if (std::ranges::all_of(outcomes, is_unfired)) Say("rule never fired: " + rule);
   }
-  const Result<int> jobs = internal::ParseInRange(*text, 1, 1024);
-  return jobs ? jobs : BadArgument("--jobs: " + jobs.error().message);
-}
-
-tl::unexpected<Error> CannotWrite(const std::string& path, int error) {
-  return BadArgument("--junit: cannot write '" + path + "': " + std::strerror(error));
-}
-
-// Before the runs, and without touching an earlier report.
-Result<> CheckWritable(const std::string& path) {
-  std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) return CannotWrite(path, EISDIR);
-  if (access(path.c_str(), W_OK) == 0) return {};
-  const std::filesystem::path folder = std::filesystem::path(path).parent_path() / ".";
-  if (errno == ENOENT && !path.empty() && access(folder.c_str(), W_OK) == 0) return {};
-  return CannotWrite(path, errno);
 }
 
 void WarnIfNeverLoaded(const std::vector<Outcome>& outcomes) {
   const auto loaded_or_failed = [](const Outcome& outcome) {
-    return !outcome.events.empty() || outcome.verdict() == Verdict::kFailed ||
+    return !outcome.run.events.empty() || outcome.verdict() == Verdict::kFailed ||
            outcome.driver == "stub" || outcome.driver == "absent";
   };
   if (std::ranges::none_of(outcomes, loaded_or_failed)) {
@@ -84,19 +64,26 @@ Result<int> Matrix(const MachineDescription& machine, const MatrixOptions& optio
                    const Command& command) {
   CUSEAM_ASSIGN_OR_RETURN(const auto machines, MachinesFor(machine, options.drivers));
   CUSEAM_ASSIGN_OR_RETURN(const int jobs, JobCount(options.jobs));
-  if (options.junit_path) CUSEAM_RETURN_IF_ERROR(CheckWritable(*options.junit_path));
+  if (options.junit_path) CUSEAM_RETURN_IF_ERROR(CheckWritable("--junit", *options.junit_path));
 
-  MatrixResult result{command, FormatGpus(machine)};
-  CUSEAM_ASSIGN_OR_RETURN(result.outcomes, RunOnEach(machines, command, jobs));
+  MatrixResult result{command, FormatGpus(machine), std::vector<Outcome>(machines.size())};
+  const auto plan = [&](std::size_t i) { return BatchRun{FormatDriver(machines[i]), machines[i]}; };
+  const auto finish = [&](std::size_t i, Outcome outcome) {
+    outcome.strict = options.strict;
+    result.outcomes[i] = std::move(outcome);
+  };
+  CUSEAM_RETURN_IF_ERROR(
+      RunBatch({machines.size(), plan, finish, static_cast<std::size_t>(jobs)}, command));
+  WarnOfUnfiredRules(result.outcomes);
   FindCauses(result.outcomes);
   WarnIfNeverLoaded(result.outcomes);
 
   // The file first: a reader that closes our output early must not cost it.
-  const bool junit_failed = options.junit_path && !(std::ofstream(*options.junit_path)
-                                                    << FormatJunit(result) << std::flush);
-  const int junit_error = errno;
+  const Result<> junit = options.junit_path
+                             ? WriteFile("--junit", *options.junit_path, FormatJunit(result))
+                             : Result<>();
   std::cout << (options.json ? FormatJson(result) : FormatTable(result)) << std::flush;
-  if (junit_failed) return CannotWrite(*options.junit_path, junit_error);
+  CUSEAM_RETURN_IF_ERROR(junit);
   if (!std::cout) return BadArgument("cannot write to standard output");
   return result.Count(Verdict::kFailed) > 0 ? kExitFinding : 0;
 }

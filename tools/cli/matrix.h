@@ -15,6 +15,7 @@ struct MatrixOptions {
   std::optional<std::string> jobs;
   std::optional<std::string> junit_path;
   bool json = false;
+  bool strict = false;
 };
 
 // `cuseam matrix`. Gives the exit status.

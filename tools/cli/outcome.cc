@@ -6,7 +6,7 @@
 #include <set>
 #include <string_view>
 
-#include "cuseam/fake_driver/profiles/text.h"
+#include "cuseam/driver/text.h"
 #include "cuseam/tools/cli/exit_status.h"
 
 namespace cuseam::cli {
@@ -41,7 +41,7 @@ std::optional<std::string> LoaderComplaint(const Outcome& outcome) {
 std::optional<std::string> LastSubject(const Outcome& outcome, EventKind kind,
                                        const std::set<std::string>& harmless = {}) {
   std::optional<std::string> last;
-  for (const model::JournalEvent& event : outcome.events) {
+  for (const model::JournalEvent& event : outcome.run.events) {
     if (event.kind == kind && !harmless.contains(event.subject)) last = event.subject;
   }
   return last;
@@ -57,6 +57,13 @@ std::string CauseOf(const Outcome& outcome, const std::set<std::string>& harmles
   add("not modelled: ", LastSubject(outcome, EventKind::kNotModelled, harmless));
   add("no stand-in for kernel ", LastSubject(outcome, EventKind::kKernelMissing, harmless));
   add("misuse: ", LastSubject(outcome, EventKind::kMisuse, harmless));
+  add("misuse: ", LastSubject(outcome, EventKind::kEarlyRelease, harmless));
+  add("hang: ", LastSubject(outcome, EventKind::kHang, harmless));
+  if (const Report& report = outcome.run.report; outcome.strict && outcome.wait_status == 0) {
+    if (!report.leaks.empty())
+      parts.push_back("leaked " + report.leaks[0].kind + " from " + report.leaks[0].call);
+    add("skipped kernel ", LastSubject(outcome, EventKind::kKernelSkipped));
+  }
   if (parts.size() == 1) {
     add("last failed lookup: ", LastSubject(outcome, EventKind::kLookupFailed, harmless));
   }
@@ -73,7 +80,8 @@ const char* NameOf(Verdict verdict) {
 Verdict Outcome::verdict() const {
   if (timed_out_after || !WIFEXITED(wait_status)) return Verdict::kFailed;
   if (WEXITSTATUS(wait_status) == kExitSkipped) return Verdict::kSkipped;
-  return WEXITSTATUS(wait_status) == 0 ? Verdict::kPassed : Verdict::kFailed;
+  return WEXITSTATUS(wait_status) == 0 && (!strict || run.report.clean()) ? Verdict::kPassed
+                                                                          : Verdict::kFailed;
 }
 
 std::string Outcome::LastWords() const {
@@ -88,7 +96,7 @@ void FindCauses(std::vector<Outcome>& outcomes) {
   std::set<std::string> harmless;
   for (const Outcome& outcome : outcomes) {
     if (outcome.verdict() != Verdict::kPassed) continue;
-    for (const model::JournalEvent& event : outcome.events) harmless.insert(event.subject);
+    for (const model::JournalEvent& event : outcome.run.events) harmless.insert(event.subject);
   }
   for (Outcome& outcome : outcomes) {
     if (outcome.verdict() != Verdict::kPassed) outcome.cause = CauseOf(outcome, harmless);

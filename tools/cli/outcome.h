@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cuseam/fake_driver/model/journal.h"
+#include "cuseam/fake_driver/model/run_record.h"
 
 namespace cuseam::cli {
 
@@ -21,8 +22,9 @@ struct Outcome {
   double seconds = 0;
   std::string output;
   std::string errors;
-  std::vector<model::JournalEvent> events;
-  std::string cause;  // Empty for a pass.
+  model::RunRecord run;
+  bool strict = false;  // Whether a report that is not clean fails it.
+  std::string cause;    // Empty for a pass.
 
   Verdict verdict() const;
 

@@ -8,8 +8,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/profiles/releases.h"
-#include "cuseam/fake_driver/profiles/text.h"
 #include "cuseam/tools/cli/exit_status.h"
 #include "cuseam/tools/cli/table.h"
 
@@ -124,7 +124,7 @@ std::string FormatJson(const MatrixResult& result) {
                     {"signal", WIFSIGNALED(status) ? Json(SignalName(WTERMSIG(status))) : Json()},
                     {"timed_out", outcome.timed_out_after.has_value()},
                     {"seconds", outcome.seconds},
-                    {"skipped_kernels", SkippedKernels(outcome.events)},
+                    {"skipped_kernels", outcome.run.report.skipped_kernels},
                     {"stdout", outcome.output},
                     {"stderr", outcome.errors}});
   }
@@ -135,6 +135,31 @@ std::string FormatJson(const MatrixResult& result) {
                {"failed", result.Count(Verdict::kFailed)},
                {"skipped", result.Count(Verdict::kSkipped)},
                {"runs", runs}}) +
+         "\n";
+}
+
+std::string FormatJson(const MachineDescription& machine, const Report& report) {
+  Json leaks = Json::array();
+  for (const Leak& leak : report.leaks) {
+    leaks.push_back({{"kind", leak.kind},
+                     {"handle", internal::Hex(leak.handle)},
+                     {"size", leak.size},
+                     {"call", leak.call},
+                     {"occurrence", leak.occurrence},
+                     {"pid", leak.process},
+                     {"rank", leak.rank ? Json(*leak.rank) : Json()}});
+  }
+  return Dump({{"format", kRunReportFormat},
+               {"driver", FormatDriver(machine)},
+               {"gpus", FormatGpus(machine)},
+               {"schedule", FormatSchedule(machine)},
+               {"clean", report.clean()},
+               {"leaks", leaks},
+               {"misuse", report.misuse},
+               {"hangs", report.hangs},
+               {"unmodelled", report.unmodelled},
+               {"skipped_kernels", report.skipped_kernels},
+               {"unfired_rules", report.unfired_rules}}) +
          "\n";
 }
 

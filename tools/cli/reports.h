@@ -1,4 +1,4 @@
-// The three forms of a matrix's result. In each, the command's output stays text.
+// The forms of a result. In each, the command's output stays text.
 #ifndef CUSEAM_TOOLS_CLI_REPORTS_H_
 #define CUSEAM_TOOLS_CLI_REPORTS_H_
 
@@ -10,6 +10,7 @@
 namespace cuseam::cli {
 
 inline constexpr int kMatrixReportFormat = 1;
+inline constexpr int kRunReportFormat = 1;
 
 struct MatrixResult {
   std::vector<std::string> command;
@@ -22,6 +23,9 @@ struct MatrixResult {
 std::string FormatTable(const MatrixResult& result);
 std::string FormatJson(const MatrixResult& result);
 std::string FormatJunit(const MatrixResult& result);
+
+// What `run --report` writes.
+std::string FormatJson(const MachineDescription& machine, const Report& report);
 
 }  // namespace cuseam::cli
 

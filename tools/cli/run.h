@@ -6,8 +6,15 @@
 
 namespace cuseam::cli {
 
+struct RunOptions {
+  std::optional<std::string> trace_path;
+  std::optional<std::string> report_path;
+  bool strict = false;
+};
+
 // `cuseam run`. Gives the exit status, or dies of the signal that the command died of.
-Result<int> Run(const MachineDescription& machine, const Command& command);
+Result<int> Run(const MachineDescription& machine, const RunOptions& options,
+                const Command& command);
 
 }  // namespace cuseam::cli
 

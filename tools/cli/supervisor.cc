@@ -14,7 +14,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "cuseam/fake_driver/profiles/text.h"
+#include "cuseam/driver/text.h"
 
 namespace cuseam::cli {
 namespace {
@@ -76,7 +76,7 @@ Supervisor::Supervisor(std::initializer_list<int> signals) {
     if (inherited.sa_handler != SIG_IGN) sigaddset(&taken, signal);
   }
   sigprocmask(SIG_BLOCK, &taken, &inherited_mask_);
-  signals_ = model::Descriptor(signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK));
+  signals_ = internal::Descriptor(signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK));
 }
 
 Result<pid_t> Supervisor::Start(const Command& command, const std::vector<std::string>& environment,
@@ -85,8 +85,8 @@ Result<pid_t> Supervisor::Start(const Command& command, const std::vector<std::s
   const std::vector<char*> variables = NullTerminated(environment);
   int ends[2];  // The child writes its errno here. A successful exec closes it instead.
   if (pipe2(ends, O_CLOEXEC) != 0) return CannotRun(command, errno);
-  const model::Descriptor from_child(ends[0]);
-  model::Descriptor to_parent(ends[1]);
+  const internal::Descriptor from_child(ends[0]);
+  internal::Descriptor to_parent(ends[1]);
 
   const pid_t child = fork();
   int error = errno;
@@ -99,7 +99,7 @@ Result<pid_t> Supervisor::Start(const Command& command, const std::vector<std::s
     error = errno;
     _exit(write(to_parent.get(), &error, sizeof error) > 0 ? 127 : 126);
   }
-  to_parent = model::Descriptor();
+  to_parent = internal::Descriptor();
   if (read(from_child.get(), &error, sizeof error) <= 0) return child;
   waitpid(child, nullptr, 0);
   return CannotRun(command, error);

@@ -13,8 +13,8 @@
 #include <string>
 #include <vector>
 
+#include "cuseam/driver/descriptor.h"
 #include "cuseam/driver/result.h"
-#include "cuseam/fake_driver/model/descriptor.h"
 
 namespace cuseam::cli {
 
@@ -36,10 +36,13 @@ struct Exit {
 };
 
 // Takes over SIGCHLD and the signals given, and adopts the orphans of its commands.
-// A process has one, and no other threads.
+// A process has one at a time, and no other threads.
 class Supervisor {
  public:
   explicit Supervisor(std::initializer_list<int> signals);
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+  ~Supervisor() { sigprocmask(SIG_SETMASK, &inherited_mask_, nullptr); }
 
   // If the program does not exist, the error's code is CUDA_ERROR_FILE_NOT_FOUND.
   Result<pid_t> Start(const Command& command, const std::vector<std::string>& environment,
@@ -57,7 +60,7 @@ class Supervisor {
 
  private:
   sigset_t inherited_mask_{};
-  model::Descriptor signals_;
+  internal::Descriptor signals_;
 };
 
 }  // namespace cuseam::cli

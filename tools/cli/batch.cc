@@ -1,6 +1,7 @@
-#include "cuseam/tools/cli/matrix_runner.h"
+#include "cuseam/tools/cli/batch.h"
 
 #include <fcntl.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <cstring>
 #include <list>
 
+#include "cuseam/fake_driver/profiles/settings.h"
 #include "cuseam/tools/cli/exit_status.h"
 #include "cuseam/tools/cli/fake_environment.h"
 
@@ -19,13 +21,13 @@ namespace {
 class Tail {
  public:
   // Gives the end for the command to write to.
-  Result<model::Descriptor> Open() {
+  Result<internal::Descriptor> Open() {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
       return BadArgument(std::string("pipe: ") + std::strerror(errno));
-    pipe_ = model::Descriptor(ends[0]);
+    pipe_ = internal::Descriptor(ends[0]);
     fcntl(pipe_.get(), F_SETFL, O_NONBLOCK);
-    return model::Descriptor(ends[1]);
+    return internal::Descriptor(ends[1]);
   }
 
   // Negative once the command has closed its end, which poll ignores.
@@ -36,7 +38,7 @@ class Tail {
     char buffer[1 << 16];
     for (std::size_t taken = 0; pipe_ && taken < kMostOutputKept;) {
       const ssize_t count = read(pipe_.get(), buffer, sizeof buffer);
-      if (count == 0) pipe_ = model::Descriptor();
+      if (count == 0) pipe_ = internal::Descriptor();
       if (count <= 0) break;
       text_.append(buffer, count);
       taken += count;
@@ -57,33 +59,33 @@ class Tail {
     dropped_ += excess;
   }
 
-  model::Descriptor pipe_;
+  internal::Descriptor pipe_;
   std::string text_;
   std::size_t dropped_ = 0;
 };
 
 struct Job {
-  const MachineDescription& machine;
-  Outcome& outcome;
+  std::size_t index;
+  BatchRun run;
   FakeEnvironment environment;
   Tail output;
   Tail errors;
+  Outcome outcome;
   pid_t process = 0;
   Clock::time_point started = Clock::now();
-  std::optional<Clock::time_point> deadline = DeadlineAfter(machine.timeout_seconds);
+  std::optional<Clock::time_point> deadline = DeadlineAfter(run.machine.timeout_seconds);
 };
 
 class Runner {
  public:
-  Runner(const std::vector<MachineDescription>& machines, const Command& command)
-      : machines_(machines), command_(command), outcomes_(machines.size()) {}
+  Runner(const Batch& batch, const Command& command) : batch_(batch), command_(command) {}
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
   ~Runner() { CleanUp(); }
 
-  Result<std::vector<Outcome>> Run(std::size_t most_at_once) {
-    while (finished_ < machines_.size()) {
-      while (running_.size() < most_at_once && started_ < machines_.size()) {
+  Result<> Run() {
+    while (finished_ < batch_.count) {
+      while (running_.size() < batch_.jobs && started_ < batch_.count) {
         CUSEAM_RETURN_IF_ERROR(StartNext());
       }
       ShowProgress();
@@ -91,17 +93,18 @@ class Runner {
       for (const Exit& exit : Supervisor::Reap()) Finish(exit);
       for (Job& job : running_) Attend(job);
     }
-    return std::move(outcomes_);
+    return {};
   }
 
  private:
   Result<> StartNext() {
-    const MachineDescription& machine = machines_[started_];
-    CUSEAM_ASSIGN_OR_RETURN(FakeEnvironment environment, FakeEnvironment::Create(machine));
-    Job& job = running_.emplace_back(Job{machine, outcomes_[started_++], std::move(environment)});
-    job.outcome.driver = FormatDriver(machine);
-    CUSEAM_ASSIGN_OR_RETURN(const model::Descriptor output, job.output.Open());
-    CUSEAM_ASSIGN_OR_RETURN(const model::Descriptor errors, job.errors.Open());
+    BatchRun run = batch_.plan(started_);
+    CUSEAM_ASSIGN_OR_RETURN(FakeEnvironment environment,
+                            FakeEnvironment::Create(run.machine, batch_.watching));
+    Job& job = running_.emplace_back(Job{started_++, std::move(run), std::move(environment)});
+    job.outcome.driver = FormatDriver(job.run.machine);
+    CUSEAM_ASSIGN_OR_RETURN(const internal::Descriptor output, job.output.Open());
+    CUSEAM_ASSIGN_OR_RETURN(const internal::Descriptor errors, job.errors.Open());
     CUSEAM_ASSIGN_OR_RETURN(job.process, supervisor_.Start(command_, job.environment.Variables(),
                                                            Capture{output.get(), errors.get()}));
     return {};
@@ -125,7 +128,7 @@ class Runner {
     job.errors.Read();
     if (job.deadline && Clock::now() >= *job.deadline) {
       job.deadline.reset();
-      job.outcome.timed_out_after = job.machine.timeout_seconds;
+      job.outcome.timed_out_after = job.run.machine.timeout_seconds;
       kill(-job.process, SIGKILL);
       kill(job.process, SIGKILL);  // It may have left its group.
     }
@@ -140,15 +143,16 @@ class Runner {
     outcome.seconds = std::chrono::duration<double>(Clock::now() - job->started).count();
     outcome.output = job->output.Finish();
     outcome.errors = job->errors.Finish();
-    outcome.events = job->environment.ReadJournal();
+    outcome.run = job->environment.Read();
+    batch_.finish(job->index, std::move(outcome));
     running_.erase(job);
     ++finished_;
   }
 
   void ShowProgress() {
     std::string line =
-        std::to_string(finished_) + "/" + std::to_string(machines_.size()) + " done; running";
-    for (const Job& job : running_) line += " " + job.outcome.driver;
+        std::to_string(finished_) + "/" + std::to_string(batch_.count) + " done; running";
+    for (const Job& job : running_) line += " " + job.run.label;
     if (on_terminal_ && line != shown_) std::fprintf(stderr, "\r\033[K%.79s", line.c_str());
     shown_ = line;
   }
@@ -158,11 +162,11 @@ class Runner {
     Supervisor::KillDescendants();
   }
 
-  const std::vector<MachineDescription>& machines_;
+  const Batch& batch_;
   const Command& command_;
   const Supervisor supervisor_{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
   const bool on_terminal_ = isatty(STDERR_FILENO) != 0;
-  std::vector<Outcome> outcomes_;
+
   std::list<Job> running_;
   std::size_t started_ = 0;
   std::size_t finished_ = 0;
@@ -171,9 +175,17 @@ class Runner {
 
 }  // namespace
 
-Result<std::vector<Outcome>> RunOnEach(const std::vector<MachineDescription>& machines,
-                                       const Command& command, std::size_t jobs) {
-  return Runner(machines, command).Run(jobs);
+Result<> RunBatch(const Batch& batch, const Command& command) {
+  return Runner(batch, command).Run();
+}
+
+Result<int> JobCount(const std::optional<std::string>& text) {
+  if (!text) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  }
+  const Result<int> jobs = internal::ParseInRange(*text, 1, 1024);
+  return jobs ? jobs : BadArgument("--jobs: " + jobs.error().message);
 }
 
 }  // namespace cuseam::cli

@@ -1,12 +1,12 @@
-#ifndef CUSEAM_FAKE_DRIVER_MODEL_DESCRIPTOR_H_
-#define CUSEAM_FAKE_DRIVER_MODEL_DESCRIPTOR_H_
+#ifndef CUSEAM_DRIVER_DESCRIPTOR_H_
+#define CUSEAM_DRIVER_DESCRIPTOR_H_
 
 #include <unistd.h>
 
 #include <string>
 #include <utility>
 
-namespace cuseam::model {
+namespace cuseam::internal {
 
 // Owns a file descriptor.
 class Descriptor {
@@ -36,6 +36,6 @@ class Descriptor {
   int descriptor_;
 };
 
-}  // namespace cuseam::model
+}  // namespace cuseam::internal
 
-#endif  // CUSEAM_FAKE_DRIVER_MODEL_DESCRIPTOR_H_
+#endif  // CUSEAM_DRIVER_DESCRIPTOR_H_

@@ -1,6 +1,6 @@
-// Internal: reading what people type.
-#ifndef CUSEAM_FAKE_DRIVER_PROFILES_TEXT_H_
-#define CUSEAM_FAKE_DRIVER_PROFILES_TEXT_H_
+// Internal: reading what people type, and writing it back safely.
+#ifndef CUSEAM_DRIVER_TEXT_H_
+#define CUSEAM_DRIVER_TEXT_H_
 
 #include <cstdint>
 #include <optional>
@@ -22,6 +22,18 @@ std::optional<std::uint64_t> ParseCount(std::string_view text);
 // For messages: in quotes, cut short, and with no control characters.
 std::string Quote(std::string_view text);
 
+// The name that the fewest changes of a letter turn `text` into, whatever its case.
+std::string_view Nearest(std::string_view text, const std::vector<std::string_view>& names);
+
+// "0x7f0000200000"
+std::string Hex(std::uint64_t value);
+
+// A JSON string. Bytes that are not UTF-8 become U+FFFD.
+std::string JsonString(std::string_view text);
+
+// One word of a shell command.
+std::string ShellWord(std::string_view text);
+
 }  // namespace cuseam::internal
 
-#endif  // CUSEAM_FAKE_DRIVER_PROFILES_TEXT_H_
+#endif  // CUSEAM_DRIVER_TEXT_H_

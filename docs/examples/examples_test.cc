@@ -1,0 +1,37 @@
+#include <gmock/gmock.h>
+
+#include "cuseam/tests/support/processes.h"
+
+namespace cuseam::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr char kPartition[] = "docs/examples/partition";
+
+TEST(Partition, PrintsWhatWasGrantedAndLeavesNothing) {
+  const Finished finished =
+      Execute({"tools/cuseam", "run", "--strict", "--", kPartition, "10", "17"});
+  EXPECT_EQ(finished.exit_code, 0) << finished.errors;
+  EXPECT_EQ(finished.output, "granted 16 SMs\ngranted 24 SMs\nremainder 92 SMs\n");
+  EXPECT_THAT(Execute({"tools/cuseam", "sweep", "--", kPartition, "10", "17"}).output,
+              HasSubstr(" 0 findings"));
+}
+
+TEST(Partition, SkipsWithTheReasonWhereItCannotRun) {
+  const std::string table =
+      Execute({"tools/cuseam", "matrix", "--strict", "--", kPartition, "8"}).output;
+  EXPECT_THAT(table, testing::AllOf(HasSubstr("needs driver 12.4 (550)"),
+                                    HasSubstr("9 passed, 0 failed, 5 skipped")));
+  EXPECT_EQ(Execute({"tools/cuseam", "run", "--driver", "absent", "--", kPartition, "8"}).exit_code,
+            77);
+}
+
+TEST(Partition, RefusesBadSizes) {
+  for (const char* size : {"0", "200", "-8", "8x", "", "99999999999"}) {
+    EXPECT_EQ(Execute({"tools/cuseam", "run", "--", kPartition, "8", size}).exit_code, 2) << size;
+  }
+}
+
+}  // namespace
+}  // namespace cuseam::test

@@ -1,0 +1,38 @@
+// Internal: counts calls against fault rules.
+
+#ifndef CUSEAM_DRIVER_FAULT_INJECTOR_H_
+#define CUSEAM_DRIVER_FAULT_INJECTOR_H_
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "cuseam/driver/fault_rule.h"
+#include "cuseam/driver/invocation.h"
+
+namespace cuseam::internal {
+
+// Thread-safe.
+class FaultInjector {
+ public:
+  using CurrentDevice = std::function<std::optional<CUdevice>()>;
+
+  FaultInjector(std::vector<FaultRule> rules, CurrentDevice current_device);
+
+  const std::vector<FaultRule>& rules() const { return rules_; }
+
+  // Counts the call. Gives the index of the first rule that fails it.
+  std::optional<std::size_t> Match(const Invocation& call, std::optional<int> rank);
+
+ private:
+  std::optional<CUdevice> DeviceOf(const Invocation& call) const;
+
+  std::vector<FaultRule> rules_;
+  std::vector<std::atomic<std::uint64_t>> selected_;
+  CurrentDevice current_device_;
+};
+
+}  // namespace cuseam::internal
+
+#endif  // CUSEAM_DRIVER_FAULT_INJECTOR_H_

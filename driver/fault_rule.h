@@ -1,0 +1,37 @@
+#ifndef CUSEAM_DRIVER_FAULT_RULE_H_
+#define CUSEAM_DRIVER_FAULT_RULE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "cuseam/driver/entry_point.h"
+#include "cuseam/driver/result.h"
+
+namespace cuseam {
+
+// Which calls to fail, in place of making them.
+struct FaultRule {
+  // "cuMemCreate=OUT_OF_MEMORY", then optionally "@3" or "@3+", ",device=1" and ",rank=1".
+  static Result<FaultRule> Parse(std::string_view text);
+
+  // What Parse takes.
+  std::string ToString() const;
+
+  bool operator==(const FaultRule&) const = default;
+
+  EntryPoint entry = EntryPoint::kInit;  // In any revision.
+  CUresult error = CUDA_ERROR_UNKNOWN;
+  std::uint64_t occurrence = 1;  // Among one process's calls that the rest of the rule selects.
+  bool persistent = true;        // Whether later calls fail too.
+  std::optional<int> device;     // The one that a call names, or else that of the current context.
+  std::optional<int> rank;
+};
+
+// Takes a number, or a name with or without CUDA_ERROR_.
+Result<CUresult> ParseResultCode(std::string_view text);
+
+}  // namespace cuseam
+
+#endif  // CUSEAM_DRIVER_FAULT_RULE_H_

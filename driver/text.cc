@@ -1,0 +1,124 @@
+#include "cuseam/driver/text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <limits>
+#include <numeric>
+
+namespace cuseam::internal {
+namespace {
+
+std::size_t EditDistance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+// 0 if the text does not start with a character.
+std::size_t Utf8Length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return 1;
+  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return 0;
+  char32_t point = lead & (0x7f >> length);
+  for (const char next : text.substr(1, length - 1)) {
+    if ((next & 0xc0) != 0x80) return 0;
+    point = point << 6 | (next & 0x3f);
+  }
+  constexpr char32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
+  const bool is_surrogate = point >= 0xd800 && point <= 0xdfff;
+  return point >= kLeast[length] && point <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+}  // namespace
+
+std::string Fold(std::string_view text) {
+  constexpr std::string_view kSpaces = " \t\r\n";
+  std::string folded;
+  for (const char letter : text) {
+    if (kSpaces.find(letter) != std::string_view::npos) continue;
+    folded += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  }
+  return folded;
+}
+
+std::vector<std::string> Split(std::string_view text, char separator) {
+  std::vector<std::string> items;
+  for (;;) {
+    const std::size_t end = text.find(separator);
+    items.emplace_back(text.substr(0, end));
+    if (end == std::string_view::npos) return items;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::string Join(const std::vector<std::string>& items, std::string_view separator) {
+  std::string joined;
+  for (const std::string& item : items) {
+    if (&item != items.data()) joined += separator;
+    joined += item;
+  }
+  return joined;
+}
+
+std::optional<std::uint64_t> ParseCount(std::string_view text) {
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (text.empty() || end != text.data() + text.size()) return std::nullopt;
+  return error == std::errc() ? count : std::numeric_limits<std::uint64_t>::max();
+}
+
+std::string Quote(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  std::string quoted = "'";
+  for (const char letter : text.substr(0, kLongest)) {
+    quoted += static_cast<unsigned char>(letter) < ' ' ? '?' : letter;
+  }
+  return quoted + (text.size() > kLongest ? "...'" : "'");
+}
+
+std::string_view Nearest(std::string_view text, const std::vector<std::string_view>& names) {
+  constexpr std::size_t kLongerThanAnyName = 100;
+  const std::string folded = Fold(text.substr(0, kLongerThanAnyName));
+  return std::ranges::min(names, {}, [&](auto name) { return EditDistance(folded, Fold(name)); });
+}
+
+std::string Hex(std::uint64_t value) {
+  char digits[16];
+  return "0x" + std::string(digits, std::to_chars(digits, std::end(digits), value, 16).ptr);
+}
+
+std::string JsonString(std::string_view text) {
+  std::string json = "\"";
+  while (!text.empty()) {
+    const std::size_t length = Utf8Length(text);
+    if (length == 0) {
+      json += "\\ufffd";
+    } else if (length == 1 && (text[0] < ' ' || text[0] == '"' || text[0] == '\\')) {
+      json += "\\u00" + Hex(0x100 + text[0]).substr(3);
+    } else {
+      json += text.substr(0, length);
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return json + '"';
+}
+
+std::string ShellWord(std::string_view text) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=@,./:";
+  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) {
+    return std::string(text);
+  }
+  return "'" + Join(Split(text, '\''), "'\\''") + "'";
+}
+
+}  // namespace cuseam::internal

@@ -1,0 +1,73 @@
+#include "cuseam/fake_driver/model/instruments.h"
+
+#include "cuseam/driver/rank.h"
+#include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/lifetime.h"
+
+namespace cuseam::model {
+namespace {
+
+const Device* CurrentDevice(Process& process) {
+  const std::vector<ContextPtr>& stack = ThisThread(process).context_stack;
+  return stack.empty() ? nullptr : stack.back()->device;
+}
+
+}  // namespace
+
+Instruments::Instruments(Process& process, std::optional<int> rank)
+    : process_(process),
+      given_rank_(rank),
+      are_on_(!process.machine.faults.empty() || !process.machine.lost_gpus.empty() ||
+              !process.node->trace_path.empty()) {
+  WatchForks();
+}
+
+Origin Instruments::CountCall(EntryPoint entry) {
+  if (attached_in_ != ForkGeneration()) Attach();
+  if (entry == EntryPoint::kInit) FindRank();  // A program may set its variable itself.
+  return ledger_.CountCall(entry);
+}
+
+void Instruments::Attach() {
+  const std::lock_guard lock(attaching_);
+  if (attached_in_ == ForkGeneration()) return;
+  if (process_.node->file) ledger_.Open(*process_.node->file);
+  faults_.emplace(process_.machine.faults, [this] {
+    const Device* device = CurrentDevice(process_);
+    return device != nullptr ? std::optional(device->ordinal) : std::nullopt;
+  });
+  if (!process_.node->trace_path.empty()) trace_.emplace(process_.node->trace_path);
+  FindRank();
+  attached_in_ = ForkGeneration();
+}
+
+void Instruments::FindRank() {
+  std::optional<int> rank = given_rank_ ? given_rank_ : RankFromEnvironment();
+  if (!rank && process_.node->ranks_forks) rank = PlaceAmongSiblings();
+  rank_ = rank;
+  ledger_.SetRank(rank);
+  if (trace_) trace_->NameProcess(rank);
+}
+
+void Instruments::Disturb(Call& call, const Invocation& invocation, bool& injected) {
+  if (const std::optional<std::size_t> rule = faults_->Match(invocation, rank_)) {
+    ledger_.CountFiring(*rule);
+    injected = true;
+    Fail(faults_->rules()[*rule].error);
+  }
+  CountTowardsLoss(call);
+}
+
+void Instruments::CountTowardsLoss(Call& call) {
+  const Device* device = CurrentDevice(process_);
+  for (const LostGpu& lost : process_.machine.lost_gpus) {
+    if (device == nullptr || device->gpu != lost.gpu ||
+        ledger_.CountCallOnGpu(lost.gpu) < lost.call)
+      continue;
+    for (const auto& [handle, context] : call.ProcessFromAnyThread().contexts.all()) {
+      if (context->device == device) context->sticky_error = kGpuIsLost;
+    }
+  }
+}
+
+}  // namespace cuseam::model

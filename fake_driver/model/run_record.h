@@ -1,0 +1,27 @@
+// All that a run left on its machine, and the report that follows from it.
+
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_RUN_RECORD_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_RUN_RECORD_H_
+
+#include <vector>
+
+#include "cuseam/fake_driver/model/journal.h"
+#include "cuseam/fake_driver/model/ledger.h"
+#include "cuseam/fake_driver/report.h"
+
+namespace cuseam::model {
+
+struct RunRecord {
+  std::vector<JournalEvent> events;
+  std::vector<ProcessLedger> processes;
+  Report report;
+
+  // Of one of the machine's fault rules, in all processes.
+  std::uint64_t Firings(std::size_t rule) const;
+};
+
+RunRecord ReadRun(const MachineDescription& machine, const NodeFile& file, const Journal& journal);
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_RUN_RECORD_H_

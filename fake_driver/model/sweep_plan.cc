@@ -1,0 +1,122 @@
+#include "cuseam/fake_driver/model/sweep_plan.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "cuseam/driver/text.h"
+
+namespace cuseam::model {
+namespace {
+
+// Empty for a call that does not fail on valid arguments.
+std::optional<CUresult> PlausibleError(std::string_view name) {
+  // The first that is part of the name decides.
+  constexpr std::pair<std::string_view, CUresult> kErrors[] = {
+      {"cuGetError", CUDA_SUCCESS},
+      {"cuDriverGetVersion", CUDA_SUCCESS},
+      {"cuInit", CUDA_ERROR_NO_DEVICE},
+      {"cuMulticastAddDevice", CUDA_ERROR_ILLEGAL_STATE},
+      {"Granularity", CUDA_ERROR_NOT_SUPPORTED},
+      {"Split", CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION},
+      {"cuDeviceGet", CUDA_ERROR_INVALID_DEVICE},
+      {"cuMemGetAllocation", CUDA_ERROR_NOT_SUPPORTED},
+      {"cuMemRetain", CUDA_ERROR_NOT_SUPPORTED},
+      {"cuMemExport", CUDA_ERROR_NOT_SUPPORTED},
+      {"cuMemImport", CUDA_ERROR_NOT_SUPPORTED},
+      {"Alloc", CUDA_ERROR_OUT_OF_MEMORY},
+      {"Create", CUDA_ERROR_OUT_OF_MEMORY},
+      {"Retain", CUDA_ERROR_OUT_OF_MEMORY},
+      {"Reserve", CUDA_ERROR_OUT_OF_MEMORY},
+      {"Register", CUDA_ERROR_OUT_OF_MEMORY},
+      {"Load", CUDA_ERROR_OUT_OF_MEMORY},
+      {"Instantiate", CUDA_ERROR_OUT_OF_MEMORY},
+      {"GenerateDesc", CUDA_ERROR_OUT_OF_MEMORY},
+      {"cuMemMap", CUDA_ERROR_OUT_OF_MEMORY},
+      {"cuMemSetAccess", CUDA_ERROR_OUT_OF_MEMORY},
+      {"cuMulticastBind", CUDA_ERROR_OUT_OF_MEMORY},
+      {"cuIpcOpen", CUDA_ERROR_MAP_FAILED},
+      {"", CUDA_ERROR_LAUNCH_FAILED},  // Almost any call may report that an earlier kernel faulted.
+  };
+  const auto* const row = std::ranges::find_if(
+      kErrors, [&](const auto& entry) { return name.find(entry.first) != std::string_view::npos; });
+  return row->second != CUDA_SUCCESS ? std::optional(row->second) : std::nullopt;
+}
+
+// Handles and occurrences shift from run to run. These do not.
+auto IdentityOf(const Leak& leak) { return std::tuple(leak.call, leak.size, leak.rank); }
+
+std::vector<Leak> NewLeaks(const RunRecord& baseline, const RunRecord& run, EntryPoint failed,
+                           std::uint64_t firings) {
+  const std::vector<HandleKind> released = KindsReleasedBy(failed);
+  std::map<std::string, std::uint64_t> excused_kinds;
+  for (const HandleKind kind : released) {
+    // A context would have taken its contents with it, and one unmap may cover many mappings.
+    if (firings > 0 && (kind == HandleKind::kPrimaryContext || kind == HandleKind::kContext ||
+                        kind == HandleKind::kGreenContext)) {
+      return {};
+    }
+    excused_kinds[NameOf(kind)] =
+        kind == HandleKind::kMapping && firings > 0 ? UINT64_MAX : firings;
+  }
+  std::map<decltype(IdentityOf(Leak())), std::uint64_t> known;
+  for (const Leak& leak : baseline.report.leaks) ++known[IdentityOf(leak)];
+
+  const auto take = [](std::uint64_t& allowance) { return allowance > 0 && allowance-- > 0; };
+  std::vector<Leak> leaks;
+  for (const Leak& leak : run.report.leaks) {
+    if (!take(known[IdentityOf(leak)]) && !take(excused_kinds[leak.kind])) leaks.push_back(leak);
+  }
+  return leaks;
+}
+
+}  // namespace
+
+std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_of_each) {
+  std::map<std::pair<int, std::size_t>, std::uint64_t> calls;  // By rank and entry point.
+  for (const auto& [record, handles] : baseline.processes) {
+    for (std::size_t entry = 0; entry < kEntryPointCount; ++entry) {
+      std::uint64_t& most = calls[{record.rank, entry}];
+      most = std::max(most, std::min(record.calls[entry], most_of_each));
+    }
+  }
+
+  std::vector<FaultRule> rules;
+  for (const auto& [key, count] : calls) {
+    const auto [rank, entry] = key;
+    const std::optional<CUresult> error = PlausibleError(kEntryPoints[entry].name);
+    for (std::uint64_t occurrence = 1; error && occurrence <= count; ++occurrence) {
+      for (const bool persistent : {false, true}) {
+        rules.push_back({static_cast<EntryPoint>(entry), *error, occurrence, persistent,
+                         std::nullopt,
+                         rank != ProcessRecord::kNoRank ? std::optional(rank) : std::nullopt});
+      }
+    }
+  }
+  return rules;
+}
+
+std::optional<std::string> FindHarm(const RunRecord& baseline, const RunRecord& run,
+                                    const FaultRule& rule, std::size_t rule_count) {
+  for (const auto& [kind, label] :
+       {std::pair(EventKind::kCrash, "crash: "), std::pair(EventKind::kHang, "hang: "),
+        std::pair(EventKind::kMisuse, "misuse: ")}) {
+    for (const JournalEvent& event : run.events) {
+      if (event.kind == kind && std::ranges::count(baseline.events, event) == 0)
+        return label + event.subject;
+    }
+  }
+  const Report leaked{NewLeaks(baseline, run, rule.entry, run.Firings(rule_count - 1))};
+  if (leaked.leaks.empty()) return std::nullopt;
+  return internal::Join(leaked.Summary(), "; ");
+}
+
+void DropRepeats(std::map<std::size_t, std::string>& findings) {
+  const auto kind = [](const std::string& finding) { return finding.substr(0, finding.find(':')); };
+  std::erase_if(findings, [&](const auto& entry) {
+    const auto once = entry.first % 2 == 1 ? findings.find(entry.first - 1) : findings.end();
+    return once != findings.end() && kind(once->second) == kind(entry.second);
+  });
+}
+
+}  // namespace cuseam::model

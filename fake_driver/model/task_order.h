@@ -1,0 +1,55 @@
+// The schedules: which work that could run does, and when.
+
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_TASK_ORDER_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_TASK_ORDER_H_
+
+#include <random>
+#include <vector>
+
+#include "cuseam/fake_driver/model/task.h"
+#include "cuseam/fake_driver/profiles/machine.h"
+
+namespace cuseam::model {
+
+class TaskOrder {
+ public:
+  using Clock = Task::Clock;
+
+  explicit TaskOrder(const MachineDescription& machine);
+
+  bool is_eager() const { return schedule_ == ScheduleKind::kEager; }
+  bool holds_any() const { return !held_.empty(); }
+  Clock::duration idle_period() const { return idle_period_; }
+
+  // Notes that a stream was given work. True if that is to be demanded at once.
+  bool OnQueued();
+
+  // Holds a task that could run.
+  void Hold(Task& task);
+
+  // The next to run, which is then no longer held. Null if there is none.
+  Task* TakeNext(bool only_demanded);
+
+  // When no work has been queued for the idle period, or some has been held for ten times that.
+  Clock::time_point FlushTime() const;
+
+ private:
+  struct Held {
+    Task* task;
+    Clock::time_point since;
+  };
+
+  ScheduleKind schedule_;
+  Clock::duration idle_period_;
+  std::minstd_rand random_;
+  std::vector<Held> held_;  // Oldest first.
+  Clock::time_point last_queued_;
+};
+
+inline Task::Clock::duration Seconds(double seconds) {
+  return std::chrono::ceil<Task::Clock::duration>(std::chrono::duration<double>(seconds));
+}
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_TASK_ORDER_H_

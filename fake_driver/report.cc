@@ -1,0 +1,45 @@
+#include "cuseam/fake_driver/report.h"
+
+#include <algorithm>
+
+#include "cuseam/driver/text.h"
+
+namespace cuseam {
+
+std::string Leak::ToString() const {
+  return kind + " " + internal::Hex(handle) +
+         (size > 0 ? " (" + std::to_string(size) + " bytes)" : "") + " from " + call + "@" +
+         std::to_string(occurrence) + (rank ? " on rank " + std::to_string(*rank) : "");
+}
+
+bool Report::clean() const {
+  return leaks.empty() && misuse.empty() && hangs.empty() && unmodelled.empty() &&
+         skipped_kernels.empty();
+}
+
+std::vector<std::string> Report::Summary() const {
+  std::vector<std::pair<const Leak*, std::size_t>> groups;
+  for (const Leak& leak : leaks) {
+    const auto alike =
+        std::ranges::find(groups, leak.call, [](const auto& group) { return group.first->call; });
+    ++(alike != groups.end() ? *alike : groups.emplace_back(&leak, 0)).second;
+  }
+
+  std::vector<std::string> lines;
+  lines.reserve(groups.size());
+  for (const auto& [first, count] : groups) {
+    lines.push_back(
+        "leak: " + first->ToString() +
+        (count > 1 ? ", and " + std::to_string(count - 1) + " more from that call" : ""));
+  }
+  for (const std::string& what : misuse) lines.push_back("misuse: " + what);
+  for (const std::string& what : hangs) lines.push_back("hang: " + what);
+  for (const std::string& what : unmodelled) lines.push_back("not modelled: " + what);
+  for (const auto& [kernel, launches] : skipped_kernels) {
+    lines.push_back("skipped kernel: " + kernel + " x" + std::to_string(launches));
+  }
+  for (const std::string& rule : unfired_rules) lines.push_back("rule never fired: " + rule);
+  return lines;
+}
+
+}  // namespace cuseam

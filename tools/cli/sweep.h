@@ -1,0 +1,25 @@
+#ifndef CUSEAM_TOOLS_CLI_SWEEP_H_
+#define CUSEAM_TOOLS_CLI_SWEEP_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cuseam/fake_driver/profiles/machine.h"
+#include "cuseam/tools/cli/supervisor.h"
+
+namespace cuseam::cli {
+
+struct SweepOptions {
+  std::optional<std::string> jobs;
+  std::optional<std::string> limit;
+  std::vector<std::string>
+      run_words;  // "cuseam run" and the machine's options, as they were given.
+};
+
+// `cuseam sweep`. Gives the exit status.
+Result<int> Sweep(MachineDescription machine, const SweepOptions& options, const Command& command);
+
+}  // namespace cuseam::cli
+
+#endif  // CUSEAM_TOOLS_CLI_SWEEP_H_
