@@ -102,10 +102,13 @@ class KernelLaunch {
     const auto start = std::chrono::steady_clock::now();
     while (!is_met(flag.load())) {
       if (std::chrono::steady_clock::now() - start >= timeout) return false;
-      StopUnless(launch_.pause(&launch_) != 0);
+      Pause();
     }
     return true;
   }
+
+  // Lets other streams run for a moment. Call it in each turn of a loop that waits.
+  void Pause() const { StopUnless(launch_.pause(&launch_) != 0); }
 
   [[noreturn]] void Fault(int error, const char* reason) const {
     launch_.fault(&launch_, error, reason);

@@ -15,8 +15,8 @@ class SmSource {
   SmSource(IDriver& driver, CUdevice device) : driver_(&driver), device_(device) {}
 
   // The context need last only until the call that is given this returns.
-  SmSource(const GreenContext& context)
-      : parent_(&context) {}  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  SmSource(const GreenContext& context) : parent_(&context) {}
 
  private:
   friend struct internal::GreenAccess;

@@ -33,5 +33,28 @@ TEST(Partition, RefusesBadSizes) {
   }
 }
 
+constexpr char kAllReduce[] = "docs/examples/all_reduce";
+
+TEST(AllReduce, ChoosesMultimemWhereThereIsMulticast) {
+  const auto run = [](const char* gpus, const char* ranks) {
+    const Finished finished = Execute(
+        {"tools/cuseam", "run", "--strict", "--gpus", gpus, "--", kAllReduce, "--ranks", ranks});
+    EXPECT_EQ(finished.exit_code, 0) << finished.errors;
+    return finished.output;
+  };
+  EXPECT_EQ(run("8xH100", "8"), "algorithm: multimem\n");
+  EXPECT_EQ(run("2xB200", "2"), "algorithm: multimem\n");
+  EXPECT_EQ(run("2xA100", "3"), "algorithm: two_shot\n");
+  EXPECT_EQ(run("1xL4", "1"), "algorithm: two_shot\n");
+}
+
+TEST(AllReduce, RunsFromDriver12AndSaysSoBefore) {
+  const std::string table =
+      Execute({"tools/cuseam", "matrix", "--gpus", "2", "--", kAllReduce}).output;
+  EXPECT_THAT(table, testing::AllOf(HasSubstr("needs driver 12.0 (525)"),
+                                    HasSubstr("13 passed, 0 failed, 1 skipped")));
+  EXPECT_EQ(Execute({kAllReduce, "--ranks", "9"}).exit_code, 2);
+}
+
 }  // namespace
 }  // namespace cuseam::test

@@ -85,7 +85,8 @@ void Print(const char* text) {
   for (; *environment != nullptr; ++environment) {
     for (Rule& rule : rules) {
       const char* value = After(*environment, rule.redirect.variable);
-      if (value == nullptr || *value++ != '=') continue;
+      if (value != nullptr) value = After(value, "=");
+      if (value == nullptr) continue;
       rule.active = true;
       for (std::size_t i = 0; i < PATH_MAX - 1 && value[i] != '\0'; ++i) rule.target[i] = value[i];
     }

@@ -26,7 +26,9 @@ void Back(Process& process, Pool& pool, CUdeviceptr base, std::size_t size) {
 void CountUsers(Pool& pool, CUdeviceptr base, std::size_t size, int change) {
   if (size == 0) return;
   ForEachChunk(pool, base, size, [&](CUdeviceptr chunk) {
-    if ((pool.chunk_users[chunk] += change) == 0) {
+    int& users = pool.chunk_users[chunk];
+    users += change;
+    if (users == 0) {
       pool.idle_chunks.insert(chunk);
     } else {
       pool.idle_chunks.erase(chunk);

@@ -17,6 +17,7 @@ Process::~Process() {
   ledger.Close();  // What is freed below was leaked.
   // Contexts, streams and captures point at each other.
   const auto all_contexts = contexts.all();
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): any order will do.
   for (const auto& [handle, context] : all_contexts) {
     if (context->alive) DeactivateContext(*this, *context);
   }

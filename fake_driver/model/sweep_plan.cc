@@ -62,7 +62,11 @@ std::vector<Leak> NewLeaks(const RunRecord& baseline, const RunRecord& run, Entr
   std::map<decltype(IdentityOf(Leak())), std::uint64_t> known;
   for (const Leak& leak : baseline.report.leaks) ++known[IdentityOf(leak)];
 
-  const auto take = [](std::uint64_t& allowance) { return allowance > 0 && allowance-- > 0; };
+  const auto take = [](std::uint64_t& allowance) {
+    if (allowance == 0) return false;
+    --allowance;
+    return true;
+  };
   std::vector<Leak> leaks;
   for (const Leak& leak : run.report.leaks) {
     if (!take(known[IdentityOf(leak)]) && !take(excused_kinds[leak.kind])) leaks.push_back(leak);

@@ -35,7 +35,7 @@ inline constexpr std::size_t kLargestInstantTransfer = kMiB;
 // without the process's lock if they are many.
 template <class Prepare>
 void SubmitTransfer(Call& call, const StreamPtr& stream, CUgraphNodeType type, Shape shape,
-                    std::vector<AddressRange> uses, bool blocks, Prepare prepare) {
+                    std::initializer_list<AddressRange> uses, bool blocks, Prepare prepare) {
   const bool large = shape.width * shape.height > kLargestInstantTransfer;
   auto run = [large, prepare = std::move(prepare)](Execution& execution) {
     const auto move_bytes = prepare(execution.process.addresses);
@@ -50,7 +50,7 @@ void SubmitTransfer(Call& call, const StreamPtr& stream, CUgraphNodeType type, S
              {.type = type,
               .run = std::move(run),
               .runs = in_background ? Work::Runs::kOnCopyEngine : Work::Runs::kAtOnce,
-              .purpose = {.uses = std::move(uses)}});
+              .purpose = {.uses = uses}});
   if (blocks && task != nullptr) WaitFor(call, stream->context, task);
 }
 

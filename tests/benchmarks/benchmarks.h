@@ -11,6 +11,8 @@ void AddHarnessBenchmarks();
 
 void AddGreenContextBenchmarks();
 
+void AddSymmMemBenchmarks();
+
 }  // namespace cuseam
 
 #endif  // CUSEAM_TESTS_BENCHMARKS_BENCHMARKS_H_

@@ -32,6 +32,12 @@ constexpr Target kTargets[] = {
     {"green_p99_us/beside", "green_p99_us/idle", true, 1.2},
     {"green_create_us/ours", "green_create_us/pytorch", true, 1},
     {"pool_calls_and_news", nullptr, true, 0},
+    {"symm_us/pytorch/2KiB", "symm_us/processes/2KiB", false, 20},
+    {"symm_us/pytorch/2MiB", "symm_us/processes/2MiB", false, 20},
+    {"symm_us/pytorch/64MiB", "symm_us/processes/64MiB", false, 15},
+    {"symm_us/processes/rendezvous", "symm_us/pytorch/rendezvous", true, 1},
+    {"symm_us/copy", "symm_us/partitions/64MiB", false, 0.85},
+    {"symm_us/partitions/2KiB", "symm_us/partitions/empty", true, 3},
 };
 
 class MedianReporter : public benchmark::BenchmarkReporter {
@@ -45,14 +51,14 @@ class MedianReporter : public benchmark::BenchmarkReporter {
     for (const Run& run : runs) {
       const std::string& name = run.run_name.function_name;
       if (!run.skip_message.empty() && run.repetition_index == 0) {
-        std::printf("%-22s skipped: %s\n", name.c_str(), run.skip_message.c_str());
+        std::printf("%-30s skipped: %s\n", name.c_str(), run.skip_message.c_str());
       }
       const bool ran_once = run.repetitions == 1 && run.skip_message.empty();
       if (run.aggregate_name != "median" && !ran_once) continue;
       const auto figure = run.counters.find("figure");
       const bool is_time = figure == run.counters.end();
       medians_[name] = is_time ? run.GetAdjustedRealTime() : figure->second.value;
-      std::printf("%-22s %14.3f%s\n", name.c_str(), medians_[name], is_time ? " ns" : "");
+      std::printf("%-30s %14.3f%s\n", name.c_str(), medians_[name], is_time ? " ns" : "");
     }
   }
 
@@ -62,12 +68,12 @@ class MedianReporter : public benchmark::BenchmarkReporter {
     for (const auto& [numerator, denominator, at_most, bound] : kTargets) {
       const std::string name = numerator + (denominator ? std::string(" : ") + denominator : "");
       if (!medians_.contains(numerator) || (denominator && !medians_.contains(denominator))) {
-        std::printf("%-42s skipped\n", name.c_str());
+        std::printf("%-58s skipped\n", name.c_str());
         continue;
       }
       const double figure = medians_[numerator] / (denominator ? medians_[denominator] : 1);
       const bool met = at_most ? figure <= bound : figure >= bound;
-      std::printf("%-42s %8.3f  %s %-5g %s\n", name.c_str(), figure, at_most ? "<=" : ">=", bound,
+      std::printf("%-58s %8.3f  %s %-5g %s\n", name.c_str(), figure, at_most ? "<=" : ">=", bound,
                   met ? "met" : "MISSED");
       all_met &= met;
     }
@@ -86,6 +92,7 @@ int main(int argc, char** argv) {
   cuseam::AddBenchmarks();
   cuseam::AddHarnessBenchmarks();
   cuseam::AddGreenContextBenchmarks();
+  cuseam::AddSymmMemBenchmarks();
   MedianReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   std::printf("\n");

@@ -95,10 +95,14 @@ Child::Child(const std::function<void(const Channel&)>& body) {
   if (process_ == 0) _exit(RunAndReport([&] { body(channel()); }));
 }
 
+int Child::Wait() {
+  close(socket_);
+  return WaitFor(std::exchange(process_, 0));
+}
+
 void Child::Join() {
   if (process_ == 0) return;
-  close(socket_);
-  EXPECT_EQ(WaitFor(std::exchange(process_, 0)), 0) << "the child failed";
+  EXPECT_EQ(Wait(), 0) << "the child failed";
 }
 
 void Child::Kill() {

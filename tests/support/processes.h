@@ -70,6 +70,9 @@ class Child {
   void Join();
   void Kill();
 
+  // As Join, but it expects nothing. Gives the exit code, or minus the signal.
+  int Wait();
+
  private:
   pid_t process_;
   int socket_;

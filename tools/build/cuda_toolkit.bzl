@@ -1,6 +1,6 @@
-"""NVIDIA's headers and assembler, from the toolkit that CUDA_HOME names.
+"""NVIDIA's headers and compiler, from the toolkit that CUDA_HOME names.
 
-CUSEAM_KERNEL_TOOLS may name another toolkit for the assembler.
+CUSEAM_KERNEL_TOOLS may name another toolkit for the compiler.
 """
 
 _BUILD = """
@@ -8,7 +8,7 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 
 package(default_visibility = ["//visibility:public"])
 
-exports_files(["bin/fatbinary", "bin/ptxas"])
+exports_files(["bin/fatbinary", "bin/nvcc", "bin/ptxas"])
 
 cc_library(
     name = "driver_headers",

@@ -45,6 +45,11 @@ Result<fs::path> FindLibraries() {
                      ". Keep the archive's bin and lib folders together");
 }
 
+fs::path ShippedStandIns(const fs::path& folder) {
+  constexpr char kName[] = "libcuseam_stand_ins.so";
+  return folder.filename() == "abi" ? folder.parent_path() / "stand_ins" / kName : folder / kName;
+}
+
 Result<internal::Descriptor> FileInMemory(const std::string& content) {
   internal::Descriptor file(memfd_create("cuseam", MFD_CLOEXEC));
   if (file && std::cmp_equal(write(file.get(), content.data(), content.size()), content.size())) {
@@ -73,7 +78,9 @@ Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machin
   CUSEAM_ASSIGN_OR_RETURN(const fs::path folder, FindLibraries());
   CUSEAM_ASSIGN_OR_RETURN(model::NodeFile node, model::CreateNodeFile());
   FakeEnvironment environment(machine, std::move(node));
-  environment.changes_ = {{abi::kMachineVariable, FormatMachineFile(machine)},
+  MachineDescription complete = machine;
+  complete.stand_ins.push_back(ShippedStandIns(folder));  // Last, so that a user's come first.
+  environment.changes_ = {{abi::kMachineVariable, FormatMachineFile(complete)},
                           {abi::kNodeVariable, environment.node_.SharedPath()},
                           {abi::kJournalVariable, environment.journal_.path()},
                           {abi::kTraceVariable, watching.trace_path},
