@@ -23,7 +23,8 @@ TEST(Dist, RunsFromAPathWithSpacesAndNamesNoPathOfTheBuild) {
           .output,
       "reserved 16 SMs, leaving 116\n");
   for (const char* file : {"include/cuseam/driver/real_driver.h", "include/tl/expected.hpp",
-                           "lib/libcuseam_driver.a", "share/doc/cuseam/README.md"}) {
+                           "include/cuseam/driver/entry_points.inc", "lib/libcuseam_driver.a",
+                           "share/doc/cuseam/README.md"}) {
     EXPECT_TRUE(std::filesystem::exists(root + "/" + file)) << file;
   }
   EXPECT_EQ(Execute({"grep", "-rlE", "/toolchain-[0-9a-f]{12}|/execroot/", root}).output, "");

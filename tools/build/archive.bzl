@@ -46,7 +46,9 @@ def _archive(ctx):
 
     # Those of a cc_library are under include_prefix, and those of a dependency under "include".
     for target, folder in ctx.attr.headers.items():
-        for file in target[CcInfo].compilation_context.direct_public_headers:
+        context = target[CcInfo].compilation_context
+        tables = [file for file in context.headers.to_list() if file.extension == "inc" and file.owner == target.label]
+        for file in context.direct_public_headers + tables:
             if "/_virtual_includes/" in file.path:
                 places[folder + "/" + file.path.split("/_virtual_includes/")[1].split("/", 1)[1]] = file
             elif "/include/" in file.path:
