@@ -8,7 +8,7 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 
 package(default_visibility = ["//visibility:public"])
 
-exports_files(["bin/fatbinary", "bin/nvcc", "bin/ptxas"])
+exports_files(["bin/fatbinary", "bin/nvcc", "bin/ptxas", "lib/libcudart_static.a"])
 
 cc_library(
     name = "driver_headers",
@@ -28,7 +28,9 @@ def _cuda_toolkit(ctx):
     for include in ["include", "targets/x86_64-linux/include", "targets/sbsa-linux/include"]:
         if ctx.path("{}/{}/cuda.h".format(home, include)).exists:
             ctx.symlink("{}/{}".format(home, include), "include")
-            ctx.symlink((ctx.os.environ.get("CUSEAM_KERNEL_TOOLS") or home) + "/bin", "bin")
+            tools = ctx.os.environ.get("CUSEAM_KERNEL_TOOLS") or home
+            ctx.symlink(tools + "/bin", "bin")
+            ctx.symlink(tools + ("/lib64" if ctx.path(tools + "/lib64").exists else "/lib"), "lib")
             ctx.file("BUILD.bazel", _BUILD)
             return
     fail("cuda.h is not under {}. Set CUDA_HOME to a CUDA toolkit, or build with tools/bazel.".format(home))

@@ -209,7 +209,7 @@ TEST(Usage, BadInputGetsStatusTwoAndOneLineAndRunsNothing) {
       {{"matrix", "--jobs", "0"}, "from 1 to"},
       {{"matrix", "--junit", "/no/such/folder.xml"}, "--junit: "},
       {{"list", "kernels"}, "releases, gpus and entry-points"},
-      {{"walk"}, "run, matrix, sweep and list"},
+      {{"walk"}, "run, matrix, sweep, audit"},
       {{"run", "--fail", "cuMemCraete=2"}, "The nearest is cuMemCreate"},
       {{"run", "--fail", "cuMemCreate=OUT_OF_MEM"}, "The nearest is OUT_OF_MEMORY"},
       {{"run", "--fail", "cuMemCreate"}, "is not a rule such as"},

@@ -18,6 +18,9 @@
 #include "cuseam/tools/cli/matrix.h"
 #include "cuseam/tools/cli/run.h"
 #include "cuseam/tools/cli/sweep.h"
+#include "cuseam/tools/inspect/audit.h"
+#include "cuseam/tools/inspect/doctor.h"
+#include "cuseam/tools/inspect/record.h"
 
 namespace cuseam::cli {
 namespace {
@@ -50,6 +53,7 @@ struct Arguments {
   RunOptions run;
   MatrixOptions matrix;
   SweepOptions sweep;
+  inspect::AuditOptions audit;
   std::string topic;
   Command command;
 };
@@ -109,10 +113,18 @@ std::vector<std::string> WordsOfRun(const Arguments& arguments) {
 }
 
 Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
-  if (subcommand == "list") {
-    CUSEAM_ASSIGN_OR_RETURN(const std::string text, List(arguments.topic));
-    std::cout << text;
+  if (subcommand == "list" || subcommand == "record") {
+    CUSEAM_ASSIGN_OR_RETURN(const std::string text,
+                            subcommand == "list" ? List(arguments.topic) : inspect::Record());
+    if (!(std::cout << text << std::flush)) return BadArgument("cannot write to standard output");
     return 0;
+  }
+  if (subcommand == "doctor") return inspect::Doctor(std::cout) ? 0 : kExitFinding;
+  if (subcommand == "audit") {
+    std::ranges::copy(arguments.command, std::back_inserter(arguments.audit.paths));
+    return inspect::Audit(arguments.audit).map([](bool passed) {
+      return passed ? 0 : kExitFinding;
+    });
   }
   CUSEAM_ASSIGN_OR_RETURN(const MachineDescription machine, BuildMachine(arguments));
   if (arguments.command.empty()) {
@@ -173,6 +185,14 @@ Result<int> Main(std::vector<std::string> words) {
       .add_option("--limit", arguments.sweep.limit,
                   "Fail only the first N calls of each entry point")
       ->option_text("N");
+  CLI::App& audit =
+      *app.add_subcommand("audit", "Find the oldest driver that can load each binary");
+  audit.add_option("binaries", arguments.audit.paths, "ELF files, or folders of them");
+  audit.add_option("--min-driver", arguments.audit.min_driver, "Fail if one needs a newer driver")
+      ->option_text("RELEASE");
+  audit.add_flag("--json", arguments.audit.json, "Print JSON");
+  app.add_subcommand("doctor", "Say which features work on this machine, and why not");
+  app.add_subcommand("record", "Print this machine as a machine file");
   app.add_subcommand("list", "List releases, gpus or entry-points")
       ->add_option("topic", arguments.topic);
 
@@ -188,7 +208,7 @@ Result<int> Main(std::vector<std::string> words) {
   if (app.get_subcommands().empty()) {
     return BadArgument(
         (extras.empty() ? "no subcommand" : "unknown subcommand " + internal::Quote(extras[0])) +
-        ". The subcommands are run, matrix, sweep and list");
+        ". The subcommands are run, matrix, sweep, audit, doctor, record and list");
   }
   const std::string subcommand = app.get_subcommands().front()->get_name();
   if (!extras.empty()) {
