@@ -142,6 +142,7 @@ TEST(FakeDriver, ManyThreadsShareOneContext) {
   Session session(Fake());
   const std::size_t free = session.FreeMemory();
   std::vector<std::jthread> threads;
+  threads.reserve(8);
   for (unsigned id = 0; id < 8; ++id) {
     threads.emplace_back([&, id] {
       Must(session.cu.CtxSetCurrent(session.primary));

@@ -51,7 +51,7 @@ Result<std::shared_ptr<symm::MemoryState>> Share(const std::shared_ptr<GroupStat
                           agreement.Gather(symm::Step::kOffer, OfferOf(*group, buffer)));
   CUSEAM_RETURN_IF_ERROR(CompareOffers(offers.values));
 
-  const auto memory = std::make_shared<symm::MemoryState>();
+  auto memory = std::make_shared<symm::MemoryState>();
   memory->group = group;
   memory->size = buffer.size;
   CUSEAM_ASSIGN_OR_RETURN(memory->region,

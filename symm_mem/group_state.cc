@@ -11,7 +11,7 @@ static_assert(sizeof(Workspace) <= GroupState::kScratchOffset);
 Result<std::shared_ptr<GroupState>> GroupState::Create(
     IDriver& driver, std::unique_ptr<IBootstrap> bootstrap, const GroupOptions& options,
     const std::vector<std::optional<unsigned>>* nvlinks) {
-  const auto group = std::make_shared<GroupState>();
+  auto group = std::make_shared<GroupState>();
   group->options_ = options;
   // A bad timeout is refused by all ranks together, a step later.
   const bool is_usable =

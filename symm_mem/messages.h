@@ -23,7 +23,7 @@ template <class T>
 std::optional<T> Decode(std::string_view bytes) {
   if (bytes.size() != sizeof(T)) return std::nullopt;
   T value;
-  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 

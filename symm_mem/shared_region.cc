@@ -68,7 +68,7 @@ Result<std::shared_ptr<SharedRegion>> SharedRegion::Create(
                             return Export(driver, physical->handle.get(), physical->type);
                           })));
 
-  const auto region = std::make_shared<SharedRegion>();
+  auto region = std::make_shared<SharedRegion>();
   region->ours_ = *ours;
   const auto map_all = [&]() -> Result<> {
     const Physical& physical = region->ours();

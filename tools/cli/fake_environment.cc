@@ -36,7 +36,7 @@ Result<fs::path> FindLibraries() {
   std::error_code ignored;
   const fs::path root = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
   for (const char* place : {"lib/cuseam", "fake_driver/abi"}) {  // The archive, and Bazel's output.
-    const fs::path folder = root / place;
+    fs::path folder = root / place;
     if (!fs::exists(folder / kAuditModule, ignored)) continue;
     if (folder.native().find(':') == std::string::npos) return folder;
     return BadArgument("the loader cannot take a path with a colon: move " + root.native());

@@ -39,7 +39,7 @@ struct Exit {
 // A process has one at a time, and no other threads.
 class Supervisor {
  public:
-  explicit Supervisor(std::initializer_list<int> signals);
+  Supervisor(std::initializer_list<int> signals);
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
   ~Supervisor() { sigprocmask(SIG_SETMASK, &inherited_mask_, nullptr); }
