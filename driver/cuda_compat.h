@@ -13,28 +13,28 @@ namespace cuseam::internal {
 inline constexpr int kToolkitVersion = CUDA_VERSION;
 }  // namespace cuseam::internal
 
-// NOLINTBEGIN: the names are NVIDIA's.
+// NOLINTBEGIN: the names are NVIDIA's. So are the tags, so that objects built on any toolkit link.
 #if CUDA_VERSION < 12010
-struct CUmulticastObjectProp {
+typedef struct CUmulticastObjectProp_st {
   unsigned numDevices;
   size_t size;
   unsigned long long handleTypes;
   unsigned long long flags;
-};
-enum CUmulticastGranularity_flags : unsigned {
+} CUmulticastObjectProp;
+typedef enum CUmulticastGranularity_flags_enum : unsigned {
   CU_MULTICAST_GRANULARITY_MINIMUM = 0,
   CU_MULTICAST_GRANULARITY_RECOMMENDED = 1,
-};
+} CUmulticastGranularity_flags;
 #define CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED static_cast<CUdevice_attribute>(132)
 #endif
 
 #if CUDA_VERSION < 12030
-struct CUgraphEdgeData {
+typedef struct CUgraphEdgeData_st {
   unsigned char from_port, to_port, type, reserved[5];
-};
-struct CUmemFabricHandle {
+} CUgraphEdgeData;
+typedef struct CUmemFabricHandle_st {
   unsigned char data[64];
-};
+} CUmemFabricHandle;
 #define CU_MEM_HANDLE_TYPE_FABRIC static_cast<CUmemAllocationHandleType>(8)
 #define CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED static_cast<CUdevice_attribute>(128)
 #endif
@@ -43,42 +43,45 @@ struct CUmemFabricHandle {
 using CUgreenCtx = struct CUgreenCtx_st*;
 using CUdevResourceDesc = struct CUdevResourceDesc_st*;
 enum CUdevResourceType : unsigned { CU_DEV_RESOURCE_TYPE_INVALID = 0, CU_DEV_RESOURCE_TYPE_SM = 1 };
-struct CUdevSmResource {
+typedef struct CUdevSmResource_st {
   unsigned smCount;
-};
-struct CUdevResource {
+} CUdevSmResource;
+typedef struct CUdevResource_st {
   CUdevResourceType type;
   unsigned char _internal_padding[92];
   union {
     CUdevSmResource sm;
     unsigned char _oversize[48];
   };
-};
+} CUdevResource;
 #define CU_GREEN_CTX_DEFAULT_STREAM 1u
 #define CUDA_ERROR_INVALID_RESOURCE_TYPE static_cast<CUresult>(914)
 #define CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION static_cast<CUresult>(915)
 #endif
 
 #if CUDA_VERSION < 12050
-struct CUctxCreateParams {
+typedef struct CUctxCreateParams_st {
   CUexecAffinityParam* execAffinityParams;
   int numExecAffinityParams;
   void* cigParams;
-};
+} CUctxCreateParams;
 #define CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING 1u
 #define CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE 2u
 #endif
 
 #if CUDA_VERSION < 12090
-enum CUlogLevel : unsigned { CU_LOG_LEVEL_ERROR = 0, CU_LOG_LEVEL_WARNING = 1 };
+typedef enum CUlogLevel_enum : unsigned {
+  CU_LOG_LEVEL_ERROR = 0,
+  CU_LOG_LEVEL_WARNING = 1
+} CUlogLevel;
 using CUlogsCallbackHandle = struct CUlogsCallbackEntry_st*;
 using CUlogsCallback = void (*)(void* data, CUlogLevel level, char* message, size_t length);
 #endif
 
 #if CUDA_VERSION < 13010
-struct CU_DEV_SM_RESOURCE_GROUP_PARAMS {
+typedef struct CU_DEV_SM_RESOURCE_GROUP_PARAMS_st {
   unsigned smCount, coscheduledSmCount, preferredCoscheduledSmCount, flags, reserved[12];
-};
+} CU_DEV_SM_RESOURCE_GROUP_PARAMS;
 #define CU_DEV_SM_RESOURCE_GROUP_BACKFILL 1u
 #define CU_DEV_RESOURCE_TYPE_WORKQUEUE_CONFIG static_cast<CUdevResourceType>(1000)
 #define CU_DEV_RESOURCE_TYPE_WORKQUEUE static_cast<CUdevResourceType>(10000)

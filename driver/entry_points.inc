@@ -429,6 +429,34 @@ CUSEAM_STREAM_ROW(GraphLaunch, cuGraphLaunch, 10000, cuGraphLaunch, 10000, ptsz,
     (CUgraphExec executable, CUstream stream), (executable, stream))
 CUSEAM_ROW(GraphExecDestroy, cuGraphExecDestroy, 10000, cuGraphExecDestroy,
     (CUgraphExec executable), (executable))
+CUSEAM_ROW(GraphAddEmptyNode, cuGraphAddEmptyNode, 10000, cuGraphAddEmptyNode,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count),
+    (node, graph, dependencies, count))
+CUSEAM_ROW(GraphAddEventRecordNode, cuGraphAddEventRecordNode, 11010, cuGraphAddEventRecordNode,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
+     CUevent event),
+    (node, graph, dependencies, count, event))
+CUSEAM_ROW(GraphAddEventWaitNode, cuGraphAddEventWaitNode, 11010, cuGraphAddEventWaitNode,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
+     CUevent event),
+    (node, graph, dependencies, count, event))
+CUSEAM_ROW(GraphAddDependencies, cuGraphAddDependencies, 10000, cuGraphAddDependencies,
+    (CUgraph graph, const CUgraphNode* from, const CUgraphNode* to, size_t count),
+    (graph, from, to, count))
+CUSEAM_ROW(GraphDebugDotPrint, cuGraphDebugDotPrint, 11030, cuGraphDebugDotPrint,
+    (CUgraph graph, const char* path, unsigned flags), (graph, path, flags))
+CUSEAM_ROW(UserObjectCreate, cuUserObjectCreate, 11030, cuUserObjectCreate,
+    (CUuserObject* object, void* data, CUhostFn destroy, unsigned references, unsigned flags),
+    (object, data, destroy, references, flags))
+CUSEAM_ROW(UserObjectRetain, cuUserObjectRetain, 11030, cuUserObjectRetain,
+    (CUuserObject object, unsigned count), (object, count))
+CUSEAM_ROW(UserObjectRelease, cuUserObjectRelease, 11030, cuUserObjectRelease,
+    (CUuserObject object, unsigned count), (object, count))
+CUSEAM_ROW(GraphRetainUserObject, cuGraphRetainUserObject, 11030, cuGraphRetainUserObject,
+    (CUgraph graph, CUuserObject object, unsigned count, unsigned flags),
+    (graph, object, count, flags))
+CUSEAM_ROW(GraphReleaseUserObject, cuGraphReleaseUserObject, 11030, cuGraphReleaseUserObject,
+    (CUgraph graph, CUuserObject object, unsigned count), (graph, object, count))
 
 // Green contexts.
 CUSEAM_ROW(DeviceGetDevResource, cuDeviceGetDevResource, 12040, cuDeviceGetDevResource,

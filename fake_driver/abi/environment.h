@@ -18,6 +18,13 @@ inline constexpr char kTraceVariable[] = "CUSEAM_TRACE";
 // Set by a sweep, which cannot otherwise see that a process crashed if its parent survives.
 inline constexpr char kWatchCrashesVariable[] = "CUSEAM_WATCH_CRASHES";
 
+// The folder that holds a folder for each release, and the release of --runtime if it was given.
+inline constexpr char kRuntimeFolderVariable[] = "CUSEAM_RUNTIMES";
+inline constexpr char kRuntimeVariable[] = "CUSEAM_RUNTIME";
+inline constexpr char kRuntimeReleaseProgram[] = "runtime_release";
+inline constexpr char kNewestRuntime12[] = "12.9";
+inline constexpr char kNewestRuntime13[] = "13.2";
+
 // The variable holds the file to load in place of a library, or nothing to make it absent.
 struct Redirect {
   const char* variable;

@@ -4,7 +4,8 @@
 //   generate_shell script VERSION   the version script of one release
 //   generate_shell stub             C: the toolkit's link stub
 //
-// nvml-functions and nvml-script do the same for libnvidia-ml.
+// nvml-functions and nvml-script do the same for libnvidia-ml, and runtime-functions and
+// runtime-script for libcudart.
 
 #include <iostream>
 #include <set>
@@ -41,8 +42,17 @@ void WriteNvmlFunctions() {
   WriteDefinitions(cuseam::internal::NvmlExports(), defined_by_shell);
 }
 
+// Weak, so that whatever the shell of a major version defines comes first.
+void WriteRuntimeFunctions() {
+  for (const auto& function : cuseam::internal::RuntimeExports()) {
+    std::cout << "__attribute__((weak)) int " << function.symbol << "(void);\n";
+  }
+  WriteDefinitions(cuseam::internal::RuntimeExports(), {});
+}
+
 void WriteFunctions() {
   const std::set<std::string_view> defined_by_shell = {
+      "cuGetExportTable",
       "cuGetProcAddress",
       "cuGetProcAddress_v2",
 #define CUSEAM_ROW(method, name, version, symbol, ...) #symbol,
@@ -57,8 +67,8 @@ void WriteFunctions() {
 }
 
 template <class Exports>
-void WriteScript(const Exports& exports, int version) {
-  std::cout << "{\nglobal:\n";
+void WriteScript(const Exports& exports, int version, const std::string& symbol_version = "") {
+  std::cout << symbol_version << "{\nglobal:\n";
   for (const auto& function : exports) {
     if (function.IsIn(version)) std::cout << "  " << function.symbol << ";\n";
   }
@@ -84,6 +94,12 @@ int main(int argc, char** argv) {
     WriteNvmlFunctions();
   } else if (arguments.size() == 2 && arguments[0] == "nvml-script") {
     WriteScript(cuseam::internal::NvmlExports(), std::stoi(arguments[1]));
+  } else if (arguments.size() == 1 && arguments[0] == "runtime-functions") {
+    WriteRuntimeFunctions();
+  } else if (arguments.size() == 2 && arguments[0] == "runtime-script") {
+    const int version = std::stoi(arguments[1]);
+    WriteScript(cuseam::internal::RuntimeExports(), version,
+                "libcudart.so." + std::to_string(version / 1000));
   } else if (arguments.size() == 1 && arguments[0] == "stub") {
     WriteStub();
   } else {

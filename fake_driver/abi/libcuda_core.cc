@@ -1,3 +1,6 @@
+#include <dlfcn.h>
+
+#include <atomic>
 #include <cstdlib>
 #include <memory>
 
@@ -6,6 +9,8 @@
 #include "cuseam/fake_driver/abi/environment.h"
 #include "cuseam/fake_driver/abi/node_from_environment.h"
 #include "cuseam/fake_driver/model/lookup.h"
+#include "cuseam/fake_driver/model/notices.h"
+#include "cuseam/fake_driver/runtime/dispatcher.h"
 
 namespace cuseam::abi {
 namespace {
@@ -17,10 +22,10 @@ std::shared_ptr<const model::Node> NodeWithDriver(int release) {
   return std::make_shared<model::Node>(std::move(node));
 }
 
-class Libcuda final : public ILibcuda {
+class Libcuda final : public model::ILibcuda {
  public:
   Libcuda(int release, void* const* addresses)
-      : node_(NodeWithDriver(release)), addresses_(addresses) {
+      : node_(NodeWithDriver(release)), notices_(node_->journal), addresses_(addresses) {
     const std::shared_ptr<model::Process> process =
         model::NewProcess(node_, std::nullopt, std::nullopt);
     legacy_ = model::NewDispatcher(process, StreamMode::kLegacy);
@@ -43,16 +48,40 @@ class Libcuda final : public ILibcuda {
     return model::LookUpWithStatus(*node_, addresses_, {name, function, version, flags}, status);
   }
 
+  CUresult RefuseExportTable(const void* caller) override {
+    Dl_info library{};
+    const bool has_name = dladdr(caller, &library) != 0 && library.dli_fname[0] != '\0';
+    notices_.Tell(
+        model::EventKind::kNotModelled,
+        "cuGetExportTable from " + std::string(has_name ? library.dli_fname : "the program"),
+        "is refused. NVIDIA's runtime makes this call, and cannot run on the fake. If it "
+        "is linked statically, link with -cudart shared");
+    return CUDA_ERROR_NOT_SUPPORTED;
+  }
+
  private:
   std::shared_ptr<const model::Node> node_;
+  model::Notices notices_;
   void* const* addresses_;
   std::unique_ptr<model::IAllRevisions> legacy_;
   std::unique_ptr<model::IAllRevisions> per_thread_;
 };
 
+std::atomic<model::ILibcuda*> attached = nullptr;
+
+// Only the fake attaches to the core, so any other library is taken for the link stub.
+runtime::LoadedDriver LoadDriver() {
+  if (dlopen("libcuda.so.1", RTLD_NOW) == nullptr) return {.error = runtime::kInsufficientDriver};
+  return {attached, attached != nullptr ? CUDA_SUCCESS : CUDA_ERROR_STUB_LIBRARY};
+}
+
 }  // namespace
 }  // namespace cuseam::abi
 
-cuseam::abi::ILibcuda* CuseamAttachLibcuda(int release, void* const* addresses) {
-  return new cuseam::abi::Libcuda(release, addresses);
+cuseam::model::ILibcuda* CuseamAttachLibcuda(int release, void* const* addresses) {
+  return cuseam::abi::attached = new cuseam::abi::Libcuda(release, addresses);
+}
+
+cuseam::runtime::IRuntime* CuseamAttachLibcudart(int release) {
+  return cuseam::runtime::NewRuntime(release, cuseam::abi::LoadDriver);
 }

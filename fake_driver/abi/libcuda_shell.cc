@@ -11,7 +11,7 @@ namespace {
 
 using cuseam::StreamMode;
 
-cuseam::abi::ILibcuda* core = nullptr;
+cuseam::model::ILibcuda* core = nullptr;
 
 [[gnu::constructor]] void Attach() { core = CuseamAttachLibcuda(kCuseamRelease, kCuseamAddresses); }
 
@@ -44,6 +44,9 @@ CUSEAM_EXPORT(GetProcAddressV2, "cuGetProcAddress_v2",
               (const char* name, void** function, int version, cuuint64_t flags,
                CUdriverProcAddressQueryResult* status),
               core->GetProcAddressV2(name, function, version, flags, status))
+
+CUSEAM_EXPORT(GetExportTable, "cuGetExportTable", (),
+              core->RefuseExportTable(__builtin_return_address(0)))
 
 // What generate_shell makes every other export call.
 extern "C" int CuseamCallUnlisted(const char* symbol) {

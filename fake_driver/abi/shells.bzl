@@ -31,7 +31,7 @@ def shell(name, release, functions, script):
         linkopts = [
             "$(execpath :libcuseam_core.so)",
             "-Wl,--version-script=$(execpath {}.lds)".format(prefix),
-            "-Wl,-Bsymbolic,-z,nodelete,-soname," + name,
+            "-Wl,--gc-sections,-Bsymbolic,-z,nodelete,-soname," + name,
             "-Wl,-rpath,$$ORIGIN/..",
         ],
         linkshared = True,

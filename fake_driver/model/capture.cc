@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_set>
 
 #include "cuseam/fake_driver/model/call.h"
 
@@ -32,16 +33,16 @@ void AddToFrontier(Stream& stream, std::span<GraphNode* const> nodes) {
 
 // Whether every node leads to the frontier of the stream that began the capture.
 bool IsJoined(const Capture& capture) {
-  std::vector<bool> reached(capture.graph->nodes.size());
-  for (const GraphNode* node : capture.streams.front()->capture_frontier)
-    reached[node->index] = true;
-  for (std::size_t i = reached.size(); i-- > 0;) {
-    if (!reached[i]) continue;
-    for (const GraphNode* node : capture.graph->nodes[i]->dependencies) reached[node->index] = true;
+  std::unordered_set<const GraphNode*> reached;
+  for (std::vector<GraphNode*> next = capture.streams.front()->capture_frontier; !next.empty();) {
+    const GraphNode* node = next.back();
+    next.pop_back();
+    if (reached.insert(node).second)
+      next.insert(next.end(), node->dependencies.begin(), node->dependencies.end());
   }
   return std::ranges::all_of(capture.streams, [&](const StreamPtr& stream) {
     return std::ranges::all_of(stream->capture_frontier,
-                               [&](const GraphNode* node) -> bool { return reached[node->index]; });
+                               [&](const GraphNode* node) { return reached.contains(node); });
   });
 }
 
@@ -99,16 +100,12 @@ void RequireValidCapture(const Stream& stream) {
 
 GraphNode& CaptureNode(Process& process, Stream& stream, Work work) {
   RequireValidCapture(stream);
-  Graph& graph = *stream.capture->graph;
-  const auto node = std::make_shared<GraphNode>(GraphNode{.graph = &graph,
-                                                          .index = graph.nodes.size(),
-                                                          .dependencies = stream.capture_frontier,
-                                                          .context = stream.context,
-                                                          .work = std::move(work)});
-  graph.nodes.push_back(node);
-  process.graph_nodes.Add(node);
-  stream.capture_frontier = {node.get()};
-  return *node;
+  GraphNode& node = AddNode(process, {.graph = stream.capture->graph.get(),
+                                      .dependencies = stream.capture_frontier,
+                                      .context = stream.context,
+                                      .work = std::move(work)});
+  stream.capture_frontier = {&node};
+  return node;
 }
 
 void JoinCapture(const StreamPtr& stream, const Event& event) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <bitset>
-#include <new>
-#include <system_error>
 
 #include "cuseam/driver/result_codes.h"
 #include "cuseam/fake_driver/model/call.h"
@@ -12,21 +10,6 @@
 
 namespace cuseam::model {
 namespace {
-
-template <class Body>
-CUresult Guarded(Body body) {
-  try {
-    return body();
-  } catch (const Failure& failure) {
-    return failure.code;
-  } catch (const std::bad_alloc&) {
-    return CUDA_ERROR_OUT_OF_MEMORY;
-  } catch (const std::system_error&) {
-    return CUDA_ERROR_OPERATING_SYSTEM;
-  } catch (const std::exception&) {
-    return CUDA_ERROR_UNKNOWN;
-  }
-}
 
 // A function of the model with its arguments, so that the guard is compiled only once.
 class BoundCall {
@@ -112,6 +95,35 @@ class Dispatcher final : public IAllRevisions {
       }
       return result;
     });
+  }
+
+  CUresult Peek(std::optional<CUdevice> device, ContextStatus* status) override {
+    if (const std::optional<CUresult> refusal = Refusal()) return *refusal;
+    return Guarded([&] {
+      Call call(*process_, "", mode_);
+      const Process& process = call.ProcessFromAnyThread();
+      const std::vector<ContextPtr>& stack = call.thread().context_stack;
+      Require(!device || static_cast<std::size_t>(*device) < process.devices.size(),
+              CUDA_ERROR_INVALID_DEVICE);
+      const Context* context = device          ? process.devices[*device].primary.get()
+                               : stack.empty() ? nullptr
+                                               : stack.back().get();
+      *status = context == nullptr ? ContextStatus{}
+                                   : ContextStatus{context->handle, context->device->ordinal,
+                                                   context->is_primary(), context->alive};
+      return CUDA_SUCCESS;
+    });
+  }
+
+  bool IsKernel(const void* handle) override {
+    const std::lock_guard lock(process_->mutex);
+    return process_->library_kernels.Find(static_cast<CUkernel>(const_cast<void*>(handle))) !=
+           nullptr;
+  }
+
+  void Disown(const void* handle) override {
+    const std::lock_guard lock(process_->mutex);
+    process_->ledger.RemoveOne(NumberOf(handle));
   }
 
  private:

@@ -13,6 +13,14 @@ namespace cuseam::model {
 struct Node;
 struct Process;
 
+// What the runtime stand-in needs to know before most calls.
+struct ContextStatus {
+  CUcontext context = nullptr;
+  CUdevice device = 0;
+  bool is_primary = false;
+  bool is_alive = false;
+};
+
 // Every export of libcuda but the lookup.
 class IAllRevisions : public IDriver {
  public:
@@ -21,6 +29,32 @@ class IAllRevisions : public IDriver {
 
   // For an export with no row in either table.
   virtual CUresult Unlisted(const char* symbol) = 0;
+
+  // The rest is for the runtime stand-in. These are no calls, so nothing traces or fails them.
+
+  // Of the device's primary context, or with no device, of the current one.
+  virtual CUresult Peek(std::optional<CUdevice> device, ContextStatus* status) = 0;
+  virtual bool IsKernel(const void* handle) = 0;
+
+  // Takes one reference to a handle out of the ledger: it is not the program's to release.
+  virtual void Disown(const void* handle) = 0;
+};
+
+// The driver behind one loaded libcuda.so.1. It is never destroyed.
+class ILibcuda {
+ public:
+  virtual IAllRevisions& driver(StreamMode mode) = 0;
+
+  virtual CUresult GetProcAddress(const char* name, void** function, int version,
+                                  cuuint64_t flags) = 0;
+  virtual CUresult GetProcAddressV2(const char* name, void** function, int version,
+                                    cuuint64_t flags, CUdriverProcAddressQueryResult* status) = 0;
+
+  // Says which library asked for one of NVIDIA's private tables, from the address of its code.
+  virtual CUresult RefuseExportTable(const void* caller) = 0;
+
+ protected:
+  ~ILibcuda() = default;
 };
 
 // `visible_devices` stands in for CUDA_VISIBLE_DEVICES, and `rank` for a launcher's variable.

@@ -3,6 +3,8 @@
 #define CUSEAM_FAKE_DRIVER_MODEL_FAILURE_H_
 
 #include <cstdint>
+#include <new>
+#include <system_error>
 
 #include "cuseam/driver/cuda_compat.h"
 
@@ -16,6 +18,22 @@ struct Failure {
 
 inline void Require(bool holds, CUresult otherwise = CUDA_ERROR_INVALID_VALUE) {
   if (!holds) Fail(otherwise);
+}
+
+// The result of `body`, or of what it throws.
+template <class Body>
+CUresult Guarded(Body body) {
+  try {
+    return body();
+  } catch (const Failure& failure) {
+    return failure.code;
+  } catch (const std::bad_alloc&) {
+    return CUDA_ERROR_OUT_OF_MEMORY;
+  } catch (const std::system_error&) {
+    return CUDA_ERROR_OPERATING_SYSTEM;
+  } catch (const std::exception&) {
+    return CUDA_ERROR_UNKNOWN;
+  }
 }
 
 // For outputs that a caller may leave null.

@@ -3,6 +3,7 @@
 #define CUSEAM_FAKE_DRIVER_MODEL_GRAPH_H_
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -16,18 +17,30 @@ struct Graph;
 struct GraphNode {
   CUgraphNode handle = nullptr;
   Graph* graph = nullptr;
-  std::size_t index = 0;  // In the graph. Every dependency has a lower one.
+
   std::vector<GraphNode*> dependencies;
-  ContextPtr context;
+  ContextPtr context;  // Null for an empty node that was added by hand.
   Work work;
   EventPtr event;  // For nodes that record or wait for one.
 };
+
+struct UserObject {
+  CUuserObject handle = nullptr;
+  CUhostFn destroy = nullptr;
+  void* data = nullptr;
+  std::uint64_t references = 0;  // The caller's, and those of graphs and executables.
+  TaskPtr last_use;
+};
+
+// How many references a graph or an executable has to each.
+using UserObjects = std::map<std::shared_ptr<UserObject>, std::uint64_t>;
 
 struct Graph {
   CUgraph handle = nullptr;
   std::vector<std::shared_ptr<GraphNode>> nodes;
   bool being_captured = false;
   bool has_invalid_node = false;
+  UserObjects user_objects;
 
   // Allocations that nodes make and free. They last as long as the graph or an executable of it.
   std::vector<CUdeviceptr> temporaries;
@@ -35,9 +48,17 @@ struct Graph {
   TaskPtr last_use;  // Of executables that have been destroyed.
 };
 
+// Later changes to its graph do not reach it.
 struct GraphExecutable {
+  struct Step {
+    const GraphNode* node;
+    std::vector<std::size_t> after;  // Earlier steps.
+  };
+
   CUgraphExec handle = nullptr;
   std::shared_ptr<Graph> graph;
+  std::vector<Step> steps;
+  UserObjects user_objects;
   TaskPtr last_launch;
 };
 
@@ -51,6 +72,14 @@ struct Capture {
 
   bool ended() const { return streams.empty(); }
 };
+
+std::shared_ptr<Graph> FindGraph(Call& call, CUgraph handle);
+std::shared_ptr<GraphNode> FindNode(Call& call, CUgraphNode handle);
+
+GraphNode& AddNode(Process& process, GraphNode node);
+
+// An object's destructor runs once it has no references, and `last_use` is done.
+void ReleaseUserObjects(Process& process, const UserObjects& objects, const TaskPtr& last_use);
 
 // Its executables keep working.
 void DestroyGraph(Process& process, const std::shared_ptr<Graph>& graph);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <span>
+#include <unordered_map>
 
 #include "cuseam/fake_driver/model/call.h"
 
@@ -7,16 +8,6 @@ namespace cuseam::model {
 namespace {
 
 using Nodes = std::vector<CUgraphNode>;
-
-std::shared_ptr<Graph> FindGraph(Call& call, CUgraph handle) {
-  Require(handle != nullptr);
-  return call.Find(call.process().graphs, handle, CUDA_ERROR_INVALID_VALUE);
-}
-
-std::shared_ptr<GraphNode> FindNode(Call& call, CUgraphNode handle) {
-  Require(handle != nullptr);
-  return call.Find(call.process().graph_nodes, handle, CUDA_ERROR_INVALID_VALUE);
-}
 
 std::shared_ptr<GraphExecutable> FindExecutable(Call& call, CUgraphExec handle) {
   Require(handle != nullptr);
@@ -53,18 +44,49 @@ void ReleaseGraph(Process& process, Graph& graph, const TaskPtr& last_use) {
   }
 }
 
+// Each node comes after its dependencies, and otherwise as it was added. Fails on a cycle.
+std::vector<GraphExecutable::Step> StepsOf(const Graph& graph) {
+  std::vector<GraphExecutable::Step> steps;
+  std::unordered_map<const GraphNode*, std::size_t> places;
+  const auto is_placed = [&](const GraphNode* node) { return places.contains(node); };
+  while (steps.size() < graph.nodes.size()) {
+    const std::size_t before = steps.size();
+    for (const std::shared_ptr<GraphNode>& node : graph.nodes) {
+      if (is_placed(node.get()) || !std::ranges::all_of(node->dependencies, is_placed)) continue;
+      places[node.get()] = steps.size();
+      steps.push_back({node.get()});
+      for (const GraphNode* earlier : node->dependencies)
+        steps.back().after.push_back(places[earlier]);
+    }
+    Require(steps.size() > before);
+  }
+  return steps;
+}
+
 TaskPtr LaunchNode(Process& process, const Stream& stream, const GraphNode& node,
                    std::vector<TaskPtr> after) {
   if (node.work.type == CU_GRAPH_NODE_TYPE_WAIT_EVENT)
     after.push_back(TaskOf(process, *node.event));
-  TaskPtr task = Schedule(process, stream, node.context, node.work, after);
+  TaskPtr task =
+      Schedule(process, stream, node.context ? node.context : stream.context, node.work, after);
   if (node.work.type == CU_GRAPH_NODE_TYPE_EVENT_RECORD) MarkRecorded(process, *node.event, task);
   return task;
 }
 
 }  // namespace
 
+std::shared_ptr<Graph> FindGraph(Call& call, CUgraph handle) {
+  Require(handle != nullptr);
+  return call.Find(call.process().graphs, handle, CUDA_ERROR_INVALID_VALUE);
+}
+
+std::shared_ptr<GraphNode> FindNode(Call& call, CUgraphNode handle) {
+  Require(handle != nullptr);
+  return call.Find(call.process().graph_nodes, handle, CUDA_ERROR_INVALID_VALUE);
+}
+
 void DestroyGraph(Process& process, const std::shared_ptr<Graph>& graph) {
+  ReleaseUserObjects(process, graph->user_objects, nullptr);
   for (const std::shared_ptr<GraphNode>& node : graph->nodes)
     process.graph_nodes.Remove(node->handle);
   process.graphs.Remove(graph->handle);
@@ -156,9 +178,10 @@ void GraphInstantiateWithFlags(Call& call, CUgraphExec* executable, CUgraph grap
   Require(!found->being_captured, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   Require(!found->has_invalid_node);
   if ((flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) != 0) call.NotModelled("device launch");
+  *executable = call.process().executables.Add(std::make_shared<GraphExecutable>(GraphExecutable{
+      .graph = found, .steps = StepsOf(*found), .user_objects = found->user_objects}));
   ++found->users;
-  *executable = call.process().executables.Add(
-      std::make_shared<GraphExecutable>(GraphExecutable{.graph = found}));
+  for (const auto& [object, count] : found->user_objects) object->references += count;
   call.Hand(HandleKind::kGraphExecutable, *executable);
 }
 
@@ -186,14 +209,16 @@ void GraphLaunch(Call& call, CUgraphExec executable, CUstream stream) {
   const std::shared_ptr<GraphExecutable> found = FindExecutable(call, executable);
   const StreamPtr on = FindStream(call, stream);
   ForbidWhileCapturing(*on);
-  for (const std::shared_ptr<GraphNode>& node : found->graph->nodes) RequireUsable(*node->context);
+  for (const GraphExecutable::Step& step : found->steps) {
+    if (step.node->context != nullptr) RequireUsable(*step.node->context);
+  }
 
   const TaskPtr start = Submit(call, on, {}, {found->last_launch});
   std::vector<TaskPtr> tasks;
-  for (const std::shared_ptr<GraphNode>& node : found->graph->nodes) {
+  for (const GraphExecutable::Step& step : found->steps) {
     std::vector<TaskPtr> after = {start};
-    for (const GraphNode* earlier : node->dependencies) after.push_back(tasks[earlier->index]);
-    tasks.push_back(LaunchNode(call.process(), *on, *node, std::move(after)));
+    for (const std::size_t earlier : step.after) after.push_back(tasks[earlier]);
+    tasks.push_back(LaunchNode(call.process(), *on, *step.node, std::move(after)));
   }
   found->last_launch = Submit(call, on, {}, std::move(tasks));
 }
@@ -201,6 +226,7 @@ void GraphLaunch(Call& call, CUgraphExec executable, CUstream stream) {
 void GraphExecDestroy(Call& call, CUgraphExec executable) {
   const std::shared_ptr<GraphExecutable> found = FindExecutable(call, executable);
   call.process().executables.Remove(executable);
+  ReleaseUserObjects(call.process(), found->user_objects, found->last_launch);
   ReleaseGraph(call.process(), *found->graph, found->last_launch);
 }
 

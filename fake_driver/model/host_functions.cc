@@ -3,23 +3,27 @@
 namespace cuseam::model {
 namespace {
 
-// `body` gets the context's sticky error. It may not use the driver, but for a few queries.
+// `body` gets the context's sticky error.
 Work HostWork(std::function<void(CUresult)> body) {
   return {.type = CU_GRAPH_NODE_TYPE_HOST,
           .run =
               [body = std::move(body)](Execution& execution) {
                 const CUresult status = execution.context.owner().sticky_error;
-                ThreadState& thread = ThisThread(execution.process);
-                const Unlocked unlocked(execution.lock);
-                thread.in_host_function = true;
-                body(status);
-                thread.in_host_function = false;
+                RunHostFunction(execution.process, execution.lock, [&] { body(status); });
                 return true;
               },
           .runs = Work::Runs::kAsHostFunction};
 }
 
 }  // namespace
+
+void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& function) {
+  ThreadState& thread = ThisThread(process);
+  const Unlocked unlocked(lock);
+  thread.in_host_function = true;
+  function();
+  thread.in_host_function = false;
+}
 
 void LaunchHostFunc(Call& call, CUstream stream, CUhostFn function, void* data) {
   const StreamPtr found = FindStream(call, stream);

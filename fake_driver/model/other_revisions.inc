@@ -97,6 +97,10 @@ CUSEAM_STREAM_ROW(StreamUpdateCaptureDependenciesV2, cuStreamUpdateCaptureDepend
     (CUstream stream, CUgraphNode* dependencies, const CUgraphEdgeData* edges, size_t count,
      unsigned flags),
     (stream, dependencies, edges, count, flags))
+CUSEAM_ROW(GraphAddDependenciesV2, cuGraphAddDependencies, 12030, cuGraphAddDependencies_v2,
+    (CUgraph graph, const CUgraphNode* from, const CUgraphNode* to, const CUgraphEdgeData* edges,
+     size_t count),
+    (graph, from, to, edges, count))
 CUSEAM_ROW(GraphGetEdgesV2, cuGraphGetEdges, 12030, cuGraphGetEdges_v2,
     (CUgraph graph, CUgraphNode* from, CUgraphNode* to, CUgraphEdgeData* edges, size_t* count),
     (graph, from, to, edges, count))

@@ -77,6 +77,7 @@ struct Process : std::enable_shared_from_this<Process> {
   HandleTable<CUgraph, Graph> graphs{ledger};
   HandleTable<CUgraphNode, GraphNode> graph_nodes{ledger};
   HandleTable<CUgraphExec, GraphExecutable> executables{ledger};
+  HandleTable<CUuserObject, UserObject> user_objects{ledger};
   std::vector<std::shared_ptr<Capture>> captures;
 
   HandleTable<CUmodule, Module> modules{ledger};

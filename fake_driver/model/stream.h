@@ -80,6 +80,9 @@ TaskPtr Submit(Call& call, const StreamPtr& stream, Work work, std::vector<TaskP
 TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& context, Work work,
                  const std::vector<TaskPtr>& after);
 
+// Calls the program's code without the lock. It may not use the driver, but for a few queries.
+void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& function);
+
 // The last unfinished task of each of the context's streams, and of its green contexts' streams.
 std::vector<TaskPtr> OutstandingWork(Context& context);
 

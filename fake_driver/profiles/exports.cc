@@ -14,11 +14,18 @@ static_assert(std::ranges::is_sorted(kExports, {}, &Export::name));
 
 }  // namespace
 
-std::span<const NvmlExport> NvmlExports() {
-  static constexpr NvmlExport kNvmlExports[] = {
+std::span<const PlainExport> NvmlExports() {
+  static constexpr PlainExport kNvmlExports[] = {
 #include "cuseam/fake_driver/profiles/libnvml_exports.inc"
   };
   return kNvmlExports;
+}
+
+std::span<const PlainExport> RuntimeExports() {
+  static constexpr PlainExport kRuntimeExports[] = {
+#include "cuseam/fake_driver/profiles/libcudart_exports.inc"
+  };
+  return kRuntimeExports;
 }
 
 std::span<const Export> Exports() { return kExports; }

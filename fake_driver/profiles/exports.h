@@ -1,4 +1,5 @@
-// What each release of libcuda and NVML exports, and how libcuda answers cuGetProcAddress.
+// What each release of libcuda, libcudart and NVML exports, and how libcuda answers
+// cuGetProcAddress.
 #ifndef CUSEAM_FAKE_DRIVER_PROFILES_EXPORTS_H_
 #define CUSEAM_FAKE_DRIVER_PROFILES_EXPORTS_H_
 
@@ -21,15 +22,19 @@ struct Export {
   bool IsIn(int driver_version) const { return first_driver <= driver_version; }
 };
 
-struct NvmlExport {
+// Of a library that has no lookup of its own.
+struct PlainExport {
   std::string_view symbol;
-  int first_driver;
-  int last_driver;
+  int first_release;
+  int last_release;
 
-  bool IsIn(int version) const { return first_driver <= version && version <= last_driver; }
+  bool IsIn(int version) const { return first_release <= version && version <= last_release; }
 };
 
-std::span<const NvmlExport> NvmlExports();
+inline constexpr int kOldestRuntime = 12000;
+
+std::span<const PlainExport> NvmlExports();
+std::span<const PlainExport> RuntimeExports();
 
 // Those of every release, sorted by name.
 std::span<const Export> Exports();

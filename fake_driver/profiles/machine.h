@@ -55,7 +55,8 @@ struct MachineDescription {
   std::set<std::string, std::less<>> hidden;  // Lookup names that the driver lacks.
   CUresult init_error = CUDA_SUCCESS;
   bool has_nvml = true;
-  std::optional<Release> nvml;  // By default, the driver's release.
+  std::optional<Release> nvml;     // By default, the driver's release.
+  std::optional<Release> runtime;  // By default, that of the libcudart that a program would load.
   KernelPolicy kernels = KernelPolicy::kFail;
   std::vector<std::string> stand_ins;  // Paths of plug-in libraries.
   std::vector<FaultRule> faults;

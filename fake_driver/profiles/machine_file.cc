@@ -218,6 +218,7 @@ std::string FormatMachineFile(const MachineDescription& machine) {
       << internal::NameOf(machine.kernels) << "\"\n";
   if (machine.imex_channel) out << "imex = " << *machine.imex_channel << "\n";
   if (machine.init_error != CUDA_SUCCESS) out << "init_error = " << machine.init_error << "\n";
+  if (machine.runtime) out << "runtime = \"" << machine.runtime->name() << "\"\n";
   if (!machine.has_nvml) {
     out << "nvml = \"absent\"\n";
   } else if (machine.nvml) {

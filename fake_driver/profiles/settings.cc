@@ -59,6 +59,16 @@ Result<> SetNvml(MachineDescription& machine, std::string_view text) {
   return {};
 }
 
+Result<> SetRuntime(MachineDescription& machine, std::string_view text) {
+  const Result<Release> release = ParseRelease(text);
+  if (!release || release->version < kOldestRuntime) {
+    return BadArgument("unknown runtime " + Quote(text) + ". The runtimes are those from 12.0 to " +
+                       Releases().back().name());
+  }
+  machine.runtime = *release;
+  return {};
+}
+
 Result<const GpuModel*> FindGpu(const MachineDescription& machine, std::string_view key) {
   std::vector<std::string> keys;
   for (const std::vector<GpuModel>* models : {&BuiltInGpus(), &machine.custom_gpus}) {
@@ -192,6 +202,7 @@ constexpr Choice<Result<> (*)(MachineDescription&, std::string_view)> kSettings[
     {"hide", Hide},
     {"init_error", SetInitError},
     {"nvml", SetNvml},
+    {"runtime", SetRuntime},
     {"kernels", SetKernels},
     {"stand_ins", AddStandIns},
     {"fail", AddFault},

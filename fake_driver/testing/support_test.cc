@@ -31,7 +31,7 @@ class Inner : public FakeDriverTest {
 };
 
 TEST(Fixture, FailsOnALeakOrMisuseAndNotOtherwise) {
-  Inner{[](IDriver& driver) { EXPECT_THAT(CreateStream(driver), Succeeds()); }};
+  const Inner clean{[](IDriver& driver) { EXPECT_THAT(CreateStream(driver), Succeeds()); }};
   EXPECT_NONFATAL_FAILURE(
       Inner{[](IDriver& driver) { (void)AllocateDeviceMemory(driver, 64)->Detach(); }},
       "(64 bytes) from cuMemAlloc@1");

@@ -67,7 +67,7 @@ double Percentile(double fraction, std::size_t samples, const Body& body) {
 
 // A benchmark whose driver cannot start is skipped, with the reason.
 template <class Body>
-auto* Add(const char* name, Body body) {
+auto* Add(const char* name, const Body& body) {
   const auto guarded = [body](benchmark::State& state) {
     try {
       body(state);

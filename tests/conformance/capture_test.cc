@@ -203,6 +203,51 @@ TEST_F(Capture, ExternalEventsAndAllocationsBecomeNodes) {
   EXPECT_EQ(Read(memory), 6);
 }
 
+TEST_F(Capture, NodesAndEdgesAddedByHandOrderTheWork) {
+  ASSERT_EQ(During([&] { return cu.MemsetD32Async(memory, 6, 1, stream); }), kFine);
+  CUgraphNode memset = nullptr, record = nullptr, wait = nullptr, empty = nullptr;
+  ASSERT_OK(cu.GraphGetNodes(graph, &memset, &(count = 1)));
+  CUevent released = NewEvent();
+  ASSERT_OK(cu.GraphAddEventRecordNode(&record, graph, &memset, 1, event));
+  ASSERT_OK(cu.GraphAddEventWaitNode(&wait, graph, nullptr, 0, released));
+  ASSERT_OK(cu.GraphAddEmptyNode(&empty, graph, &wait, 1));
+  ASSERT_OK(cu.GraphAddDependencies(graph, &empty, &memset, 1));
+  EXPECT_ERROR(cu.GraphAddDependencies(graph, &empty, &memset, 1), INVALID_VALUE);
+  const std::string drawing = WriteTemporary("graph.dot", "");
+  EXPECT_OK(cu.GraphDebugDotPrint(graph, drawing.c_str(), 0));
+  EXPECT_THAT(ReadFile(drawing), testing::ContainsRegex("^digraph(.*->){3}"));
+
+  CUgraphExec executable = nullptr;
+  ASSERT_OK(cu.GraphInstantiateWithFlags(&executable, graph, 0));
+  ASSERT_OK(cu.GraphUpload(executable, stream));
+  Block(side);
+  ASSERT_OK(cu.EventRecord(released, side));
+  EXPECT_OK(cu.GraphLaunch(executable, stream));
+  EXPECT_ERROR(cu.EventQuery(event), NOT_READY);
+  Unblock();
+  EXPECT_OK(cu.EventSynchronize(event));
+  EXPECT_EQ(Read(memory), 6);
+  EXPECT_OK(cu.GraphExecDestroy(executable));
+}
+
+TEST_F(Capture, AUserObjectLivesAsLongAsItsLastReference) {
+  static std::atomic<bool> destroyed;
+  destroyed = false;
+  const auto destroy = [](void* /*data*/) {
+    destroyed = true;
+    destroyed.notify_all();
+  };
+  CUuserObject object = nullptr;
+  ASSERT_OK(cu.GraphCreate(&graph, 0));
+  ASSERT_OK(cu.UserObjectCreate(&object, nullptr, destroy, 1, CU_USER_OBJECT_NO_DESTRUCTOR_SYNC));
+  EXPECT_OK(cu.UserObjectRetain(object, 1));
+  EXPECT_OK(cu.GraphRetainUserObject(graph, object, 1, CU_GRAPH_USER_OBJECT_MOVE));
+  EXPECT_OK(cu.UserObjectRelease(object, 1));
+  EXPECT_FALSE(destroyed);
+  EXPECT_OK(cu.GraphReleaseUserObject(graph, object, 1));
+  destroyed.wait(false);
+}
+
 TEST_F(Capture, AnEmptyGraphLaunches) {
   EXPECT_ERROR(cu.GraphCreate(&graph, 1), INVALID_VALUE);
   ASSERT_OK(cu.GraphCreate(&graph, 0));

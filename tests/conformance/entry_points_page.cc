@@ -21,7 +21,7 @@ constexpr char kCommand[] =
 constexpr char kIntroduction[] = R"(
 | Mark | Meaning |
 |---|---|
-| checked on hardware | A test of the conformance suite calls it successfully, and passes on a GPU |
+| checked on hardware | A test of the conformance suite calls it successfully and passes on a GPU, or a recorded scene of the runtime names it |
 | modelled from documentation | It follows NVIDIA's headers, and no such test has run |
 | not modelled | It is exported, returns "not supported" and names itself on standard error |
 
@@ -37,9 +37,11 @@ void WriteTable(std::ostream& page, const char* library, const FirstDrivers& exp
   const std::string checked =
       "\ncuGetProcAddress\n" +
       test::ReadFile("tests/conformance/recordings/checked-on-hardware.txt");
+  const std::string scenes = test::ReadFile("tests/runtime/recordings/runtime-12.tsv");
   page << "\n## " << library << "\n\n| Entry point | From | Mark |\n|---|---|---|\n";
   for (const auto& [name, first_driver] : exports) {
-    const bool is_checked = checked.find("\n" + std::string(name) + "\n") != std::string::npos;
+    const bool is_checked = checked.find("\n" + std::string(name) + "\n") != std::string::npos ||
+                            scenes.find(std::string(name) + "(") != std::string::npos;
     page << "| `" << name << "` | " << FormatVersion(first_driver) << " | "
          << (!modelled.contains(name) ? "not modelled"
              : is_checked             ? "checked on hardware"
@@ -55,15 +57,24 @@ std::string Page() {
     int& first = libcuda.emplace(function.name, function.first_driver).first->second;
     first = std::min(first, function.first_driver);
   }
-  for (const internal::NvmlExport& function : internal::NvmlExports()) {
-    nvml.emplace(function.symbol, function.first_driver);
+  for (const internal::PlainExport& function : internal::NvmlExports()) {
+    nvml.emplace(function.symbol, function.first_release);
+  }
+  FirstDrivers runtime;
+  for (const internal::PlainExport& function : internal::RuntimeExports()) {
+    if (function.symbol.starts_with("cuda") && function.symbol.find("_pt") == std::string::npos) {
+      runtime.emplace(function.symbol, function.first_release);
+    }
   }
 
   std::set<std::string_view> modelled = {
-      "cuGetProcAddress",
-      "nvmlErrorString",
+      "cuGetProcAddress",      "nvmlErrorString",
 #define CUSEAM_NVML_ROW(method, symbol, ...) #symbol,
 #include "cuseam/fake_driver/nvml/all_revisions.inc"
+      "cudaCreateChannelDesc", "cudaGetErrorName",    "cudaGetErrorString",
+      "cudaGetLastError",      "cudaPeekAtLastError",
+#define CUSEAM_RUNTIME_ROW(symbol, ...) #symbol,
+#include "cuseam/fake_driver/runtime/entry_points.inc"
   };
   for (const EntryPointInfo& row : kEntryPoints) modelled.insert(row.name);
 
@@ -71,6 +82,7 @@ std::string Page() {
   page << "# Entry points\n\n<!-- " << kCommand << " -->\n" << kIntroduction;
   WriteTable(page, "libcuda", libcuda, modelled);
   WriteTable(page, "NVML", nvml, modelled);
+  WriteTable(page, "libcudart", runtime, modelled);
   return page.str();
 }
 

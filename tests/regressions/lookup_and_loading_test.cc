@@ -103,7 +103,7 @@ TEST(Regression, AnOlderRuntimeLacksTheVersionedLookup) {
   IN_FRESH_PROCESS("", [] {
     const Installed direct("12.8");
     CUcontext primary = direct.UsePrimary();
-    void* runtime = dlopen("tests/support/12040/libcudart.so.12", RTLD_NOW | RTLD_LOCAL);
+    void* runtime = dlopen("fake_driver/abi/12.4/libcudart.so.12", RTLD_NOW | RTLD_LOCAL);
     ASSERT_NE(runtime, nullptr);
     EXPECT_EQ(dlsym(runtime, "cudaGetDriverEntryPointByVersion"), nullptr);
 
@@ -135,7 +135,7 @@ TEST(Regression, AskingAboveTheDriversVersionFailsForAnyName) {
     const Installed direct("13.0");
     void* function = nullptr;
     EXPECT_ERROR(direct.LookUp("cuInit", 13010, &function), INVALID_VALUE);
-    void* runtime = dlopen("tests/support/13020/libcudart.so.13", RTLD_NOW | RTLD_GLOBAL);
+    void* runtime = dlopen("fake_driver/abi/13.2/libcudart.so.13", RTLD_NOW | RTLD_GLOBAL);
     EXPECT_ERROR(Installed::Call(dlsym(runtime, "cudaGetDriverEntryPoint"), "cuInit", &function,
                                  0ULL, nullptr),
                  INVALID_VALUE);

@@ -66,19 +66,22 @@ archive = rule(
     },
 )
 
-def _static_library(ctx):
-    toolchain = find_cpp_toolchain(ctx)
-    objects = depset([
-        object
-        for target in ctx.attr.deps
+def _archives_of(targets):
+    return depset([
+        library.pic_static_library or library.static_library
+        for target in targets
         for linker_input in target[CcInfo].linking_context.linker_inputs.to_list()
         for library in linker_input.libraries
-        for object in library.pic_objects or library.objects
-    ])
-    ctx.actions.run(
-        arguments = [ctx.actions.args().add("qcsD", ctx.outputs.out).add_all(objects)],
-        executable = toolchain.ar_executable,
-        inputs = depset(transitive = [objects, toolchain.all_files]),
+    ]).to_list()
+
+def _static_library(ctx):
+    toolchain = find_cpp_toolchain(ctx)
+    left_out = _archives_of(ctx.attr.without)
+    archives = [archive for archive in _archives_of(ctx.attr.deps) if archive not in left_out]
+    ctx.actions.run_shell(
+        arguments = [toolchain.ar_executable, ctx.outputs.out.path] + [archive.path for archive in archives],
+        command = 'ar=$1 output=$2; shift 2; { echo "create $output"; printf "addlib %s\\n" "$@"; echo save; } | "$ar" -DM',
+        inputs = depset(archives, transitive = [toolchain.all_files]),
         outputs = [ctx.outputs.out],
     )
     return [DefaultInfo(files = depset([ctx.outputs.out]))]
@@ -88,6 +91,7 @@ static_library = rule(
     attrs = {
         "deps": attr.label_list(providers = [CcInfo], doc = "Their objects, and their dependencies', go in."),
         "out": attr.output(mandatory = True),
+        "without": attr.label_list(providers = [CcInfo], doc = "What another library holds."),
         "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
     },
     toolchains = use_cpp_toolchain(),

@@ -43,13 +43,13 @@ def cuseam_binary(name, copts = [], linkopts = [], is_cxx = True, **kwargs):
         **kwargs
     )
 
-def cuda_program(name, deps = [], linkopts = [], **kwargs):
+def cuda_program(name, deps = [], linkopts = [], toolkit = Label("@cuseam_cuda//:driver_headers"), **kwargs):
     """A program that links libcuda.so.1 as -lcuda would, and knows nothing of cuseam."""
     stub = Label("//fake_driver/abi:stub/libcuda.so.1")
     cuseam_binary(
         name = name,
         additional_linker_inputs = [stub],
-        deps = deps + [Label("@cuseam_cuda//:driver_headers")],
+        deps = deps + [toolkit],
         linkopts = linkopts + ["$(execpath {})".format(stub), "-ldl"],
         **kwargs
     )

@@ -231,5 +231,14 @@ TEST(Usage, BadInputGetsStatusTwoAndOneLineAndRunsNothing) {
   EXPECT_THAT(Cuseam({"run"}).errors, HasSubstr("no command"));
 }
 
+TEST(Matrix, TellsFailuresWithOneExitStatusApartByTheirWords) {
+  const std::string script =
+      "v=$(" + std::string(kDescribe) +
+      "); case $v in 11*) echo too old;; *) echo no luck on ${v%%,*};; esac; exit 1";
+  EXPECT_THAT(Cuseam({"matrix", "--drivers=11.4,12.0,12.1", "--", "sh", "-c", script}).output,
+              AllOf(HasSubstr("11.4 said: too old"), HasSubstr("12.0-12.1  failed"),
+                    HasSubstr("12.0 said: no luck on 12000")));
+}
+
 }  // namespace
 }  // namespace cuseam::test

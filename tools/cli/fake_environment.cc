@@ -98,6 +98,8 @@ Result<> FakeEnvironment::ChooseLibraries(const fs::path& folder,
       machine.HasNvml()
           ? folder / machine.nvml.value_or(machine.release).name() / "libnvidia-ml.so.1"
           : "";
+  changes_[abi::kRuntimeFolderVariable] = folder;
+  changes_[abi::kRuntimeVariable] = machine.runtime ? machine.runtime->name() : "";
   std::string& libcuda = changes_[abi::kLibcuda.variable];
   if (machine.installation == Installation::kAbsent) return {};
   libcuda = folder / FormatDriver(machine) / "libcuda.so.1";

@@ -36,6 +36,7 @@ constexpr MachineOption kMachineOptions[] = {
     {"gpus", "LIST", "8xH100, 2xA100,1xL4 or 0; at most 72 [1xH100]"},
     {"topology", "KIND", "pcie, nvswitch or fabric [auto]"},
     {"nvml", "RELEASE", "A release, or absent [the driver's]"},
+    {"runtime", "RELEASE", "The release of libcudart [that of the one the program would load]"},
     {"hide", "NAME", "Take an entry point out of the driver; repeatable"},
     {"init-error", "ERROR", "Make cuInit fail, as with 802, 803 or 804"},
     {"kernels", "POLICY", "What a kernel with no stand-in does: fail or skip [fail]"},

@@ -70,6 +70,17 @@ std::string CauseOf(const Outcome& outcome, const std::set<std::string>& harmles
   return internal::Join(parts, "; ");
 }
 
+// An exit status alone tells few failures apart, so the last words count too. Their numbers do
+// not: those are versions, addresses and times.
+std::string SignatureOf(const Outcome& outcome) {
+  std::string signature = outcome.cause;
+  if (!signature.starts_with("exit") || signature.find(';') != std::string::npos) return signature;
+  for (const std::string& word : internal::Split(outcome.LastWords(), ' ')) {
+    if (word.find_first_of("0123456789") == std::string::npos) signature += ' ' + word;
+  }
+  return signature;
+}
+
 }  // namespace
 
 const char* NameOf(Verdict verdict) {
@@ -106,8 +117,9 @@ void FindCauses(std::vector<Outcome>& outcomes) {
 std::vector<std::vector<const Outcome*>> GroupOutcomes(const std::vector<Outcome>& outcomes) {
   std::vector<std::vector<const Outcome*>> groups;
   for (const Outcome& outcome : outcomes) {
-    const auto same = std::ranges::find_if(
-        groups, [&](const auto& group) { return group.front()->cause == outcome.cause; });
+    const auto same = std::ranges::find_if(groups, [&](const auto& group) {
+      return SignatureOf(*group.front()) == SignatureOf(outcome);
+    });
     (same != groups.end() ? *same : groups.emplace_back()).push_back(&outcome);
   }
   return groups;

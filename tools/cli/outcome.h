@@ -35,7 +35,7 @@ struct Outcome {
 // Sets each cause. A lookup that also failed where the command passed is not blamed.
 void FindCauses(std::vector<Outcome>& outcomes);
 
-// Outcomes with one verdict and cause, in the order of their first.
+// Outcomes that ended in the same way, in the order of their first.
 std::vector<std::vector<const Outcome*>> GroupOutcomes(const std::vector<Outcome>& outcomes);
 
 }  // namespace cuseam::cli

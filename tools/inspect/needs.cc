@@ -11,16 +11,6 @@
 namespace cuseam::inspect {
 namespace {
 
-struct RuntimeExport {
-  std::string_view symbol;
-  int first_runtime;
-  int last_runtime;
-};
-
-constexpr RuntimeExport kRuntimeExports[] = {
-#include "cuseam/tools/inspect/libcudart_exports.inc"
-};
-
 // "cuInit" is of the family "cu", and "cublasCreate" is not.
 bool IsOfFamily(const std::string& symbol, std::string_view family) {
   return symbol.starts_with(family) &&
@@ -82,11 +72,11 @@ void FindRuntimeNeeds(const ElfFile& file, Needs& needs) {
     needs.runtime.Raise(oldest, *library);
     needs.driver.Raise(oldest, *library);  // A runtime works on any driver of its major version.
   }
-  for (const RuntimeExport& known : kRuntimeExports) {
+  for (const internal::PlainExport& known : internal::RuntimeExports()) {
     // The table starts at 12.0, so what it dates there may be older.
-    const bool says_more = known.first_runtime > std::max(oldest, 12000) || oldest == 0;
+    const bool says_more = known.first_release > std::max(oldest, 12000) || oldest == 0;
     if (says_more && file.imports.contains(std::string(known.symbol)))
-      needs.runtime.Raise(known.first_runtime, std::string(known.symbol));
+      needs.runtime.Raise(known.first_release, std::string(known.symbol));
   }
 
   if (file.imports.contains("cudaGetDriverEntryPoint") ||
@@ -103,13 +93,13 @@ void FindRuntimeNeeds(const ElfFile& file, Needs& needs) {
 }
 
 void FindNvmlNeeds(const ElfFile& file, Needs& needs) {
-  const std::span<const internal::NvmlExport> exports = internal::NvmlExports();
+  const std::span<const internal::PlainExport> exports = internal::NvmlExports();
   const std::string* library = FindLibrary(file, "libnvidia-ml");
   for (const std::string& symbol : file.imports) {
     if (!IsOfFamily(symbol, "nvml")) continue;
-    const auto known = std::ranges::find(exports, symbol, &internal::NvmlExport::symbol);
+    const auto known = std::ranges::find(exports, symbol, &internal::PlainExport::symbol);
     if (known != exports.end() || library != nullptr) {
-      needs.nvml.Raise(known != exports.end() ? known->first_driver : Floor::kNewerThanAnyKnown,
+      needs.nvml.Raise(known != exports.end() ? known->first_release : Floor::kNewerThanAnyKnown,
                        symbol);
     }
   }

@@ -2,14 +2,13 @@
 #include "cuseam/driver/mock_driver.h"
 #include "cuseam/fake_driver/testing/matchers.h"
 
-using testing::_;
 using testing::DoAll;
 using testing::Return;
 using testing::SetArgPointee;
 
 TEST(CachingAllocator, AsksTheDriverOnceForABlockThatItReuses) {
   testing::StrictMock<cuseam::MockDriver> driver;
-  EXPECT_CALL(driver, MemAlloc(_, 256))
+  EXPECT_CALL(driver, MemAlloc(testing::_, 256))
       .WillOnce(DoAll(SetArgPointee<0>(0x1000), Return(CUDA_SUCCESS)));
   EXPECT_CALL(driver, MemFree(0x1000));
 

@@ -1,4 +1,4 @@
-"""Compiles device code alone, with no CUDA runtime."""
+"""Compiles a .cu file: to a .fatbin, which has the device code alone, or to a .o."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
 load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
@@ -12,15 +12,16 @@ targets=-gencode=arch=compute_80,code=compute_80
 for gpu in $("$nvcc" --list-gpu-code | sed -nE 's/^sm_(80|90|100)$/\\1/p'); do
   targets="$targets -gencode=arch=compute_$gpu,code=sm_$gpu"
 done
-exec "$nvcc" --fatbin -std=c++17 --no-compress -Werror all-warnings $targets "$@"
+exec "$nvcc" -std=c++17 --no-compress -Werror all-warnings $targets "$@"
 """
 
-def _fatbin(ctx):
+def _nvcc(ctx):
     toolchain = find_cpp_toolchain(ctx)
     context = cc_common.merge_compilation_contexts(
         compilation_contexts = [library[CcInfo].compilation_context for library in ctx.attr.deps],
     )
     arguments = ctx.actions.args().add(ctx.file._nvcc).add("-ccbin", toolchain.compiler_executable)
+    arguments.add_all(["--fatbin"] if ctx.outputs.out.extension == "fatbin" else ["--compile", "-Xcompiler=-fPIC"])
     arguments.add_all(context.includes, format_each = "-I%s").add(ctx.file.src).add("-o", ctx.outputs.out)
     ctx.actions.run_shell(
         arguments = [arguments],
@@ -32,8 +33,8 @@ def _fatbin(ctx):
     )
     return [DefaultInfo(files = depset([ctx.outputs.out]))]
 
-fatbin = rule(
-    implementation = _fatbin,
+nvcc = rule(
+    implementation = _nvcc,
     attrs = {
         "deps": attr.label_list(providers = [CcInfo], doc = "For their headers."),
         "out": attr.output(mandatory = True),

@@ -1,0 +1,101 @@
+// Building a graph by hand, and drawing it.
+
+#include <algorithm>
+#include <fstream>
+#include <iomanip>
+#include <span>
+
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+GraphNode& NodeOf(Call& call, const Graph& graph, CUgraphNode handle) {
+  GraphNode& node = *FindNode(call, handle);
+  Require(node.graph == &graph);
+  return node;
+}
+
+void AddDependency(GraphNode& node, GraphNode& earlier) {
+  Require(&node != &earlier && std::ranges::count(node.dependencies, &earlier) == 0);
+  node.dependencies.push_back(&earlier);
+}
+
+void AddByHand(Call& call, CUgraphNode* handle, CUgraph graph, const CUgraphNode* dependencies,
+               size_t count, GraphNode node) {
+  node.graph = FindGraph(call, graph).get();
+  node.work.purpose = {call.name()};
+  Require(handle != nullptr && (count == 0 || dependencies != nullptr));
+  for (CUgraphNode earlier : std::span(dependencies, count)) {
+    AddDependency(node, NodeOf(call, *node.graph, earlier));
+  }
+  *handle = AddNode(call.process(), std::move(node)).handle;
+}
+
+GraphNode EventNode(Call& call, CUgraphNodeType type, CUevent handle) {
+  Require(handle != nullptr);
+  const EventPtr event = FindEvent(call, handle);
+  return {.context = event->context, .work = {.type = type}, .event = event};
+}
+
+}  // namespace
+
+GraphNode& AddNode(Process& process, GraphNode node) {
+  const auto added = std::make_shared<GraphNode>(std::move(node));
+  added->graph->nodes.push_back(added);
+  process.graph_nodes.Add(added);
+  return *added;
+}
+
+void GraphAddEmptyNode(Call& call, CUgraphNode* node, CUgraph graph,
+                       const CUgraphNode* dependencies, size_t count) {
+  AddByHand(call, node, graph, dependencies, count, {});
+}
+
+void GraphAddEventRecordNode(Call& call, CUgraphNode* node, CUgraph graph,
+                             const CUgraphNode* dependencies, size_t count, CUevent event) {
+  AddByHand(call, node, graph, dependencies, count,
+            EventNode(call, CU_GRAPH_NODE_TYPE_EVENT_RECORD, event));
+}
+
+void GraphAddEventWaitNode(Call& call, CUgraphNode* node, CUgraph graph,
+                           const CUgraphNode* dependencies, size_t count, CUevent event) {
+  AddByHand(call, node, graph, dependencies, count,
+            EventNode(call, CU_GRAPH_NODE_TYPE_WAIT_EVENT, event));
+}
+
+// A cycle is found only when the graph is instantiated.
+void GraphAddDependencies(Call& call, CUgraph graph, const CUgraphNode* from, const CUgraphNode* to,
+                          size_t count) {
+  const std::shared_ptr<Graph> found = FindGraph(call, graph);
+  Require(count == 0 || (from != nullptr && to != nullptr));
+  for (size_t i = 0; i < count; ++i)
+    AddDependency(NodeOf(call, *found, to[i]), NodeOf(call, *found, from[i]));
+}
+
+void GraphAddDependenciesV2(Call& call, CUgraph graph, const CUgraphNode* from,
+                            const CUgraphNode* to, const CUgraphEdgeData* edges, size_t count) {
+  for (const CUgraphEdgeData& edge : std::span(edges, edges != nullptr ? count : 0)) {
+    if (edge.from_port != 0 || edge.to_port != 0 || edge.type != 0) call.NotModelled("edge data");
+  }
+  GraphAddDependencies(call, graph, from, to, count);
+}
+
+// The flags ask for more detail in the labels, whose form no document fixes.
+void GraphDebugDotPrint(Call& call, CUgraph graph, const char* path, unsigned /*flags*/) {
+  const std::shared_ptr<Graph> found = FindGraph(call, graph);
+  Require(path != nullptr);
+  std::ofstream file(path);
+  file << "digraph dot {\n";
+  for (const std::shared_ptr<GraphNode>& node : found->nodes) {
+    const char* name = node->work.purpose.name;
+    file << '"' << node->handle << "\" [label=" << std::quoted(name != nullptr ? name : "")
+         << "];\n";
+    for (const GraphNode* earlier : node->dependencies) {
+      file << '"' << earlier->handle << "\" -> \"" << node->handle << "\";\n";
+    }
+  }
+  Require(!(file << "}\n").flush().fail(), CUDA_ERROR_OPERATING_SYSTEM);
+}
+
+}  // namespace cuseam::model

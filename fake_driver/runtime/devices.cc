@@ -1,0 +1,99 @@
+// Versions, lookups, and each thread's device.
+
+#include "cuseam/fake_driver/runtime/call.h"
+
+namespace cuseam::runtime {
+namespace {
+
+// Host memory can always be mapped, and the driver refuses the flag for it.
+void SetPrimaryFlags(Call& call, CUdevice device, unsigned flags) {
+  Check(call.Driver().DevicePrimaryCtxSetFlags(device, flags & ~CU_CTX_MAP_HOST));
+}
+
+}  // namespace
+
+void RuntimeGetVersion(Call& call, int* version) {
+  Require(version != nullptr);
+  *version = call.runtime().release;
+}
+
+void DriverGetVersion(Call& call, int* version) {
+  Require(version != nullptr);
+  call.Start();
+  model::ILibcuda* library = call.runtime().driver.library;
+  *version = library != nullptr ? library->driver(call.mode()).Version() : 0;
+}
+
+void GetDriverEntryPoint(Call& call, const char* name, void** function, unsigned long long flags,
+                         CUdriverProcAddressQueryResult* status) {
+  GetDriverEntryPointByVersion(call, name, function, call.runtime().release, flags, status);
+}
+
+void GetDriverEntryPointByVersion(Call& call, const char* name, void** function, unsigned version,
+                                  unsigned long long flags,
+                                  CUdriverProcAddressQueryResult* status) {
+  Check(call.Start());
+  if (flags == CU_GET_PROC_ADDRESS_DEFAULT && call.mode() == StreamMode::kPerThread) {
+    flags = CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
+  }
+  Check(call.runtime().driver.library->GetProcAddressV2(name, function, static_cast<int>(version),
+                                                        flags, status));
+}
+
+void GetDeviceCount(Call& call, int* count) {
+  Require(count != nullptr);
+  Check(call.Start());
+  *count = call.runtime().device_count;
+}
+
+void GetDevice(Call& call, int* device) {
+  Require(device != nullptr);
+  *device = call.CurrentDevice();
+}
+
+void SetDevice(Call& call, int device) {
+  Check(call.Driver().CtxSetCurrent(call.Primary(device)));
+  call.thread().device = device;
+}
+
+void InitDevice(Call& call, int device, unsigned device_flags, unsigned flags) {
+  constexpr unsigned kFlagsAreValid = 1;
+  if ((flags & kFlagsAreValid) != 0) SetPrimaryFlags(call, device, device_flags);
+  call.Primary(device);
+}
+
+// A context that the program made itself survives.
+void DeviceReset(Call& call) {
+  const model::ContextStatus current = call.CurrentContext();
+  if (current.is_primary) Check(call.Driver().DevicePrimaryCtxReset(current.device));
+}
+
+void GetDeviceFlags(Call& call, unsigned* flags) {
+  Require(flags != nullptr);
+  const model::ContextStatus current = call.CurrentContext();
+  if (current.is_alive && !current.is_primary) return Check(call.Driver().CtxGetFlags(flags));
+  int active = 0;
+  Check(call.Driver().DevicePrimaryCtxGetState(call.CurrentDevice(), flags, &active));
+  if (current.is_alive || current.context == nullptr) *flags |= CU_CTX_MAP_HOST;
+}
+
+void SetDeviceFlags(Call& call, unsigned flags) {
+  SetPrimaryFlags(call, call.CurrentDevice(), flags);
+  call.InContext();
+}
+
+void EnablePeerAccess(Call& call, int peer, unsigned flags) {
+  IDriver& driver = call.InContext();
+  Check(driver.CtxEnablePeerAccess(call.Primary(peer), flags));
+}
+
+void DisablePeerAccess(Call& call, int peer) {
+  IDriver& driver = call.InContext();
+  Check(driver.CtxDisablePeerAccess(call.Primary(peer)));
+}
+
+void ProfilerStop(Call& call) {
+  if (call.CurrentContext().context != nullptr) Check(call.InContext().ProfilerStop());
+}
+
+}  // namespace cuseam::runtime

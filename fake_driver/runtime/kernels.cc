@@ -1,0 +1,152 @@
+// Launches, and questions about kernels and variables.
+
+#include <algorithm>
+#include <climits>
+#include <utility>
+
+#include "cuseam/fake_driver/runtime/call.h"
+
+namespace cuseam::runtime {
+namespace {
+
+bool FitsDevice(Call& call, const Extent& extent, CUdevice_attribute first_limit) {
+  int attribute = first_limit;
+  return std::ranges::all_of(
+      std::initializer_list{extent.x, extent.y, extent.z}, [&](unsigned length) {
+        int limit = 0;
+        call.Driver().DeviceGetAttribute(&limit, static_cast<CUdevice_attribute>(attribute++),
+                                         call.CurrentDevice());
+        return length > 0 && std::cmp_less_equal(length, limit);
+      });
+}
+
+// CUDA 12 has an error of its own for a shape that no kernel could have on the device.
+void CheckLaunch(Call& call, const Extent& grid, const Extent& block, CUresult result) {
+  if (result == CUDA_ERROR_INVALID_VALUE && call.major() == 12) {
+    int most_threads = 0;
+    call.Driver().DeviceGetAttribute(&most_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                                     call.CurrentDevice());
+    Require(FitsDevice(call, grid, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X) &&
+                FitsDevice(call, block, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X) &&
+                std::cmp_less_equal(block.x * block.y * block.z, most_threads),
+            kInvalidConfiguration);
+  }
+  Check(result);
+}
+
+// A size that does not fit stays too large.
+unsigned Narrow(size_t shared) { return std::min<size_t>(shared, UINT_MAX); }
+
+CUfunction InCurrentContext(Call& call, CUkernel kernel) {
+  CUfunction function = nullptr;
+  Check(call.InContext().KernelGetFunction(&function, kernel));
+  return function;
+}
+
+// Takes a registered kernel or the handle of one, and from CUDA 13 on a function's handle too.
+CUfunction FindFunction(Call& call, const void* kernel) {
+  model::IAllRevisions& driver = call.InContext();
+  Require(kernel != nullptr, kInvalidDeviceFunction);
+  if (CUkernel registered = call.runtime().registry.FindKernel(driver, kernel))
+    return InCurrentContext(call, registered);
+  void* handle = const_cast<void*>(kernel);
+  if (driver.IsKernel(handle)) return InCurrentContext(call, static_cast<CUkernel>(handle));
+  Require(call.major() >= 13, CUDA_ERROR_INVALID_HANDLE);
+  return static_cast<CUfunction>(handle);
+}
+
+}  // namespace
+
+void LaunchKernel(Call& call, const void* kernel, Extent grid, Extent block, void** arguments,
+                  size_t shared, CUstream stream) {
+  CUfunction function = FindFunction(call, kernel);
+  CheckLaunch(call, grid, block,
+              call.Driver().LaunchKernel(function, grid.x, grid.y, grid.z, block.x, block.y,
+                                         block.z, Narrow(shared), stream, arguments, nullptr));
+}
+
+void LaunchCooperativeKernel(Call& call, const void* kernel, Extent grid, Extent block,
+                             void** arguments, size_t shared, CUstream stream) {
+  CUfunction function = FindFunction(call, kernel);
+  CheckLaunch(
+      call, grid, block,
+      call.Driver().LaunchCooperativeKernel(function, grid.x, grid.y, grid.z, block.x, block.y,
+                                            block.z, Narrow(shared), stream, arguments));
+}
+
+void LaunchKernelEx(Call& call, const LaunchConfig* config, const void* kernel, void** arguments) {
+  Require(config != nullptr);
+  CUfunction function = FindFunction(call, kernel);
+  const auto& [grid, block, shared, stream, attributes, count] = *config;
+  const CUlaunchConfig same = {grid.x,  grid.y,         grid.z, block.x,    block.y,
+                               block.z, Narrow(shared), stream, attributes, count};
+  CheckLaunch(call, grid, block, call.Driver().LaunchKernelEx(&same, function, arguments, nullptr));
+}
+
+void GetKernel(Call& call, CUkernel* found, const void* kernel) {
+  Require(found != nullptr);
+  *found = call.runtime().registry.FindKernel(call.InContext(), kernel);
+  Require(*found != nullptr, kInvalidDeviceFunction);
+}
+
+void GetFuncBySymbol(Call& call, CUfunction* found, const void* kernel) {
+  Require(found != nullptr);
+  CUkernel registered = nullptr;
+  GetKernel(call, &registered, kernel);
+  *found = InCurrentContext(call, registered);
+}
+
+void FuncGetAttributes(Call& call, FunctionAttributes* attributes, const void* kernel) {
+  Require(attributes != nullptr);
+  CUfunction function = FindFunction(call, kernel);
+  const auto get = [&](int attribute) {
+    int value = 0;
+    Check(call.Driver().FuncGetAttribute(&value, static_cast<CUfunction_attribute>(attribute),
+                                         function));
+    return value;
+  };
+  attributes->shared = get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  attributes->constant = get(CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES);
+  attributes->local = get(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+  attributes->max_threads = get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  int attribute = CU_FUNC_ATTRIBUTE_NUM_REGS;
+  for (int& value : attributes->in_the_drivers_order) value = get(attribute++);
+  attributes->cluster_policy = get(CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE);
+  attributes->any_cluster_size = get(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED);
+}
+
+void FuncSetAttribute(Call& call, const void* kernel, CUfunction_attribute attribute, int value) {
+  Check(call.Driver().FuncSetAttribute(FindFunction(call, kernel), attribute, value));
+}
+
+void FuncSetCacheConfig(Call& call, const void* kernel, CUfunc_cache config) {
+  Check(call.Driver().FuncSetCacheConfig(FindFunction(call, kernel), config));
+}
+
+void MaxActiveBlocks(Call& call, int* blocks, const void* kernel, int block_size, size_t shared) {
+  MaxActiveBlocksWithFlags(call, blocks, kernel, block_size, shared, 0);
+}
+
+void MaxActiveBlocksWithFlags(Call& call, int* blocks, const void* kernel, int block_size,
+                              size_t shared, unsigned flags) {
+  Check(call.Driver().OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+      blocks, FindFunction(call, kernel), block_size, shared, flags));
+}
+
+void AvailableSharedMemory(Call& call, size_t* size, const void* kernel, int blocks,
+                           int block_size) {
+  Check(call.Driver().OccupancyAvailableDynamicSMemPerBlock(size, FindFunction(call, kernel),
+                                                            blocks, block_size));
+}
+
+void GetSymbolAddress(Call& call, CUdeviceptr* address, const void* symbol) {
+  Require(address != nullptr);
+  *address = call.runtime().registry.FindVariable(call.InContext(), symbol).address;
+}
+
+void GetSymbolSize(Call& call, size_t* size, const void* symbol) {
+  Require(size != nullptr);
+  *size = call.runtime().registry.FindVariable(call.InContext(), symbol).size;
+}
+
+}  // namespace cuseam::runtime

@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.20)
+project(downstream CXX)
+enable_testing()
+
+find_package(cuseam 0.1 REQUIRED)
+find_package(GTest REQUIRED)
+
+add_executable(unit_test unit_test.cc)
+target_link_libraries(unit_test cuseam::mock cuseam::testing GTest::gmock_main)
+add_test(NAME unit_test COMMAND unit_test)
+
+add_executable(program program.cc)
+target_link_libraries(program cuseam::green_context cuseam::symm_mem)
+cuseam_add_matrix_test(NAME program COMMAND program MACHINE --gpus 2xH100 --strict)

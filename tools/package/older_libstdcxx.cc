@@ -1,0 +1,14 @@
+// What objects from g++ 13 and later expect of libstdc++, and version 12 lacks. With these, the
+// archive's static libraries link under g++ 12.
+
+#include <ios>
+#include <string>
+
+#if _GLIBCXX_RELEASE >= 13
+template void std::string::_M_replace_cold(char*, size_type, const char*, size_type, size_type);
+
+// Including <iostream> refers to this, in place of making the object that sets the streams up.
+[[gnu::weak]] void InitializeStreams() __asm__("_ZSt21ios_base_library_initv");
+void InitializeStreams() {}
+[[maybe_unused]] static const std::ios_base::Init kStreams;
+#endif
