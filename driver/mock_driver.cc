@@ -13,6 +13,18 @@ constexpr int NewestVersionInTable() {
 
 }  // namespace
 
+namespace internal {
+
+template <class Interface>
+MockedDriverMethods<Interface>::MockedDriverMethods() = default;
+
+template <class Interface>
+MockedDriverMethods<Interface>::~MockedDriverMethods() = default;
+
+template class MockedDriverMethods<IDriver>;
+
+}  // namespace internal
+
 MockDriver::MockDriver() {
 #define CUSEAM_METHOD(method, parameters, arguments)                       \
   ON_CALL(*this, method).WillByDefault([this] parameters {                 \

@@ -10,12 +10,30 @@
 #include "cuseam/driver/driver.h"
 
 namespace cuseam {
+namespace internal {
+
+// A template, so that only mock_driver.cc compiles the methods. As a plain class they would add
+// most of a minute to every file that includes this one.
+template <class Interface>
+class MockedDriverMethods : public Interface {
+ public:
+  MockedDriverMethods();
+  ~MockedDriverMethods() override;
+
+#define CUSEAM_METHOD(method, parameters, arguments) \
+  MOCK_METHOD(CUresult, method, parameters, (override));
+#include "cuseam/driver/entry_points.inc"
+};
+
+extern template class MockedDriverMethods<IDriver>;
+
+}  // namespace internal
 
 // By default a call returns CUDA_SUCCESS and writes nothing, and the driver is the newest.
 //
 // The four queries are answered without counting as calls, so that a StrictMock can be given to
 // code that explains its errors. SetVersion, Hide and DelegateTo change their answers.
-class MockDriver : public IDriver {
+class MockDriver : public internal::MockedDriverMethods<IDriver> {
  public:
   MockDriver();
   ~MockDriver() override;
@@ -34,10 +52,6 @@ class MockDriver : public IDriver {
   Result<> Supports(EntryPoint entry) const override;
   std::string Origin() const override;
   bool InheritedByFork() const override;
-
-#define CUSEAM_METHOD(method, parameters, arguments) \
-  MOCK_METHOD(CUresult, method, parameters, (override));
-#include "cuseam/driver/entry_points.inc"
 
  private:
   IDriver* target_ = nullptr;

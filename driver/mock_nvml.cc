@@ -2,6 +2,18 @@
 
 namespace cuseam {
 
+namespace internal {
+
+template <class Interface>
+MockedNvmlMethods<Interface>::MockedNvmlMethods() = default;
+
+template <class Interface>
+MockedNvmlMethods<Interface>::~MockedNvmlMethods() = default;
+
+template class MockedNvmlMethods<INvml>;
+
+}  // namespace internal
+
 MockNvml::MockNvml() {
 #define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments)       \
   ON_CALL(*this, method).WillByDefault([this] parameters {                         \

@@ -8,10 +8,27 @@
 #include "cuseam/driver/nvml_interface.h"
 
 namespace cuseam {
+namespace internal {
+
+// A template, so that only mock_nvml.cc compiles the methods.
+template <class Interface>
+class MockedNvmlMethods : public Interface {
+ public:
+  MockedNvmlMethods();
+  ~MockedNvmlMethods() override;
+
+#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments) \
+  MOCK_METHOD(nvmlReturn_t, method, parameters, (override));
+#include "cuseam/driver/nvml_entry_points.inc"
+};
+
+extern template class MockedNvmlMethods<INvml>;
+
+}  // namespace internal
 
 // By default a call returns NVML_SUCCESS and writes nothing. Supports and ErrorString do not count
 // as calls.
-class MockNvml : public INvml {
+class MockNvml : public internal::MockedNvmlMethods<INvml> {
  public:
   MockNvml();
   ~MockNvml() override;
@@ -24,10 +41,6 @@ class MockNvml : public INvml {
 
   Result<> Supports(NvmlEntryPoint entry) const override;
   const char* ErrorString(nvmlReturn_t code) const override;
-
-#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments) \
-  MOCK_METHOD(nvmlReturn_t, method, parameters, (override));
-#include "cuseam/driver/nvml_entry_points.inc"
 
  private:
   bool IsHidden(NvmlEntryPoint entry) const { return hidden_[static_cast<std::size_t>(entry)]; }
