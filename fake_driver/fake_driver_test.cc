@@ -107,17 +107,18 @@ TEST(FakeDriver, ALostGpuIsLostToEveryProcessAndToNvml) {
   const FakeMachine machine(description);
   Session healthy(std::make_unique<FakeDriver>(machine), 0);
   Session doomed(std::make_unique<FakeDriver>(machine), 1);
+  FakeNvml nvml(machine);
+  nvmlDevice_t device = nullptr;
+  nvml.Init();
+  ASSERT_EQ(nvml.DeviceGetHandleByIndex(1, &device), NVML_SUCCESS);
   for (int i = 1; i <= 4; ++i)
     EXPECT_EQ(doomed.cu.CtxSynchronize(), i < 3 ? CUDA_SUCCESS : CUDA_ERROR_LAUNCH_FAILED);
   CUcontext context = nullptr;
   EXPECT_OK(healthy.cu.CtxSynchronize());
   EXPECT_ERROR(healthy.cu.DevicePrimaryCtxRetain(&context, 1), LAUNCH_FAILED);
 
-  FakeNvml nvml(machine);
-  nvmlDevice_t device = nullptr;
   nvmlMemory_t memory{};
-  nvml.Init();
-  nvml.DeviceGetHandleByIndex(1, &device);
+  EXPECT_EQ(nvml.DeviceGetHandleByIndex(1, &device), NVML_ERROR_GPU_IS_LOST);
   EXPECT_EQ(nvml.DeviceGetMemoryInfo(device, &memory), NVML_ERROR_GPU_IS_LOST);
 }
 

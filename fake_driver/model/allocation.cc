@@ -92,7 +92,11 @@ CUmemAccess_flags AccessOf(const Allocation& allocation, CUdevice device,
                            const std::set<unsigned long long>& peers) {
   if (allocation.kind == Kind::kVirtual) return allocation.access.Of(device);
   if (allocation.kind == Kind::kPooled) return allocation.pool->access.Of(device);
-  const bool reachable = allocation.kind != Kind::kDevice || allocation.device == device ||
+  if (allocation.read_only) return CU_MEM_ACCESS_FLAGS_PROT_READ;
+  // Imported memory is mapped into the context that opened it.
+  const bool is_on_a_device =
+      allocation.kind == Kind::kDevice || allocation.kind == Kind::kImported;
+  const bool reachable = !is_on_a_device || allocation.context->device->ordinal == device ||
                          peers.contains(allocation.context->id);
   return reachable ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_NONE;
 }
@@ -155,12 +159,13 @@ const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_
   const Allocation* const first = process.allocations.Find(address);
   Require(first != nullptr);
   if (first->kind != Kind::kVirtual) {
-    Require(Fits(address - first->base, size, first->size));
+    Require(Fits(address - first->base, size, first->size) && !(write && first->read_only));
     return *first;
   }
   for (const Allocation* part = first;; part = process.allocations.Find(part->base + part->size)) {
     Require(part != nullptr && part->kind == Kind::kVirtual);
-    Require((write ? part->access.write : part->access.read).any() || part->host_has_access);
+    Require((write ? part->access.write : part->access.read).any() ||
+            Allows(part->host_access, write));
     if (size <= part->base + part->size - address) return *first;
   }
 }

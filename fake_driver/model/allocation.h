@@ -13,6 +13,8 @@
 
 namespace cuseam::model {
 
+struct Graph;
+
 using DeviceSet = std::bitset<kMaxGpus>;  // By ordinal.
 
 struct Access {
@@ -22,6 +24,10 @@ struct Access {
   void Set(CUdevice device, CUmemAccess_flags flags);
   CUmemAccess_flags Of(CUdevice device) const;
 };
+
+inline bool Allows(CUmemAccess_flags flags, bool write) {
+  return flags >= (write ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : CU_MEM_ACCESS_FLAGS_PROT_READ);
+}
 
 // Fails unless `flags` is one of the three kinds of access.
 void RequireValidAccess(CUmemAccess_flags flags);
@@ -61,16 +67,17 @@ struct Allocation {
   ContextPtr context;  // Null for pooled and virtual memory, which outlive contexts.
   std::uint64_t id = 0;
   bool sync_memops = false;
+  bool read_only = false;  // Registered so.
   bool of_module = false;  // A variable, which goes with its module.
   Poison poison;
 
   std::shared_ptr<Pool> pool;
-  TaskPtr ready;            // Of pooled memory: its allocation in stream order.
-  CUgraph graph = nullptr;  // Or the graph that it was captured in.
+  TaskPtr ready;           // Of pooled memory: its allocation in stream order.
+  Graph* graph = nullptr;  // Or the graph that it was captured in, while that has users.
 
   std::shared_ptr<MemoryHandle> handle;
   Access access;  // Of virtual memory.
-  bool host_has_access = false;
+  CUmemAccess_flags host_access = CU_MEM_ACCESS_FLAGS_PROT_NONE;
 
   int times_opened = 0;  // Of imported memory.
 

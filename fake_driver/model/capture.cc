@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <span>
-#include <unordered_set>
 
 #include "cuseam/fake_driver/model/call.h"
 
@@ -31,15 +30,11 @@ void AddToFrontier(Stream& stream, std::span<GraphNode* const> nodes) {
   }
 }
 
-// Whether every node leads to the frontier of the stream that began the capture.
+// Whether every node leads to the frontier of the stream that began the capture, or was dropped.
 bool IsJoined(const Capture& capture) {
-  std::unordered_set<const GraphNode*> reached;
-  for (std::vector<GraphNode*> next = capture.streams.front()->capture_frontier; !next.empty();) {
-    const GraphNode* node = next.back();
-    next.pop_back();
-    if (reached.insert(node).second)
-      next.insert(next.end(), node->dependencies.begin(), node->dependencies.end());
-  }
+  std::vector<GraphNode*> ends = capture.streams.front()->capture_frontier;
+  ends.insert(ends.end(), capture.dropped.begin(), capture.dropped.end());
+  const NodeSet reached = NodesUpTo(std::move(ends));
   return std::ranges::all_of(capture.streams, [&](const StreamPtr& stream) {
     return std::ranges::all_of(stream->capture_frontier,
                                [&](const GraphNode* node) { return reached.contains(node); });
@@ -229,7 +224,10 @@ void StreamUpdateCaptureDependencies(Call& call, CUstream stream, CUgraphNode* d
     nodes.push_back(call.Find(call.process().graph_nodes, handle, CUDA_ERROR_INVALID_VALUE).get());
     Require(nodes.back()->graph == found->capture->graph.get());
   }
-  if (flags == CU_STREAM_SET_CAPTURE_DEPENDENCIES) found->capture_frontier.clear();
+  if (flags == CU_STREAM_SET_CAPTURE_DEPENDENCIES) {
+    std::ranges::copy(std::exchange(found->capture_frontier, {}),
+                      std::back_inserter(found->capture->dropped));
+  }
   AddToFrontier(*found, nodes);
 }
 

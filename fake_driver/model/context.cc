@@ -85,7 +85,12 @@ void WaitUntilIdle(Call& call, const ContextPtr& context) {
 void DeactivateContext(Process& process, Context& context) {
   const auto is_ours = [&](const StreamPtr& stream) { return stream->context.get() == &context; };
   for (const auto& capture : std::vector(process.captures)) {
-    if (std::ranges::any_of(capture->streams, is_ours)) AbandonCapture(process, capture);
+    if (is_ours(capture->streams.front())) {
+      AbandonCapture(process, capture);
+    } else if (process.machine.release.version >= 13010 &&
+               std::ranges::any_of(capture->streams, is_ours)) {
+      capture->invalidated = true;
+    }
   }
   context.alive = false;
   context.default_stream = nullptr;
@@ -97,6 +102,7 @@ void DeactivateContext(Process& process, Context& context) {
   process.events.RemoveIf([&](const Event& event) { return event.context.get() == &context; });
   process.modules.RemoveIf([&](const Module& module) { return module.context.get() == &context; });
   process.functions.RemoveIf([&](const Function& it) { return it.context.get() == &context; });
+  process.linkers.RemoveIf([&](const Linker& linker) { return linker.context == &context; });
   FreeMemoryOf(process, context);
   process.arena->accounts().Refund(context.device->gpu, FootprintOf(*context.device));
   context.flags = 0;

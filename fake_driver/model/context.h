@@ -34,6 +34,7 @@ struct Device {
 
   std::shared_ptr<Pool> default_pool;
   std::shared_ptr<Pool> current_pool;
+  std::shared_ptr<Pool> graph_pool;  // What allocation nodes draw on.
 };
 
 struct Context {

@@ -63,7 +63,10 @@ void Copy(Call& call, MaybeStream on, Side to, Side from, Shape shape) {
     staged = std::make_shared<std::vector<std::byte>>(first, first + extent);
   }
 
-  const bool blocks = staged == nullptr && Blocks(to_memory, from_memory, !on);
+  const bool blocks = staged == nullptr &&
+                      (Blocks(to_memory, from_memory, !on) ||
+                       (!on && (SyncsMemoryOperations(call.process(), *stream, to.address) ||
+                                SyncsMemoryOperations(call.process(), *stream, from.address))));
   SubmitTransfer(
       call, stream, CU_GRAPH_NODE_TYPE_MEMCPY, shape,
       {{to.address, shape.Extent(to.pitch)}, {from.address, shape.Extent(from.pitch)}}, blocks,

@@ -45,8 +45,9 @@ void MemFree(Call& call, CUdeviceptr address) {
   if (!call.thread().context_stack.empty()) CurrentWideContext(call);
   ForbidUnsafeCall(call);
   if (address == 0) return;
-  const Allocation* allocation = process.allocations.FindBase(address);
+  Allocation* allocation = process.allocations.FindBase(address);
   Require(allocation != nullptr && !allocation->of_module);
+  if (allocation->graph != nullptr) return FreeOutsideGraph(process, *allocation, nullptr);
   if (allocation->kind == Kind::kPooled) return FreeToPool(process, address, 0, nullptr);
   Require(allocation->kind == Kind::kDevice || allocation->kind == Kind::kManaged);
   SynchronizeAndFree(call, address);

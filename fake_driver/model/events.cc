@@ -76,15 +76,19 @@ void RecordContext(Call& call, const ContextPtr& context, CUevent handle) {
   const EventPtr event = FindEvent(call, handle);
   Require(event->context == OwnerOf(context), CUDA_ERROR_INVALID_HANDLE);
   ForbidWhileCapturing(process, *context);
-  MarkRecorded(process, *event, process.scheduler.Add(OutstandingWork(*context)));
+  std::vector<TaskPtr> earlier = OutstandingWork(*context);
+  earlier.push_back(context->gate);
+  MarkRecorded(process, *event, process.scheduler.Add(earlier));
 }
 
 void MakeContextWait(Call& call, const ContextPtr& context, CUevent handle) {
   Process& process = call.process();
   RequireUsable(*context);
   const EventPtr event = FindEvent(call, handle);
-  if (event->capture != nullptr)
+  if (event->capture != nullptr) {
+    Require(!event->capture->ended());
     FailCapture(*event->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  }
   ForbidWhileCapturing(process, *context);
   context->gate = process.scheduler.Add(std::vector{context->gate, TaskOf(process, *event)});
 }

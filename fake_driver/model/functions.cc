@@ -18,6 +18,21 @@ int WarpsThatRegistersAllow(const FunctionTraits& traits) {
          4;
 }
 
+// An SM divides one store between shared memory and its cache, in steps. It takes the first step
+// that has what the kernel prefers, and room for one block.
+std::size_t SharedMemoryOfSm(const FunctionTraits& traits, std::size_t per_block) {
+  constexpr int kPercentOfCacheConfig[] = {100, 100, 0, 50};
+  const int carveout = traits.Get(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
+  const int percent = carveout >= 0 ? carveout : kPercentOfCacheConfig[traits.cache_config];
+  const std::size_t most =
+      traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+  for (const std::size_t step : {8, 16, 32, 64, 100, 132, 164, 196}) {
+    if (step * kKiB >= std::max(most * percent / 100, per_block))
+      return std::min(step * kKiB, most);
+  }
+  return most;
+}
+
 int ConstantBytes(const images::Image& image) {
   std::size_t size = 0;
   for (const images::Variable& variable : image.variables) {
@@ -112,8 +127,7 @@ int FunctionTraits::BlocksPerSm(int block_size, std::size_t dynamic_shared) cons
       {gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
        gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / kWarp / warps,
        WarpsThatRegistersAllow(*this) / warps,
-       static_cast<int>(gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) /
-                        shared)});
+       static_cast<int>(SharedMemoryOfSm(*this, shared) / shared)});
 }
 
 void DescribeParameter(const images::Kernel& kernel, size_t index, size_t* offset, size_t* size) {
@@ -136,13 +150,15 @@ void FuncGetAttribute(Call& call, int* value, CUfunction_attribute attribute, CU
 }
 
 void FuncSetAttribute(Call& call, CUfunction function, CUfunction_attribute attribute, int value) {
-  TraitsOf(*FindFunction(call, function)).Set(attribute, value);
+  Function& found = *FindFunction(call, function);
+  TraitsOf(found).Set(attribute, value);
+  found.set_directly.insert(attribute);
 }
 
-// Only a preference, which nothing reads back.
 void FuncSetCacheConfig(Call& call, CUfunction function, CUfunc_cache config) {
-  FindFunction(call, function);
+  Function& found = *FindFunction(call, function);
   Require(static_cast<unsigned>(config) <= CU_FUNC_CACHE_PREFER_EQUAL);
+  found.cache_config = config;
 }
 
 void FuncGetModule(Call& call, CUmodule* module, CUfunction function) {
@@ -151,7 +167,7 @@ void FuncGetModule(Call& call, CUmodule* module, CUfunction function) {
 }
 
 void FuncGetName(Call& call, const char** name, CUfunction function) {
-  Require(name != nullptr);
+  Require(name != nullptr && function != nullptr);
   *name = FindFunction(call, function)->kernel->name.c_str();
 }
 

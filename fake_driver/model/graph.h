@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <unordered_set>
 #include <vector>
 
+#include "cuseam/fake_driver/model/allocation.h"
 #include "cuseam/fake_driver/model/event.h"
 #include "cuseam/fake_driver/model/stream.h"
 
@@ -42,9 +44,15 @@ struct Graph {
   bool has_invalid_node = false;
   UserObjects user_objects;
 
-  // Allocations that nodes make and free. They last as long as the graph or an executable of it.
-  std::vector<CUdeviceptr> temporaries;
-  int users = 1;
+  // An address that a node allocates.
+  struct Memory {
+    CUdeviceptr base;
+    const GraphNode* freed_by = nullptr;
+    bool is_live = false;
+  };
+
+  std::vector<Memory> memory;
+  int users = 1;     // The graph itself, and its executables.
   TaskPtr last_use;  // Of executables that have been destroyed.
 };
 
@@ -52,12 +60,14 @@ struct Graph {
 struct GraphExecutable {
   struct Step {
     const GraphNode* node;
+    unsigned long long context_id;   // A primary context that is reset comes back with another.
     std::vector<std::size_t> after;  // Earlier steps.
   };
 
   CUgraphExec handle = nullptr;
   std::shared_ptr<Graph> graph;
   std::vector<Step> steps;
+  bool frees_on_launch = false;
   UserObjects user_objects;
   TaskPtr last_launch;
 };
@@ -67,7 +77,8 @@ struct Capture {
   CUstreamCaptureMode mode{};
   std::uint64_t thread = 0;
   std::shared_ptr<Graph> graph;
-  std::vector<StreamPtr> streams;  // The one that began it is first. Empty once it has ended.
+  std::vector<StreamPtr> streams;   // The one that began it is first. Empty once it has ended.
+  std::vector<GraphNode*> dropped;  // From a frontier, by the program. They need not be joined.
   bool invalidated = false;
 
   bool ended() const { return streams.empty(); }
@@ -77,6 +88,19 @@ std::shared_ptr<Graph> FindGraph(Call& call, CUgraph handle);
 std::shared_ptr<GraphNode> FindNode(Call& call, CUgraphNode handle);
 
 GraphNode& AddNode(Process& process, GraphNode node);
+
+using NodeSet = std::unordered_set<const GraphNode*>;
+
+// These, and all that they depend on.
+NodeSet NodesUpTo(std::vector<GraphNode*> nodes);
+
+// graph_memory.cc has the rules of these.
+Allocation& AllocateInCapture(Process& process, const Stream& stream, const Pool& pool,
+                              std::size_t size);
+void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& allocation);
+void FreeOutsideGraph(Process& process, Allocation& allocation, const TaskPtr& turn);
+void AllocateForLaunch(Call& call, Graph& graph, bool frees_first);
+void ReleaseGraphMemory(Process& process, const Graph& graph);
 
 // An object's destructor runs once it has no references, and `last_use` is done.
 void ReleaseUserObjects(Process& process, const UserObjects& objects, const TaskPtr& last_use);

@@ -38,10 +38,7 @@ void Report(const Nodes& found, CUgraphNode* nodes, CUgraphEdgeData* edges, size
 
 void ReleaseGraph(Process& process, Graph& graph, const TaskPtr& last_use) {
   graph.last_use = process.scheduler.Add(std::vector{graph.last_use, last_use});
-  if (--graph.users > 0) return;
-  for (const CUdeviceptr base : graph.temporaries) {
-    if (process.allocations.FindBase(base) != nullptr) FreeToPool(process, base, 0, graph.last_use);
-  }
+  if (--graph.users == 0) ReleaseGraphMemory(process, graph);
 }
 
 // Each node comes after its dependencies, and otherwise as it was added. Fails on a cycle.
@@ -54,7 +51,7 @@ std::vector<GraphExecutable::Step> StepsOf(const Graph& graph) {
     for (const std::shared_ptr<GraphNode>& node : graph.nodes) {
       if (is_placed(node.get()) || !std::ranges::all_of(node->dependencies, is_placed)) continue;
       places[node.get()] = steps.size();
-      steps.push_back({node.get()});
+      steps.push_back({node.get(), node->context != nullptr ? node->context->id : 0});
       for (const GraphNode* earlier : node->dependencies)
         steps.back().after.push_back(places[earlier]);
     }
@@ -83,6 +80,17 @@ std::shared_ptr<Graph> FindGraph(Call& call, CUgraph handle) {
 std::shared_ptr<GraphNode> FindNode(Call& call, CUgraphNode handle) {
   Require(handle != nullptr);
   return call.Find(call.process().graph_nodes, handle, CUDA_ERROR_INVALID_VALUE);
+}
+
+NodeSet NodesUpTo(std::vector<GraphNode*> nodes) {
+  NodeSet reached;
+  while (!nodes.empty()) {
+    const GraphNode* node = nodes.back();
+    nodes.pop_back();
+    if (reached.insert(node).second)
+      nodes.insert(nodes.end(), node->dependencies.begin(), node->dependencies.end());
+  }
+  return reached;
 }
 
 void DestroyGraph(Process& process, const std::shared_ptr<Graph>& graph) {
@@ -177,9 +185,13 @@ void GraphInstantiateWithFlags(Call& call, CUgraphExec* executable, CUgraph grap
   Require(executable != nullptr && (flags & ~known) == 0);
   Require(!found->being_captured, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   Require(!found->has_invalid_node);
+  Require(found->memory.empty() || found->users == 1, CUDA_ERROR_NOT_SUPPORTED);
   if ((flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) != 0) call.NotModelled("device launch");
   *executable = call.process().executables.Add(std::make_shared<GraphExecutable>(GraphExecutable{
-      .graph = found, .steps = StepsOf(*found), .user_objects = found->user_objects}));
+      .graph = found,
+      .steps = StepsOf(*found),
+      .frees_on_launch = (flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH) != 0,
+      .user_objects = found->user_objects}));
   ++found->users;
   for (const auto& [object, count] : found->user_objects) object->references += count;
   call.Hand(HandleKind::kGraphExecutable, *executable);
@@ -210,8 +222,13 @@ void GraphLaunch(Call& call, CUgraphExec executable, CUstream stream) {
   const StreamPtr on = FindStream(call, stream);
   ForbidWhileCapturing(*on);
   for (const GraphExecutable::Step& step : found->steps) {
-    if (step.node->context != nullptr) RequireUsable(*step.node->context);
+    if (step.node->context == nullptr) continue;
+    RequireUsable(*step.node->context);
+    if (step.node->context->id != step.context_id)
+      call.Misuse(CUDA_ERROR_CONTEXT_IS_DESTROYED,
+                  "was given a graph of a context that has been reset");
   }
+  AllocateForLaunch(call, *found->graph, found->frees_on_launch);
 
   const TaskPtr start = Submit(call, on, {}, {found->last_launch});
   std::vector<TaskPtr> tasks;

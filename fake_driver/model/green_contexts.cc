@@ -70,7 +70,12 @@ void GreenCtxCreate(Call& call, CUgreenCtx* green, CUdevResourceDesc description
   context->device = &FindDevice(call, device);
   context->resources = Provision(call, description, *context->device);
   context->parent = RetainPrimary(call, *context->device);
-  ActivateContext(process, context);
+  try {
+    ActivateContext(process, context);
+  } catch (const Failure&) {
+    ReleasePrimary(call, *context->device);
+    throw;
+  }
   *green = call.Hand(HandleKind::kGreenContext, reinterpret_cast<CUgreenCtx>(context->handle));
 }
 

@@ -1,7 +1,7 @@
 // Pinned and registered memory.
 
-#include <sys/mman.h>
-#include <unistd.h>
+#include <cstdlib>
+#include <fstream>
 
 #include "cuseam/fake_driver/model/call.h"
 
@@ -10,9 +10,18 @@ namespace {
 
 using Kind = Allocation::Kind;
 
-bool IsMappedOnHost(CUdeviceptr address, std::size_t size) {
-  const std::size_t before = address % getpagesize();
-  return msync(PointerTo(address - before), before + size, MS_ASYNC) == 0;
+bool HostAllows(CUdeviceptr address, std::size_t size, bool write) {
+  const CUdeviceptr end = address + size;
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; address < end && std::getline(maps, line);) {
+    char* rest = nullptr;  // A line starts as "7f00-7f80 rw-p".
+    const CUdeviceptr first = std::strtoull(line.c_str(), &rest, 16);
+    const CUdeviceptr past = std::strtoull(rest + 1, &rest, 16);
+    if (past <= address) continue;
+    if (first > address || rest[1] != 'r' || (write && rest[2] != 'w')) return false;
+    address = past;
+  }
+  return address >= end;
 }
 
 // The driver's queries of host memory also take managed memory, and mappings that have access.
@@ -55,6 +64,7 @@ void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
   Process& process = call.process();
   const ContextPtr context = OwnerOf(CurrentContext(call));
   ForbidUnsafeCall(call);
+  const bool read_only = (flags & CU_MEMHOSTREGISTER_READ_ONLY) != 0;
   const CUdeviceptr base = AddressOf(pointer);
   Require(base != 0 && size > 0 && size < kImpossibleSize &&
           flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY);
@@ -64,14 +74,15 @@ void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
                                           : CUDA_ERROR_INVALID_VALUE);
   }
   Require(!process.addresses.IsDeviceAddress(base) && !process.addresses.IsAnyMapped(base, size) &&
-          IsMappedOnHost(base, size));
+          HostAllows(base, size, !read_only));
   process.addresses.Map(base, std::make_shared<HostStorage>(PointerTo(base), size),
                         flags & CU_MEMHOSTREGISTER_PORTABLE);
   AddAllocation(process, {.base = base,
                           .size = size,
                           .kind = Kind::kRegistered,
                           .device = context->device->ordinal,
-                          .context = context});
+                          .context = context,
+                          .read_only = read_only});
   call.Hand(HandleKind::kRegisteredMemory, base, size);
 }
 

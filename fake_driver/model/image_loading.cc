@@ -1,6 +1,7 @@
 // From a caller's pointer or file to a checked image, and the JIT linker.
 
 #include <algorithm>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -23,11 +24,11 @@ void AddInput(Call& call, CUlinkState state, CUjitInputType type, std::string by
   Require(static_cast<unsigned>(type) < CU_JIT_NUM_INPUT_TYPES);
   if (type > CU_JIT_INPUT_FATBINARY) call.NotModelled("objects, archives or NVVM");
   Require(linker->error == CUDA_SUCCESS, linker->error);
-  const bool linkable = ParseImage(call, bytes, device)->linkable;
+  const bool linkable = ParseImage(call, bytes, device, &linker->logs)->linkable;
   linker->inputs.push_back(std::move(bytes));
   try {
     Require(linkable, CUDA_ERROR_NO_BINARY_FOR_GPU);
-    ParseImage(call, images::LinkImages(linker->inputs), device);
+    ParseImage(call, images::LinkImages(linker->inputs), device, &linker->logs);
   } catch (const Failure& failure) {
     linker->error = failure.code;
     throw;
@@ -43,6 +44,10 @@ JitLogs::JitLogs(unsigned count, const CUjit_option* options, void** values) {
     const CUjit_option* option = std::find(options, options + count, wanted);
     return option != options + count ? &values[option - options] : nullptr;
   };
+  if (void** slot = slot_of(CU_JIT_WALL_TIME)) {
+    const float milliseconds = 0;  // Nothing is compiled.
+    std::memcpy(static_cast<void*>(slot), &milliseconds, sizeof milliseconds);
+  }
   // A size goes in as the room in its buffer, and comes out as the length of the log.
   for (const auto& [buffer_option, size_option] :
        {std::pair(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES),
@@ -94,10 +99,10 @@ std::shared_ptr<const images::Image> ParseImage(Call& call, const std::string& b
 
 void LinkCreate(Call& call, unsigned count, CUjit_option* options, void** values,
                 CUlinkState* state) {
-  CurrentContext(call);
+  const Context& context = CurrentContext(call)->owner();
   Require(state != nullptr);
-  const JitLogs logs(count, options, values);
-  *state = call.Hand(HandleKind::kLinker, call.process().linkers.Add(std::make_shared<Linker>()));
+  const auto linker = std::make_shared<Linker>(Linker{nullptr, &context, {count, options, values}});
+  *state = call.Hand(HandleKind::kLinker, call.process().linkers.Add(linker));
 }
 
 void LinkAddData(Call& call, CUlinkState state, CUjitInputType type, void* data, size_t size,

@@ -20,6 +20,11 @@ struct Request {
   void** extra;
   bool cooperative = false;
   std::optional<Extent> cluster;
+  Extent preferred_cluster{};
+
+  // In place of the function's own settings.
+  std::optional<bool> any_cluster_size;
+  std::optional<CUdevice_attribute> shared_limit;
 };
 
 // Exact for any extent within the limits of a GPU.
@@ -43,22 +48,33 @@ void CheckShape(const Request& request, const FunctionTraits& traits) {
           CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
 }
 
-void CheckCluster(const Request& request, const FunctionTraits& traits) {
+// A part of a GPU promises only as many SMs together as its split was aligned to.
+unsigned LargestCluster(const FunctionTraits& traits, const SmResource& sms) {
+  if (traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) == 0) return 1;
+  const unsigned of_gpu =
+      traits.Get(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED) != 0 ? 16 : 8;
+  const bool is_whole = std::cmp_equal(
+      SmCountOf(sms.tpcs), traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
+  return is_whole || sms.for_large_clusters ? of_gpu : std::clamp(sms.alignment, 2U, of_gpu);
+}
+
+void CheckCluster(const Request& request, const FunctionTraits& traits, const SmResource& sms) {
   const auto require = [](bool holds) { Require(holds, CUDA_ERROR_INVALID_CLUSTER_SIZE); };
   Extent required{};
   for (int axis = 0; axis < 3; ++axis)
     required[axis] = traits.Get(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH + axis);
   const bool is_required = required != Extent{};
-  if (!request.cluster && !is_required) return require(!traits.kernel.needs_cluster);
+  if (!request.cluster && !is_required)
+    return require(!traits.kernel.needs_cluster && request.preferred_cluster == Extent{});
 
   const Extent cluster = request.cluster.value_or(required);
-  const bool any_size = traits.Get(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED) != 0;
-  const bool has_clusters = traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) != 0;
-  require((!is_required || cluster == required) && Volume(cluster) <= (!has_clusters ? 1
-                                                                       : any_size    ? 16
-                                                                                     : 8));
-  for (int axis = 0; axis < 3; ++axis)
-    require(cluster[axis] > 0 && request.grid[axis] % cluster[axis] == 0);
+  const Extent preferred =
+      request.preferred_cluster != Extent{} ? request.preferred_cluster : cluster;
+  require((!is_required || cluster == required) && Volume(cluster) <= LargestCluster(traits, sms));
+  for (int axis = 0; axis < 3; ++axis) {
+    require(cluster[axis] > 0 && preferred[axis] > 0 && preferred[axis] % cluster[axis] == 0 &&
+            request.grid[axis] % preferred[axis] == 0);
+  }
 }
 
 // The arguments come one by one, or packed in a buffer that `extra` names.
@@ -115,9 +131,17 @@ void CheckAndSubmit(Call& call, const Request& request) {
   const std::shared_ptr<Function> function =
       FindFunctionOrKernel(call, request.function, stream->context);
   Require(function->context == OwnerOf(stream->context), CUDA_ERROR_INVALID_HANDLE);
-  const FunctionTraits traits = TraitsOf(*function);
+  const FunctionTraits own = TraitsOf(*function);
+  FunctionSettings settings = own.settings;
+  if (request.shared_limit) {
+    settings[CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES] =
+        own.gpu.Attribute(*request.shared_limit) - static_cast<int>(own.kernel.shared_size);
+  }
+  if (request.any_cluster_size)
+    settings[CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED] = *request.any_cluster_size;
+  const FunctionTraits traits = {own.image, own.kernel, own.gpu, settings, own.cache_config};
   CheckShape(request, traits);
-  CheckCluster(request, traits);
+  CheckCluster(request, traits, stream->context->resources.sms);
   if (request.cooperative) {
     const double resident =
         traits.BlocksPerSm(static_cast<int>(Volume(request.block)), request.dynamic_shared);
@@ -129,21 +153,48 @@ void CheckAndSubmit(Call& call, const Request& request) {
                                   CopyArguments(request, traits.kernel)}));
 }
 
+// Older toolkits lack these.
+enum : unsigned {
+  kPreferredCluster = 11,
+  kCompletionEvent,
+  kUpdatableNode,
+  kClusterMode = 17,
+  kSharedMemoryMode
+};
+
+// By the id of an attribute. The synchronisation policy is for streams alone, and 15 is no id.
+constexpr int kNever = INT_MAX;
+constexpr int kFirstDrivers[] = {0,     0,      0,     kNever, 0,     0,     0,
+                                 0,     0,      12000, 12000,  12070, 12030, 12040,
+                                 12050, kNever, 13000, 13020,  13020};
+
 // The attributes left out are hints, or allow an overlap that a stream need not make use of.
 void Apply(Call& call, const CUlaunchAttribute& attribute, Request& request) {
-  constexpr int kLastAttribute = 18;
-  constexpr int kLaunchCompletionEvent = 12;
-  Require(static_cast<unsigned>(attribute.id) <= kLastAttribute);
-  if (attribute.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT ||
-      attribute.id == kLaunchCompletionEvent) {
+  const auto id = static_cast<unsigned>(attribute.id);
+  Require(id < std::size(kFirstDrivers) && kFirstDrivers[id] <= call.version());
+  Extent words{};
+  std::memcpy(words.data(), &attribute.value, sizeof words);
+  if (id == kUpdatableNode) {
+    Require(FindStream(call, request.stream)->capture != nullptr, CUDA_ERROR_NOT_SUPPORTED);
+    if (words[0] != 0) call.NotModelled("a node that the device can update");
+  }
+  if (id == kPreferredCluster) request.preferred_cluster = words;
+  if (id == kClusterMode || id == kSharedMemoryMode) {
+    constexpr unsigned kAllowNonPortable = 2;
+    Require(words[0] <= kAllowNonPortable);
+    if (words[0] == 0) return;
+    const bool allows = words[0] == kAllowNonPortable;
+    if (id == kClusterMode) request.any_cluster_size = allows;
+    if (id == kSharedMemoryMode)
+      request.shared_limit = allows ? CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN
+                                    : CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK;
+  }
+  if (attribute.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT || id == kCompletionEvent) {
     call.NotModelled("events among its attributes");
   }
   if (attribute.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE)
     request.cooperative = attribute.value.cooperative != 0;
-  if (attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
-    request.cluster = {attribute.value.clusterDim.x, attribute.value.clusterDim.y,
-                       attribute.value.clusterDim.z};
-  }
+  if (attribute.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) request.cluster = words;
 }
 
 }  // namespace

@@ -54,10 +54,19 @@ Module& ModuleIn(Call& call, Library& library, const ContextPtr& context) {
   handle = module.handle;
   for (const auto& [name, function] : module.functions) {
     const auto kernel = library.kernels.find(name);
-    if (kernel != library.kernels.end())
-      function->settings = kernel->second->settings[context->device->ordinal];
+    if (kernel == library.kernels.end()) continue;
+    function->settings = kernel->second->settings[context->device->ordinal];
+    function->cache_config_of_kernel = kernel->second->cache_configs[context->device->ordinal];
   }
   return module;
+}
+
+// For what all contexts share.
+const Module& AnyModuleOf(Call& call, Library& library) {
+  for (const auto& [context, handle] : library.modules) {
+    if (const auto module = call.process().modules.Find(handle)) return *module;
+  }
+  return ModuleIn(call, library, CurrentContext(call));
 }
 
 std::shared_ptr<Function> FunctionIn(Call& call, const LibraryKernel& kernel,
@@ -67,6 +76,17 @@ std::shared_ptr<Function> FunctionIn(Call& call, const LibraryKernel& kernel,
   const auto function = module.functions.find(kernel.name);
   Require(function != module.functions.end(), CUDA_ERROR_NOT_FOUND);
   return function->second;
+}
+
+// One for each context on the device that has loaded it.
+std::vector<Function*> FunctionsOn(Call& call, const LibraryKernel& kernel, CUdevice device) {
+  std::vector<Function*> functions;
+  for (const auto& [context, handle] : FindLibrary(call, kernel.library)->modules) {
+    const std::shared_ptr<Module> module = call.process().modules.Find(handle);
+    if (module != nullptr && module->context->device->ordinal == device)
+      functions.push_back(module->functions.at(kernel.name).get());
+  }
+  return functions;
 }
 
 FunctionTraits TraitsOn(Call& call, LibraryKernel& kernel, const Device& device) {
@@ -157,8 +177,7 @@ void LibraryGetGlobal(Call& call, CUdeviceptr* address, size_t* size, CUlibrary 
 void LibraryGetManaged(Call& call, CUdeviceptr* address, size_t* size, CUlibrary library,
                        const char* name) {
   const auto found = FindLibrary(call, library);
-  const ContextPtr context = CurrentContext(call);
-  const Module& module = ModuleIn(call, *found, context);
+  const Module& module = AnyModuleOf(call, *found);
   Require(name != nullptr);
   const auto variable = module.variables.find(name);
   Require(variable != module.variables.end() && variable->second.managed, CUDA_ERROR_NOT_FOUND);
@@ -196,17 +215,18 @@ void KernelSetAttribute(Call& call, CUfunction_attribute attribute, int value, C
                         CUdevice device) {
   LibraryKernel& found = *FindKernel(call, kernel);
   TraitsOn(call, found, FindDevice(call, device)).Set(attribute, value);
-  for (const auto& [context, handle] : FindLibrary(call, found.library)->modules) {
-    const std::shared_ptr<Module> module = call.process().modules.Find(handle);
-    if (module == nullptr || module->context->device->ordinal != device) continue;
-    module->functions.at(found.name)->settings[attribute] = value;
+  for (Function* function : FunctionsOn(call, found, device)) {
+    if (!function->set_directly.contains(attribute)) function->settings[attribute] = value;
   }
 }
 
 void KernelSetCacheConfig(Call& call, CUkernel kernel, CUfunc_cache config, CUdevice device) {
-  FindKernel(call, kernel);
+  LibraryKernel& found = *FindKernel(call, kernel);
   FindDevice(call, device);
   Require(static_cast<unsigned>(config) <= CU_FUNC_CACHE_PREFER_EQUAL);
+  found.cache_configs[device] = config;
+  for (Function* function : FunctionsOn(call, found, device))
+    function->cache_config_of_kernel = config;
 }
 
 }  // namespace cuseam::model

@@ -10,12 +10,25 @@ void RequireManaged(Call& call, CUdeviceptr address, std::size_t size) {
           RequireRange(call.process(), address, size, false).kind == Allocation::Kind::kManaged);
 }
 
-// The CPU stands for any place on the host.
-CUdevice DeviceAt(const CUmemLocation& location) {
-  constexpr int kLastHostLocation = 4;
-  Require(location.type != CU_MEM_LOCATION_TYPE_INVALID &&
-          static_cast<unsigned>(location.type) <= kLastHostLocation);
-  return location.type == CU_MEM_LOCATION_TYPE_DEVICE ? location.id : CU_DEVICE_CPU;
+// Older toolkits lack these.
+constexpr unsigned kNumaNode = 3;
+constexpr unsigned kCurrentNumaNode = 4;
+
+bool NamesAPlace(CUmem_advise advice) {
+  return advice == CU_MEM_ADVISE_SET_PREFERRED_LOCATION || advice >= CU_MEM_ADVISE_SET_ACCESSED_BY;
+}
+
+unsigned TypeOf(const CUmemLocation& location) {
+  const auto type = static_cast<unsigned>(location.type);
+  Require(type != CU_MEM_LOCATION_TYPE_INVALID && type <= kCurrentNumaNode);
+  return type;
+}
+
+// The CPU stands for any place on the host, which has one NUMA node.
+CUdevice DeviceAt(Call& call, const CUmemLocation& location, CUresult if_no_such_device) {
+  Require(TypeOf(location) != kNumaNode || location.id == 0);
+  if (location.type != CU_MEM_LOCATION_TYPE_DEVICE) return CU_DEVICE_CPU;
+  return FindDevice(call, location.id, if_no_such_device).ordinal;
 }
 
 }  // namespace
@@ -23,14 +36,15 @@ CUdevice DeviceAt(const CUmemLocation& location) {
 void MemAdvise(Call& call, CUdeviceptr address, size_t size, CUmem_advise advice, CUdevice device) {
   RequireManaged(call, address, size);
   Require(advice >= CU_MEM_ADVISE_SET_READ_MOSTLY && advice <= CU_MEM_ADVISE_UNSET_ACCESSED_BY);
-  const bool names_device =
-      advice == CU_MEM_ADVISE_SET_PREFERRED_LOCATION || advice >= CU_MEM_ADVISE_SET_ACCESSED_BY;
-  if (names_device && device != CU_DEVICE_CPU) FindDevice(call, device);
+  if (NamesAPlace(advice) && device != CU_DEVICE_CPU) FindDevice(call, device);
 }
 
 void MemAdviseV2(Call& call, CUdeviceptr address, size_t size, CUmem_advise advice,
                  CUmemLocation location) {
-  MemAdvise(call, address, size, advice, DeviceAt(location));
+  Require(TypeOf(location) < kNumaNode || advice < CU_MEM_ADVISE_SET_ACCESSED_BY);
+  MemAdvise(
+      call, address, size, advice,
+      NamesAPlace(advice) ? DeviceAt(call, location, CUDA_ERROR_INVALID_VALUE) : CU_DEVICE_CPU);
 }
 
 void MemPrefetchAsync(Call& call, CUdeviceptr address, size_t size, CUdevice device,
@@ -45,7 +59,8 @@ void MemPrefetchAsync(Call& call, CUdeviceptr address, size_t size, CUdevice dev
 void MemPrefetchAsyncV2(Call& call, CUdeviceptr address, size_t size, CUmemLocation location,
                         unsigned flags, CUstream stream) {
   Require(flags == 0);
-  MemPrefetchAsync(call, address, size, DeviceAt(location), stream);
+  MemPrefetchAsync(call, address, size, DeviceAt(call, location, CUDA_ERROR_INVALID_DEVICE),
+                   stream);
 }
 
 void StreamAttachMemAsync(Call& call, CUstream stream, CUdeviceptr address, size_t size,

@@ -17,7 +17,8 @@ void Fill(Call& call, MaybeStream on, CUdeviceptr address, Element value, std::s
   bool blocks = false;
   try {
     const Allocation& allocation = RequireRange(call.process(), address, shape.Extent(pitch), true);
-    blocks = !on && (allocation.is_host_memory() || allocation.sync_memops);
+    blocks = !on && (allocation.is_host_memory() ||
+                     SyncsMemoryOperations(call.process(), *stream, address));
   } catch (const Failure&) {
     // The range of a captured memset is not checked until the graph is instantiated.
     if (stream->capture == nullptr) throw;

@@ -23,6 +23,9 @@ struct Function {
   std::shared_ptr<const images::Image> image;
   const images::Kernel* kernel = nullptr;  // In the image.
   FunctionSettings settings;
+  std::set<int> set_directly;  // These win over what is set for its kernel, in either order.
+  CUfunc_cache cache_config = CU_FUNC_CACHE_PREFER_NONE;
+  CUfunc_cache cache_config_of_kernel = CU_FUNC_CACHE_PREFER_NONE;
 };
 
 struct Module {
@@ -44,6 +47,7 @@ struct LibraryKernel {
   CUlibrary library = nullptr;
   std::string name;
   std::map<CUdevice, FunctionSettings> settings;
+  std::map<CUdevice, CUfunc_cache> cache_configs;
 };
 
 struct Library {
@@ -52,13 +56,6 @@ struct Library {
   std::map<CUdevice, std::shared_ptr<const images::Image>> images;
   std::map<std::string, std::shared_ptr<LibraryKernel>, std::less<>> kernels;
   std::map<unsigned long long, CUmodule> modules;  // By context id.
-};
-
-struct Linker {
-  CUlinkState handle = nullptr;
-  std::vector<std::string> inputs;
-  std::string output;
-  CUresult error = CUDA_SUCCESS;
 };
 
 // The logs that JIT options ask for. Fails unless the options are valid.
@@ -71,6 +68,15 @@ class JitLogs {
   char* errors_ = nullptr;
   std::size_t room_ = 0;
   void** length_ = nullptr;
+};
+
+struct Linker {
+  CUlinkState handle = nullptr;
+  const Context* context;
+  JitLogs logs;
+  std::vector<std::string> inputs;
+  std::string output;
+  CUresult error = CUDA_SUCCESS;
 };
 
 // These fail as the driver does for a bad image or a missing file.
@@ -98,6 +104,7 @@ struct FunctionTraits {
   const images::Kernel& kernel;
   const GpuModel& gpu;
   FunctionSettings& settings;
+  CUfunc_cache cache_config = CU_FUNC_CACHE_PREFER_NONE;
 
   int Get(int attribute) const;
   void Set(int attribute, int value) const;
@@ -107,7 +114,11 @@ struct FunctionTraits {
 };
 
 inline FunctionTraits TraitsOf(Function& function) {
-  return {*function.image, *function.kernel, *function.context->device->model, function.settings};
+  CUfunc_cache config = function.cache_config;
+  if (config == CU_FUNC_CACHE_PREFER_NONE) config = function.cache_config_of_kernel;
+  if (config == CU_FUNC_CACHE_PREFER_NONE) config = function.context->cache_config;
+  return {*function.image, *function.kernel, *function.context->device->model, function.settings,
+          config};
 }
 
 void DescribeParameter(const images::Kernel& kernel, std::size_t index, std::size_t* offset,

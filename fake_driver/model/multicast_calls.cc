@@ -30,7 +30,9 @@ void Bind(Call& call, CUmemGenericAllocationHandle handle, size_t offset,
           const MemoryHandle& memory, size_t memory_offset, size_t size, unsigned long long flags) {
   const std::shared_ptr<Multicast> multicast = FindMulticast(call, handle);
   const auto storage = std::dynamic_pointer_cast<NodeStorage>(memory.storage);
-  Require(storage != nullptr && storage->gpu() != kOnHost && flags == 0 && size > 0);
+  Require(storage != nullptr && flags == 0 && size > 0);
+  if (storage->gpu() == kOnHost && call.version() >= 13010) call.NotModelled("host memory");
+  Require(storage->gpu() != kOnHost);
   Require((offset | memory_offset | size) % kDevicePage == 0 &&
           Fits(offset, size, multicast->size()) && Fits(memory_offset, size, storage->size()));
   // An object that other processes can see takes only memory that they could too.
@@ -100,14 +102,21 @@ void MulticastBindMemV2(Call& call, CUmemGenericAllocationHandle multicast, CUde
 // A range may cover several mappings.
 void MulticastBindAddr(Call& call, CUmemGenericAllocationHandle multicast, size_t offset,
                        CUdeviceptr address, size_t size, unsigned long long flags) {
+  const CUdevice device = FindMappingToBind(call, address).device;
   std::size_t done = 0;
-  do {
-    const Allocation mapping = FindMappingToBind(call, address + done);
-    const std::size_t within = address + done - mapping.base;
-    const std::size_t length = std::min(size - done, mapping.size - within);
-    Bind(call, multicast, offset + done, *mapping.handle, within, length, flags);
-    done += length;
-  } while (done < size);
+  try {
+    do {
+      const Allocation mapping = FindMappingToBind(call, address + done);
+      Require(mapping.device == device);
+      const std::size_t within = address + done - mapping.base;
+      const std::size_t length = std::min(size - done, mapping.size - within);
+      Bind(call, multicast, offset + done, *mapping.handle, within, length, flags);
+      done += length;
+    } while (done < size);
+  } catch (const Failure&) {
+    if (done > 0) MulticastUnbind(call, multicast, device, offset, done);
+    throw;
+  }
 }
 
 void MulticastBindAddrV2(Call& call, CUmemGenericAllocationHandle multicast, CUdevice device,

@@ -80,7 +80,7 @@ std::optional<std::uint64_t> AttributeOf(Call& call, const Allocation& allocatio
       return address_if(AccessFromCurrentDevice(call, allocation) != CU_MEM_ACCESS_FLAGS_PROT_NONE);
     case CU_POINTER_ATTRIBUTE_HOST_POINTER:
       return address_if(kind == Kind::kVirtual
-                            ? allocation.host_has_access
+                            ? allocation.host_access != CU_MEM_ACCESS_FLAGS_PROT_NONE
                             : allocation.is_host_memory() || kind == Kind::kManaged);
     case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
       return allocation.sync_memops;
@@ -145,6 +145,8 @@ void PointerGetAttribute(Call& call, void* value, CUpointer_attribute attribute,
   const Allocation* allocation = call.process().allocations.Find(address);
   RequireKnown(call, attribute, value);
   Require(allocation != nullptr);
+  Require(attribute != CU_POINTER_ATTRIBUTE_DEVICE_POINTER || !call.thread().context_stack.empty(),
+          CUDA_ERROR_INVALID_CONTEXT);
   const std::optional<std::uint64_t> found = AttributeOf(call, *allocation, attribute, address);
   Require(found.has_value());
   Write(value, attribute, *found);

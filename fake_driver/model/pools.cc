@@ -47,27 +47,21 @@ void AllocateOnStream(Call& call, CUdeviceptr* address, size_t size,
   *address = 0;
   if (size == 0) return;
   const bool captured = stream->capture != nullptr;
-  captured ? RequireValidCapture(*stream) : ForbidLegacyStreamWhileCapturing(process, *stream);
-  if (!captured) ForbidUnsafeCall(call);
+  if (!captured) {
+    ForbidLegacyStreamWhileCapturing(process, *stream);
+    ForbidUnsafeCall(call);
+  }
 
-  Allocation& allocation = AllocateOrCatchUp(call, pool, size, captured ? 0 : stream->id);
+  Allocation& allocation = captured ? AllocateInCapture(process, *stream, *pool, size)
+                                    : AllocateOrCatchUp(call, pool, size, stream->id);
   auto poison = [poison = allocation.poison, base = allocation.base, size](Execution& execution) {
     poison.Apply(execution.process, base, size);
     return true;
   };
   allocation.ready = Submit(call, stream, {CU_GRAPH_NODE_TYPE_MEM_ALLOC, std::move(poison)});
-  if (captured) allocation.graph = stream->capture->graph->handle;
+
   *address = allocation.base;
   if (!captured) call.Hand(HandleKind::kDeviceMemory, *address, size);
-}
-
-void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& allocation) {
-  Graph& graph = *stream->capture->graph;
-  Require(allocation.graph != nullptr);
-  if (allocation.graph != graph.handle) call.NotModelled("another graph's allocation");
-  Require(std::ranges::find(graph.temporaries, allocation.base) == graph.temporaries.end());
-  Submit(call, stream, {.type = CU_GRAPH_NODE_TYPE_MEM_FREE});
-  graph.temporaries.push_back(allocation.base);
 }
 
 template <class T>
@@ -97,11 +91,13 @@ void MemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
   Process& process = call.process();
   const StreamPtr on = FindStream(call, stream);
   if (address == 0) return;
-  const Allocation* allocation = process.allocations.FindBase(address);
+  Allocation* allocation = process.allocations.FindBase(address);
   Require(allocation != nullptr && !allocation->of_module);
   if (on->capture != nullptr) return FreeInCapture(call, on, *allocation);
   ForbidUnsafeCall(call);
 
+  if (allocation->graph != nullptr)
+    return FreeOutsideGraph(process, *allocation, Submit(call, on, {}));
   const Kind kind = allocation->kind;
   if (kind == Kind::kPooled) return FreeToPool(process, address, on->id, Submit(call, on, {}));
   const bool frees_any = call.version() >= 13020;
@@ -173,10 +169,10 @@ void MemPoolSetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attr
   } else if (attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD) {
     found.release_threshold = As<std::uint64_t>(value);
   } else if (attribute == CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH && As<std::uint64_t>(value) == 0) {
-    found.reserved_high = 0;
+    found.reserved_high = found.reserved();
   } else {
     Require(attribute == CU_MEMPOOL_ATTR_USED_MEM_HIGH && As<std::uint64_t>(value) == 0);
-    found.used_high = 0;
+    found.used_high = found.used;
   }
 }
 

@@ -88,6 +88,7 @@ struct Process : std::enable_shared_from_this<Process> {
   StandIns stand_ins;
 
   Lane copy_engines{2};
+  Lane destructors{1};  // Of user objects.
   Lane kernels{INT_MAX};
   Scheduler scheduler{mutex, machine};
 };

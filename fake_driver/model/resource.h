@@ -15,6 +15,7 @@ struct SmResource {
   unsigned min_partition = 0;
   unsigned alignment = 0;
   unsigned flags = 0;
+  bool for_large_clusters = false;
   bool from_split = false;  // It cannot be split again until a context has been made of it.
 };
 

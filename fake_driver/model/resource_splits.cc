@@ -72,6 +72,7 @@ void DevSmResourceSplitByCount(Call& call, CUdevResource* groups, unsigned* coun
   Require((flags & kBothFlags) != kBothFlags);
   RequireFeasible(min_count <= SmCountOf(all) && part.alignment >= kPair && all.any());
   if ((flags & kIgnore) != 0) part.min_partition = part.alignment = kPair;
+  part.for_large_clusters = (flags & CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE) != 0;
 
   const auto size = std::min<unsigned>(
       RoundUp(std::max(min_count, part.min_partition), part.alignment), SmCountOf(all));

@@ -81,6 +81,7 @@ StreamPtr FindStream(Call& call, CUstream handle) {
   if (handle == CU_STREAM_LEGACY) return CurrentContext(call)->default_stream;
   if (handle == CU_STREAM_PER_THREAD) {
     const ContextPtr context = CurrentContext(call);
+    Require(!context->is_green(), CUDA_ERROR_INVALID_HANDLE);
     StreamPtr& stream = call.thread().default_streams[context->id];
     if (stream == nullptr) stream = NewStream(call.process(), context, 0);
     return stream;

@@ -48,7 +48,7 @@ bool Perform(const Operation& operation, const View& view, Activity& activity) {
   return true;
 }
 
-void Validate(Process& process, const Operation& operation) {
+void Validate(Process& process, Context& context, const Operation& operation) {
   if (operation.waits) {
     Require((operation.flags & ~CU_STREAM_WAIT_VALUE_FLUSH) <= CU_STREAM_WAIT_VALUE_NOR);
     Require((operation.flags & CU_STREAM_WAIT_VALUE_FLUSH) == 0, CUDA_ERROR_NOT_SUPPORTED);
@@ -56,16 +56,20 @@ void Validate(Process& process, const Operation& operation) {
     Require(operation.flags == 0);
   }
   Require(operation.address % operation.width == 0);
-  const Allocation::Kind kind =
-      RequireRange(process, operation.address, operation.width, !operation.waits).kind;
-  Require(kind != Allocation::Kind::kManaged && kind != Allocation::Kind::kPooled);
+  const Allocation& allocation =
+      RequireRange(process, operation.address, operation.width, !operation.waits);
+  Require(allocation.kind != Allocation::Kind::kManaged &&
+          allocation.kind != Allocation::Kind::kPooled);
+  // Unlike a copy, it cannot be routed through another GPU.
+  Require(Allows(AccessOf(allocation, context.device->ordinal, context.owner().peers),
+                 !operation.waits));
 }
 
 void SubmitOperations(Call& call, CUstream handle, std::vector<Operation> operations) {
   const StreamPtr stream = FindStream(call, handle);
   Purpose purpose;
   for (const Operation& operation : operations) {
-    Validate(call.process(), operation);
+    Validate(call.process(), *stream->context, operation);
     purpose.uses.push_back({operation.address, operation.width});
   }
   auto run = [operations = std::move(operations),

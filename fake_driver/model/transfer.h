@@ -54,6 +54,13 @@ void SubmitTransfer(Call& call, const StreamPtr& stream, CUgraphNodeType type, S
   if (blocks && task != nullptr) WaitFor(call, stream->context, task);
 }
 
+// Whether the memory or the context asks that synchronous calls really wait.
+inline bool SyncsMemoryOperations(Process& process, const Stream& stream, CUdeviceptr address) {
+  constexpr unsigned kContextSyncsMemops = 0x80;  // Added in 12.1.
+  return (stream.context->owner().flags & kContextSyncsMemops) != 0 ||
+         process.allocations.Find(address)->sync_memops;
+}
+
 }  // namespace cuseam::model
 
 #endif  // CUSEAM_FAKE_DRIVER_MODEL_TRANSFER_H_

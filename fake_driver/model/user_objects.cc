@@ -27,7 +27,7 @@ void ReleaseUserObjects(Process& process, const UserObjects& objects, const Task
       RunHostFunction(process, lock, [&] { destroy(data); });
       return true;
     };
-    process.scheduler.Add({&object->last_use, 1}, destroy, &process.kernels);
+    process.scheduler.Add({&object->last_use, 1}, destroy, &process.destructors);
   }
 }
 

@@ -71,9 +71,9 @@ void WarnIfInUse(Call& call, const Allocation& mapping) {
 }
 
 void SetHostAccess(Process& process, Allocation& mapping, CUmemAccess_flags flags) {
-  mapping.host_has_access = flags != CU_MEM_ACCESS_FLAGS_PROT_NONE;
+  mapping.host_access = flags;
   void* address = PointerTo(mapping.base);
-  if (!mapping.host_has_access) {
+  if (flags == CU_MEM_ACCESS_FLAGS_PROT_NONE) {
     Require(mmap(address, mapping.size, PROT_NONE,
                  MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) != MAP_FAILED,
             CUDA_ERROR_OUT_OF_MEMORY);
@@ -200,12 +200,13 @@ void MemMap(Call& call, CUdeviceptr address, size_t size, size_t offset,
           !process.addresses.IsAnyMapped(address, size));
   ++memory->mappings;
   process.addresses.Map(address, memory->storage, CU_MEMHOSTALLOC_PORTABLE);
-  AddAllocation(process, {.base = address,
-                          .size = size,
-                          .kind = Allocation::Kind::kVirtual,
-                          .device = memory->properties.location.id,
-
-                          .handle = memory});
+  AddAllocation(
+      process,
+      {.base = address,
+       .size = size,
+       .kind = Allocation::Kind::kVirtual,
+       .device = IsHost(call, memory->properties.location) ? 0 : memory->properties.location.id,
+       .handle = memory});
   call.Hand(HandleKind::kMapping, address, size);
 }
 
@@ -213,7 +214,8 @@ void MemMap(Call& call, CUdeviceptr address, size_t size, size_t offset,
 void MemUnmap(Call& call, CUdeviceptr address, size_t size) {
   Process& process = call.process();
   for (Allocation* mapping : MappingsIn(process, address, size)) {
-    if (mapping->host_has_access) SetHostAccess(process, *mapping, CU_MEM_ACCESS_FLAGS_PROT_NONE);
+    if (mapping->host_access != CU_MEM_ACCESS_FLAGS_PROT_NONE)
+      SetHostAccess(process, *mapping, CU_MEM_ACCESS_FLAGS_PROT_NONE);
     const Allocation removed = process.allocations.Remove(mapping->base);
     WarnIfInUse(call, removed);
     process.ledger.RemoveOne(removed.base);
@@ -253,7 +255,7 @@ void MemGetAccess(Call& call, unsigned long long* flags, const CUmemLocation* lo
   Require(flags != nullptr && location != nullptr);
   if (IsHost(call, *location)) {
     Require(allocation != nullptr);
-    *flags = allocation->host_has_access ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : 0;
+    *flags = allocation->host_access;
     return;
   }
   Require(location->type == CU_MEM_LOCATION_TYPE_DEVICE);

@@ -13,7 +13,7 @@
 namespace cuseam::nvml {
 namespace {
 
-// Added in 12.8.
+// Older toolkits lack these.
 constexpr unsigned kFieldLinkSpeed = 164;
 constexpr unsigned kFieldLinkState = 165;
 constexpr unsigned kFieldLinkVersion = 166;

@@ -36,6 +36,7 @@ void Session::RequireInitialized() const {
 }
 
 nvmlDevice_t Session::HandleOf(int gpu) const {
+  Require(!node->HasLost(gpu), NVML_ERROR_GPU_IS_LOST);
   return reinterpret_cast<nvmlDevice_t>(kFirstHandle + gpu * kHandleStep);
 }
 

@@ -11,9 +11,9 @@ import time
 
 os.environ["TORCH_SYMM_MEM_ALLOW_OVERLAPPING_DEVICES"] = "1"
 
-import torch  # noqa: E402
-import torch.distributed as dist  # noqa: E402
-import torch.distributed._symmetric_memory as symm  # noqa: E402
+import torch
+import torch.distributed as dist
+import torch.distributed._symmetric_memory as symm
 
 
 def microseconds(action):

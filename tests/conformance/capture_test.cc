@@ -203,7 +203,70 @@ TEST_F(Capture, ExternalEventsAndAllocationsBecomeNodes) {
   EXPECT_EQ(Read(memory), 6);
 }
 
+TEST_F(Capture, WhatAGraphAllocatesIsLiveFromALaunchUntilItIsFreed) {
+  CUdeviceptr made = 0;
+  ASSERT_EQ(During([&] {
+              Must(cu.MemAllocAsync(&made, kMiB, stream));
+              return cu.MemsetD32Async(made, 5, 1, stream);
+            }),
+            kFine);
+  EXPECT_ERROR(cu.MemFreeAsync(made, stream), INVALID_VALUE);
+  CUgraphExec executable = nullptr, second = nullptr;
+  ASSERT_OK(cu.GraphInstantiateWithFlags(&executable, graph, 0));
+  EXPECT_ERROR(cu.GraphInstantiateWithFlags(&second, graph, 0), NOT_SUPPORTED);
+  for (int turn = 0; turn < 2; ++turn) {
+    EXPECT_OK(cu.GraphLaunch(executable, stream));
+    EXPECT_ERROR(cu.GraphLaunch(executable, stream), INVALID_VALUE);
+    EXPECT_OK(cu.MemFreeAsync(made, stream));
+    EXPECT_ERROR(cu.MemFreeAsync(made, stream), INVALID_VALUE);
+    EXPECT_OK(cu.StreamSynchronize(stream));
+  }
+  EXPECT_OK(cu.GraphExecDestroy(executable));
+  ASSERT_OK(cu.GraphInstantiateWithFlags(&executable, graph,
+                                         CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH));
+  for (int turn = 0; turn < 2; ++turn) EXPECT_OK(cu.GraphLaunch(executable, stream));
+  EXPECT_OK(cu.StreamSynchronize(stream));
+  EXPECT_OK(cu.GraphExecDestroy(executable));
+  EXPECT_OK(cu.GraphDestroy(graph));
+  EXPECT_EQ(Read(made), 5);
+  EXPECT_OK(cu.MemFree(made));
+}
+
+TEST_F(Capture, AGraphReusesWhatItFreesAndThePoolCountsNoneOfIt) {
+  CUmemoryPool pool = nullptr;
+  std::uint64_t before = 0, after = 0;
+  Must(cu.DeviceGetDefaultMemPool(&pool, 0));
+  Must(cu.MemPoolGetAttribute(pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &before));
+  ASSERT_EQ(During(
+                [&] {
+                  for (int turn = 0; turn < 200; ++turn) {
+                    CUdeviceptr scratch = 0;
+                    Must(cu.MemAllocAsync(&scratch, 1024 * kMiB, stream));
+                    Must(cu.MemFreeAsync(scratch, stream));
+                  }
+                  return cu.MemPoolGetAttribute(pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &after);
+                },
+                kRelaxed),
+            kFine);
+  EXPECT_EQ(after, before);
+  Replay();
+}
+
+TEST_F(Capture, ADroppedDependencyNeedNotBeJoined) {
+  EXPECT_EQ(During([&] {
+              Must(Order(stream, side));
+              Must(cu.MemsetD8Async(memory, 0, 4, side));
+              Must(Order(side, stream));
+              return cu.StreamUpdateCaptureDependencies(stream, nullptr, 0,
+                                                        CU_STREAM_SET_CAPTURE_DEPENDENCIES);
+            }),
+            kFine);
+  SKIP_WITHOUT(CtxWaitEvent);
+  EXPECT_ERROR(cu.CtxWaitEvent(primary, event), INVALID_VALUE);
+}
+
 TEST_F(Capture, NodesAndEdgesAddedByHandOrderTheWork) {
+  SKIP_WITHOUT(StreamWaitValue32);
   ASSERT_EQ(During([&] { return cu.MemsetD32Async(memory, 6, 1, stream); }), kFine);
   CUgraphNode memset = nullptr, record = nullptr, wait = nullptr, empty = nullptr;
   ASSERT_OK(cu.GraphGetNodes(graph, &memset, &(count = 1)));

@@ -93,6 +93,9 @@ TEST_F(Device, EnablesPeerAccessOnceAndInOneDirection) {
   CUdeviceptr seen = 0;
   EXPECT_ERROR(cu.PointerGetAttribute(&seen, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, remote),
                INVALID_VALUE);
+  if (cu.Version() >= 12000) {
+    EXPECT_ERROR(cu.StreamWriteValue32(nullptr, remote, 1, 0), INVALID_VALUE);
+  }
   EXPECT_OK(cu.CtxEnablePeerAccess(peer, 0));
   EXPECT_ERROR(cu.CtxEnablePeerAccess(peer, 0), PEER_ACCESS_ALREADY_ENABLED);
   EXPECT_OK(cu.PointerGetAttribute(&seen, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, remote));

@@ -202,5 +202,65 @@ TEST_F(Green, WorkqueuesArriveWith13_1) {
   EXPECT_EQ(rest.sm.smCount, 16);
 }
 
+TEST_F(Green, HoldsClustersOnlyAsLargeAsItsSplitPromised) {
+  SKIP_WITHOUT(GreenCtxStreamCreate);
+  CUmodule module = nullptr;
+  CUfunction function = nullptr;
+  Must(cu.ModuleLoad(&module, "tests/kernels/kernels.ptx"));
+  Must(cu.ModuleGetFunction(&function, module, "nothing"));
+  Must(cu.FuncSetAttribute(function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1));
+  for (const auto& [flags, largest] : {std::pair(1U, 2U), {0, 8}, {2, 16}}) {
+    Split(all, 1, 16, flags);
+    CUstream stream = StreamIn(Make(parts.data()));
+    for (const unsigned size : {largest, 2 * largest}) {
+      CUlaunchAttribute cluster{CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION};
+      cluster.value.clusterDim = {size, 1, 1};
+      const CUlaunchConfig config = {size, 1, 1, 1, 1, 1, 0, stream, &cluster, 1};
+      EXPECT_EQ(cu.LaunchKernelEx(&config, function, nullptr, nullptr),
+                size == largest ? CUDA_SUCCESS : CUDA_ERROR_INVALID_CLUSTER_SIZE)
+          << flags;
+    }
+    EXPECT_OK(cu.StreamDestroy(stream));
+  }
+}
+
+TEST_F(Green, HasNoStreamForEachThread) {
+  StreamIn(MakeSmall());
+  Session per_thread(OpenDriver(StreamMode::kPerThread));
+  CUdevResourceDesc description = nullptr;
+  CUgreenCtx green = nullptr;
+  Must(per_thread.cu.DevResourceGenerateDesc(&description, parts.data(), 1));
+  Must(per_thread.cu.GreenCtxCreate(&green, description, 0, CU_GREEN_CTX_DEFAULT_STREAM));
+  Must(per_thread.cu.CtxFromGreenCtx(&context, green));
+  Must(per_thread.cu.CtxPushCurrent(context));
+  EXPECT_ERROR(per_thread.cu.StreamQuery(CU_STREAM_PER_THREAD), INVALID_HANDLE);
+  EXPECT_ERROR(per_thread.cu.StreamQuery(nullptr), INVALID_HANDLE);
+  Must(per_thread.cu.CtxPopCurrent(nullptr));
+  Must(per_thread.cu.GreenCtxDestroy(green));
+}
+
+TEST_F(Green, RecordsAfterWhatItWaitsFor) {
+  CUgreenCtx green = MakeSmall();
+  CUstream held = NewStream();
+  CUevent first = NewEvent(), second = NewEvent();
+  Block(held);
+  Must(cu.EventRecord(first, held));
+  Must(cu.GreenCtxWaitEvent(green, first));
+  Must(cu.GreenCtxRecordEvent(green, second));
+  EXPECT_TRUE(WaitsFor(held, [&] { return cu.EventSynchronize(second); }));
+}
+
+TEST_F(Green, From13_1DestroyingOneInvalidatesACaptureThatItJoined) {
+  CUstream origin = NewStream(), joined = StreamIn(MakeSmall());
+  CUevent event = NewEvent();
+  CUgraph graph = nullptr;
+  Must(cu.StreamBeginCapture(origin, CU_STREAM_CAPTURE_MODE_RELAXED));
+  Must(cu.EventRecord(event, origin));
+  Must(cu.StreamWaitEvent(joined, event, 0));
+  EXPECT_OK(cu.GreenCtxDestroy(std::exchange(made, {}).front()));
+  EXPECT_EQ(cu.StreamEndCapture(origin, &graph),
+            cu.Version() >= 13010 ? CUDA_ERROR_STREAM_CAPTURE_INVALIDATED : CUDA_SUCCESS);
+}
+
 }  // namespace
 }  // namespace cuseam::test

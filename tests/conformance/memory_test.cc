@@ -1,3 +1,5 @@
+#include <sys/mman.h>
+
 #include <array>
 #include <csignal>
 #include <cstring>
@@ -250,6 +252,42 @@ TEST_F(Memory, QueriesOfHostMemoryTakeMoreThanPinnedMemory) {
                INVALID_VALUE);
   EXPECT_OK(cu.MemHostGetDevicePointer(&seen, reinterpret_cast<void*>(mapped + 8), 0));
   EXPECT_EQ(seen, mapped);
+}
+
+TEST_F(Conformance, ReadOnlyPagesAreRegisteredOnlyAsSuch) {
+  void* page = mmap(nullptr, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  EXPECT_ERROR(cu.MemHostRegister(page, 4096, CU_MEMHOSTREGISTER_READ_ONLY), INVALID_VALUE);
+  mprotect(page, 4096, PROT_READ);
+  EXPECT_ERROR(cu.MemHostRegister(page, 4096, 0), INVALID_VALUE);
+  ASSERT_OK(cu.MemHostRegister(page, 4096, CU_MEMHOSTREGISTER_READ_ONLY));
+  unsigned access = 0;
+  EXPECT_OK(cu.PointerGetAttribute(&access, CU_POINTER_ATTRIBUTE_ACCESS_FLAGS,
+                                   reinterpret_cast<CUdeviceptr>(page)));
+  EXPECT_EQ(access, CU_MEM_ACCESS_FLAGS_PROT_READ);
+  EXPECT_OK(cu.MemHostUnregister(page));
+  munmap(page, 4096);
+}
+
+TEST_F(Conformance, ADevicePointerIsThatOfTheCurrentContext) {
+  CUdeviceptr address = Allocate(4);
+  Must(cu.CtxSetCurrent(nullptr));
+  EXPECT_ERROR(cu.PointerGetAttribute(&address, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, address),
+               INVALID_CONTEXT);
+  Must(cu.CtxSetCurrent(primary));
+}
+
+TEST_F(Conformance, SyncMemopsMakesACopyOnTheDeviceWait) {
+  SKIP_WITHOUT(CtxSetFlags);
+  const CUdeviceptr marked = Allocate(2 * kPage), plain = Allocate(2 * kPage);
+  CUstream blocking = NewStream(0);
+  const unsigned yes = 1;
+  Must(cu.MemcpyDtoD(plain, marked, 4));
+  Must(cu.MemsetD8(plain, 0, 4));
+  Must(cu.PointerSetAttribute(&yes, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, marked));
+  EXPECT_TRUE(WaitsFor(blocking, [&] { return cu.MemcpyDtoD(plain, marked, 4); }));
+  Must(cu.CtxSetFlags(0x80));
+  EXPECT_TRUE(WaitsFor(blocking, [&] { return cu.MemsetD8(plain, 0, 4); }));
+  Must(cu.CtxSetFlags(0));
 }
 
 }  // namespace

@@ -293,5 +293,81 @@ TEST_F(Conformance, TheLogNamesEachCallThatFails) {
   EXPECT_EQ(last, "Returning 400 (CUDA_ERROR_INVALID_HANDLE) from cuStreamDestroy_v2");
 }
 
+TEST_F(Module, OccupancyFollowsTheSharedMemoryThatAKernelPrefers) {
+  CUfunction function = Function("nothing");
+  const auto blocks = [&] {
+    Must(cu.OccupancyMaxActiveBlocksPerMultiprocessor(&number, function, 32, 16384));
+    return number;
+  };
+  EXPECT_EQ(blocks(), 13);
+  Must(cu.FuncSetCacheConfig(function, CU_FUNC_CACHE_PREFER_EQUAL));
+  EXPECT_EQ(blocks(), 7);
+  for (const auto& [percent, expected] : {std::pair(0, 1), {25, 3}, {44, 7}, {75, 11}, {100, 13}}) {
+    Must(
+        cu.FuncSetAttribute(function, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, percent));
+    EXPECT_EQ(blocks(), expected) << percent;
+  }
+}
+
+TEST_F(Module, ALaunchTakesOnlyTheAttributesOfItsRelease) {
+  const auto launch = [&](int id, int value, unsigned shared = 0) {
+    CUlaunchAttribute attribute{static_cast<CUlaunchAttributeID>(id)};
+    attribute.value.cooperative = value;
+    const CUlaunchConfig config = {1, 1, 1, 1, 1, 1, shared, nullptr, &attribute, 1};
+    return cu.LaunchKernelEx(&config, Function("nothing"), nullptr, nullptr);
+  };
+  EXPECT_ERROR(launch(CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY, 0), INVALID_VALUE);
+  EXPECT_ERROR(launch(15, 0), INVALID_VALUE);
+  EXPECT_EQ(launch(18, 2, 60000), cu.Version() >= 13020 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE);
+  if (cu.Version() < 12080) return;
+  EXPECT_ERROR(launch(13, 1), NOT_SUPPORTED);
+  EXPECT_ERROR(launch(11, 2), INVALID_CLUSTER_SIZE);
+}
+
+TEST_F(Module, AFunctionsOwnAttributeWinsOverItsKernels) {
+  constexpr auto kShared = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+  CUlibrary library = nullptr;
+  CUkernel kernel = nullptr;
+  CUfunction function = nullptr;
+  Must(cu.LibraryLoadFromFile(&library, "tests/kernels/kernels.ptx", nullptr, nullptr, 0, nullptr,
+                              nullptr, 0));
+  Must(cu.LibraryGetKernel(&kernel, library, "nothing"));
+  Must(cu.KernelGetFunction(&function, kernel));
+  Must(cu.FuncSetAttribute(function, kShared, 100000));
+  Must(cu.KernelSetAttribute(kShared, 60000, kernel, 0));
+  EXPECT_OK(cu.FuncGetAttribute(&number, kShared, function));
+  EXPECT_EQ(number, 100000);
+  EXPECT_OK(cu.KernelSetCacheConfig(kernel, CU_FUNC_CACHE_PREFER_EQUAL, 0));
+  EXPECT_OK(cu.OccupancyMaxActiveBlocksPerMultiprocessor(&number, function, 32, 16384));
+  EXPECT_EQ(number, 7);
+  Must(cu.CtxSetCurrent(nullptr));
+  EXPECT_OK(cu.LibraryGetManaged(&address, &size, library, "shared_with_host"));
+  Must(cu.CtxSetCurrent(primary));
+}
+
+TEST_F(Module, ALoadWritesItsWallTimeOverTheOption) {
+  CUjit_option option = CU_JIT_WALL_TIME;
+  alignas(void*) float value[2] = {-1, -1};
+  CUmodule loaded = nullptr;
+  ASSERT_OK(cu.ModuleLoadDataEx(&loaded, ".version 7.0\n.target sm_80\n.address_size 64\n", 1,
+                                &option, reinterpret_cast<void**>(value)));
+  EXPECT_GE(value[0], 0);
+  EXPECT_OK(cu.ModuleUnload(loaded));
+}
+
+TEST_F(Module, ALinkLogsWhatWasWrongWithAnInput) {
+  char log[512] = "";
+  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  void* values[] = {log, reinterpret_cast<void*>(sizeof log)};
+  CUlinkState link = nullptr;
+  ASSERT_OK(cu.LinkCreate(2, options, values, &link));
+  std::string bad = ".version 7.8\nnonsense";
+  EXPECT_ERROR(cu.LinkAddData(link, CU_JIT_INPUT_PTX, bad.data(), bad.size() + 1, "bad", 0, nullptr,
+                              nullptr),
+               INVALID_PTX);
+  EXPECT_STRNE(log, "");
+  EXPECT_OK(cu.LinkDestroy(link));
+}
+
 }  // namespace
 }  // namespace cuseam::test

@@ -97,5 +97,17 @@ TEST_F(Pool, ItsOwnDeviceAlwaysHasAccess) {
   EXPECT_OK(cu.MemPoolSetAccess(pool, &grant, 1));
 }
 
+TEST_F(Pool, AWatermarkIsResetToWhatIsInUse) {
+  const CUdeviceptr address = Take(1000);
+  std::uint64_t figure = 0;
+  EXPECT_OK(cu.MemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_USED_MEM_HIGH, &figure));
+  EXPECT_OK(cu.MemPoolSetAttribute(pool, CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH, &figure));
+  EXPECT_OK(cu.MemPoolGetAttribute(pool, CU_MEMPOOL_ATTR_USED_MEM_HIGH, &figure));
+  EXPECT_EQ(figure, 1000);
+  EXPECT_OK(cu.MemPoolGetAttribute(pool, CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH, &figure));
+  EXPECT_EQ(figure, 32 * kMiB);
+  EXPECT_OK(cu.MemFreeAsync(address, stream));
+}
+
 }  // namespace
 }  // namespace cuseam::test

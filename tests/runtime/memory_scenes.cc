@@ -94,6 +94,26 @@ SCENE(Pointers) {
   CALL(cudaMemPrefetchAsync(pointer, 4096, gpu, nullptr));
 #endif
   CALL(cudaMemAdvise(pointer, 4096, cudaMemAdviseSetAccessedBy, gpu));
+#if CUDART_VERSION >= 13000
+  for (int advice = cudaMemAdviseSetReadMostly; advice <= cudaMemAdviseUnsetAccessedBy + 1;
+       ++advice) {
+    std::string results;
+    for (int type = 0; type <= cudaMemLocationTypeHostNumaCurrent + 1; ++type) {
+      for (const int id : {0, -1, 99}) {
+        cudaMemLocation place = {static_cast<cudaMemLocationType>(type)};
+        place.id = id;
+        results +=
+            " " + std::to_string(advice <= cudaMemAdviseUnsetAccessedBy
+                                     ? cudaMemAdvise(pointer, 4096,
+                                                     static_cast<cudaMemoryAdvise>(advice), place)
+                                     : cudaMemPrefetchAsync(pointer, 4096, place, 0, nullptr));
+      }
+    }
+    Note("each advice and then a prefetch, at each kind of place",
+         std::to_string(advice) + ":" + results);
+  }
+  cudaGetLastError();
+#endif
   CALL(cudaStreamAttachMemAsync(NewStream(), pointer));
   CALL(cudaPointerGetAttributes(nullptr, host));
   cudaIpcMemHandle_t handle;
