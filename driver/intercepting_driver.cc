@@ -17,13 +17,19 @@ struct Thunk {
 
 }  // namespace
 
-#define CUSEAM_METHOD(method, parameters, arguments)                                            \
-  CUresult InterceptingDriver::method parameters {                                              \
-    if (!enabled_.load(std::memory_order_relaxed)) return target().method arguments;            \
-    const auto proceed = [&] { return target().method arguments; };                             \
-    return Intercept({EntryPoint::k##method, InfoOf(EntryPoint::k##method).symbol, #parameters, \
-                      internal::PackArguments arguments},                                       \
-                     Thunk(&proceed));                                                          \
+// Interception is out of line, so that a call that is passed on is one jump, with no stack frame.
+#define CUSEAM_SPREAD(...) __VA_OPT__(, ) __VA_ARGS__
+#define CUSEAM_METHOD(method, parameters, arguments)                                       \
+  CUresult InterceptingDriver::method parameters {                                         \
+    if (!enabled_.load(std::memory_order_relaxed)) return target().method arguments;       \
+    constexpr auto kIntercept = [](InterceptingDriver* self,                               \
+                                   auto... passed) __attribute__((noinline)) {             \
+      const auto proceed = [&] { return self->target().method(passed...); };               \
+      return self->Intercept({EntryPoint::k##method, InfoOf(EntryPoint::k##method).symbol, \
+                              #parameters, internal::PackArguments(passed...)},            \
+                             Thunk(&proceed));                                             \
+    };                                                                                     \
+    return kIntercept(this CUSEAM_SPREAD arguments);                                       \
   }
 #include "cuseam/driver/entry_points.inc"
 

@@ -70,6 +70,16 @@ TEST(FakeDriver, FreshMemoryIsNotZero) {
             0);
 }
 
+TEST(FakeDriver, WhatWasFreedDoesNotShowInALargeAllocation) {
+  Session session(Fake());
+  for (int turn = 0; turn < 3; ++turn) {
+    const CUdeviceptr address = session.Allocate(kPage);
+    EXPECT_EQ(session.Read(address + kMiB), 0);
+    session.Write(address + kMiB, 7);
+    EXPECT_OK(session.cu.MemFree(address));
+  }
+}
+
 TEST(FakeDriver, BusyStreamsCostNoThreadsAndAllocationsNoDescriptors) {
   Session session(Fake());
   session.Block(session.NewStream());

@@ -21,9 +21,10 @@ RangeAllocator& HeapOf(Context& context, Kind kind, unsigned host_flags) {
 }
 
 CUdeviceptr MapBlock(Process& process, const Context& context, Kind kind, std::size_t size,
-                     unsigned host_flags) {
+                     unsigned host_flags, Contents contents) {
   if (kind == Kind::kDevice) {
-    return process.addresses.MapAnywhere(NewDeviceStorage(process, *context.device, size));
+    return process.addresses.MapAnywhere(
+        NewDeviceStorage(process, *context.device, size, contents));
   }
   const auto storage = std::make_shared<HostStorage>(size);
   process.addresses.Map(AddressOf(storage->data()), storage, host_flags);
@@ -34,12 +35,14 @@ CUdeviceptr Place(Process& process, Context& context, Kind kind, std::size_t siz
                   unsigned host_flags) {
   Require(size < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY);
   if (size > kLargestShared) {
-    return MapBlock(process, context, kind, RoundUp(size, kDevicePage), host_flags);
+    return MapBlock(process, context, kind, RoundUp(size, kDevicePage), host_flags,
+                    Contents::kZeros);
   }
   RangeAllocator& heap = HeapOf(context, kind, host_flags);
   for (;;) {
     if (const auto base = heap.Allocate(RoundUp(size, kAllocationAlignment))) return *base;
-    heap.AddRegion(MapBlock(process, context, kind, kDevicePage, host_flags), kDevicePage);
+    heap.AddRegion(MapBlock(process, context, kind, kDevicePage, host_flags, Contents::kAnything),
+                   kDevicePage);
   }
 }
 
@@ -84,8 +87,9 @@ bool Allocation::is_host_memory() const {
 }
 
 std::shared_ptr<NodeStorage> NewDeviceStorage(Process& process, const Device& device,
-                                              std::size_t size) {
-  return std::make_shared<NodeStorage>(process.arena, size, device.gpu, device.model->memory);
+                                              std::size_t size, Contents contents) {
+  return std::make_shared<NodeStorage>(process.arena, size, device.gpu, device.model->memory,
+                                       contents);
 }
 
 CUmemAccess_flags AccessOf(const Allocation& allocation, CUdevice device,

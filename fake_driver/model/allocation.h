@@ -108,7 +108,8 @@ const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_
 
 // Fresh memory, charged to the device.
 std::shared_ptr<NodeStorage> NewDeviceStorage(Process& process, const Device& device,
-                                              std::size_t size);
+                                              std::size_t size,
+                                              Contents contents = Contents::kZeros);
 
 }  // namespace cuseam::model
 

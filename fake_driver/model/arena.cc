@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "cuseam/fake_driver/model/arithmetic.h"
 
@@ -22,8 +23,10 @@ Arena::~Arena() {
   for (const auto& [start, bytes] : windows_) munmap(bytes, kWindowSize);
 }
 
-std::uint64_t Arena::Allocate(std::size_t size) {
+std::uint64_t Arena::Allocate(std::size_t size, Contents contents) {
   const std::lock_guard lock(accounts_);
+  if (spare_page_ && size == kDevicePage && contents == Contents::kAnything)
+    return *std::exchange(spare_page_, std::nullopt);
   if (loans_.size() > loans_before_collecting_) CollectLoans();
   // Small ranges are aligned to their size, so that they never straddle a window.
   const std::optional<std::uint64_t> offset = ranges_.Allocate(size, std::min(size, kDevicePage));
@@ -32,8 +35,14 @@ std::uint64_t Arena::Allocate(std::size_t size) {
 }
 
 void Arena::Free(std::uint64_t offset, std::size_t size) {
+  std::unique_lock lock(accounts_);
+  if (size == kDevicePage && !spare_page_) {
+    spare_page_ = offset;
+    return;
+  }
+  lock.unlock();
   file().Discard(offset, size);
-  const std::lock_guard lock(accounts_);
+  lock.lock();
   ranges_.Free(offset, size);
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -11,6 +12,9 @@
 #include "cuseam/fake_driver/model/range_allocator.h"
 
 namespace cuseam::model {
+
+// What a fresh range may hold.
+enum class Contents { kZeros, kAnything };
 
 // One process's access to the node file: ranges of its own zone, and the bytes of any zone.
 // Thread-safe.
@@ -26,8 +30,8 @@ class Arena {
   // No other live arena of the machine has the same.
   std::uint64_t zone() const { return zone_; }
 
-  // Sizes are multiples of the host's page. A fresh range reads as zeros.
-  std::uint64_t Allocate(std::size_t size);
+  // Sizes are multiples of the host's page.
+  std::uint64_t Allocate(std::size_t size, Contents contents);
   void Free(std::uint64_t offset, std::size_t size);
 
   // Takes back the range of a shared object once that is gone.
@@ -50,6 +54,10 @@ class Arena {
   RangeAllocator ranges_;
   std::vector<Loan> loans_;
   std::size_t loans_before_collecting_ = 0;
+
+  // One freed device page that keeps its bytes. Handing them back to the host, and faulting them
+  // in again, would be most of the cost of a loop that allocates and frees one small buffer.
+  std::optional<std::uint64_t> spare_page_;
 
   // Mapped on first use. Large, because a process may have only about 65,000 mappings.
   std::unordered_map<std::uint64_t, std::byte*> windows_;

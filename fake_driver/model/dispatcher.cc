@@ -1,6 +1,7 @@
 #include "cuseam/fake_driver/model/dispatcher.h"
 
 #include <algorithm>
+#include <array>
 #include <bitset>
 
 #include "cuseam/driver/result_codes.h"
@@ -37,13 +38,22 @@ consteval EntryPoint RowOf(std::string_view name) {
   return static_cast<EntryPoint>(row - kEntryPoints);
 }
 
+std::array<int, kEntryPointCount> FirstDriverOfEachRow() {
+  std::array<int, kEntryPointCount> drivers{};
+  std::ranges::transform(kEntryPoints, drivers.begin(), [](const EntryPointInfo& row) {
+    return internal::FindExport(row.symbol)->first_driver;
+  });
+  return drivers;
+}
+
 class Dispatcher final : public IAllRevisions {
  public:
   Dispatcher(std::shared_ptr<Process> process, StreamMode mode)
       : process_(std::move(process)), mode_(mode) {
+    static const std::array kFirstDrivers = FirstDriverOfEachRow();
     for (std::size_t i = 0; i < kEntryPointCount; ++i) {
-      available_[i] = internal::FindExport(kEntryPoints[i].symbol)->first_driver <= Version() &&
-                      !process_->machine.hidden.contains(kEntryPoints[i].name);
+      available_[i] =
+          kFirstDrivers[i] <= Version() && !process_->machine.hidden.contains(kEntryPoints[i].name);
     }
   }
 

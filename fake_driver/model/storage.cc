@@ -37,11 +37,11 @@ void HostStorage::AppendTo(View& view, std::size_t offset, std::size_t size) con
 }
 
 NodeStorage::NodeStorage(std::shared_ptr<Arena> arena, std::size_t size, int gpu,
-                         std::uint64_t capacity)
+                         std::uint64_t capacity, Contents contents)
     : Storage(size), arena_(std::move(arena)), object_{.gpu = gpu, .size = size} {
   if (gpu != kOnHost) arena_->accounts().Charge(gpu, size, capacity);
   try {
-    object_.offset = arena_->Allocate(size);
+    object_.offset = arena_->Allocate(size, contents);
   } catch (...) {
     if (gpu != kOnHost) arena_->accounts().Refund(gpu, size);
     throw;

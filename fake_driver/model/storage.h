@@ -51,7 +51,8 @@ class HostStorage : public Storage {
 class NodeStorage : public Storage {
  public:
   // Fresh memory, charged to a GPU that has `capacity` bytes in all, or to none for kOnHost.
-  NodeStorage(std::shared_ptr<Arena> arena, std::size_t size, int gpu, std::uint64_t capacity = 0);
+  NodeStorage(std::shared_ptr<Arena> arena, std::size_t size, int gpu, std::uint64_t capacity = 0,
+              Contents contents = Contents::kZeros);
 
   // Null if the object is gone.
   static std::shared_ptr<NodeStorage> Import(const std::shared_ptr<Arena>& arena, SharedId id);
