@@ -26,7 +26,7 @@ class NvmlTest(unittest.TestCase):
             pynvml.NVML_NVLINK_DEVICE_TYPE_SWITCH,
         )
 
-        def test_agrees_with_the_driver(self):
+    def test_agrees_with_the_driver(self):
         call(driver.cuInit, 0)
         self.assertEqual(pynvml.nvmlSystemGetCudaDriverVersion(), call(driver.cuDriverGetVersion))
         self.assertEqual(pynvml.nvmlDeviceGetCount(), call(driver.cuDeviceGetCount))
@@ -35,7 +35,7 @@ class NvmlTest(unittest.TestCase):
         bus_id = pynvml.nvmlDeviceGetPciInfo(self.gpu).busId.encode()
         self.assertEqual(int(call(driver.cuDeviceGetByPCIBusId, bus_id)), 3)
 
-def test_sees_what_the_driver_allocates(self):
+    def test_sees_what_the_driver_allocates(self):
         call(driver.cuInit, 0)
         call(driver.cuCtxSetCurrent, call(driver.cuDevicePrimaryCtxRetain, 3))
         call(driver.cuMemAlloc, 1 << 30)
