@@ -28,6 +28,12 @@ typedef enum CUmulticastGranularity_flags_enum : unsigned {
 #define CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED static_cast<CUdevice_attribute>(132)
 #endif
 
+#if CUDA_VERSION < 12020
+#define CU_DEVICE_ATTRIBUTE_NUMA_CONFIG static_cast<CUdevice_attribute>(130)
+#define CU_DEVICE_ATTRIBUTE_NUMA_ID static_cast<CUdevice_attribute>(131)
+#define CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID static_cast<CUdevice_attribute>(134)
+#endif
+
 #if CUDA_VERSION < 12030
 typedef struct CUgraphEdgeData_st {
   unsigned char from_port, to_port, type, reserved[5];
@@ -37,6 +43,7 @@ typedef struct CUmemFabricHandle_st {
 } CUmemFabricHandle;
 #define CU_MEM_HANDLE_TYPE_FABRIC static_cast<CUmemAllocationHandleType>(8)
 #define CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED static_cast<CUdevice_attribute>(128)
+#define CU_DEVICE_ATTRIBUTE_MPS_ENABLED static_cast<CUdevice_attribute>(133)
 #endif
 
 #if CUDA_VERSION < 12040
@@ -67,6 +74,12 @@ typedef struct CUctxCreateParams_st {
 } CUctxCreateParams;
 #define CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING 1u
 #define CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE 2u
+#endif
+
+#if CUDA_VERSION < 12080
+#define CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID static_cast<CUdevice_attribute>(139)
+#define CU_DEVICE_ATTRIBUTE_GPU_PCI_SUBSYSTEM_ID static_cast<CUdevice_attribute>(140)
+#define CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED static_cast<CUdevice_attribute>(143)
 #endif
 
 #if CUDA_VERSION < 12090

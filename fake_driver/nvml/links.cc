@@ -19,6 +19,25 @@ constexpr unsigned kFieldLinkState = 165;
 constexpr unsigned kFieldLinkVersion = 166;
 constexpr unsigned kLastField = 300;
 
+struct ExtendedPciInfo {
+  unsigned domain, bus, device, device_id, subsystem_id, base_class, subclass;
+  char bus_id[NVML_DEVICE_PCI_BUS_ID_BUFFER_SIZE];
+};
+
+struct FabricInfo {
+  unsigned char cluster_uuid[16];
+  nvmlReturn_t status;
+  unsigned clique;
+  unsigned char state;
+  unsigned health_mask;
+  unsigned char health_summary;
+};
+
+struct PlatformInfo {
+  unsigned char place_in_a_rack[36];
+  unsigned char module;
+};
+
 nvmlPciInfo_t Describe(const model::PciAddress& address, unsigned id, unsigned subsystem) {
   nvmlPciInfo_t pci{{}, address.domain, address.bus, address.device, id, subsystem, {}};
   std::snprintf(pci.busIdLegacy, sizeof pci.busIdLegacy, "%04X:%02X:%02X.0", pci.domain & 0xffff,
@@ -55,7 +74,20 @@ nvmlPciInfo_t SwitchOf(Session& session, nvmlDevice_t device, unsigned link) {
   return Describe({.bus = 5 + link % 4}, 0x22a310de, 0);
 }
 
+// The first twelve links also have a speed field each.
+std::optional<unsigned> LinkOfSpeedField(unsigned field) {
+  if (field >= NVML_FI_DEV_NVLINK_SPEED_MBPS_L0 && field <= NVML_FI_DEV_NVLINK_SPEED_MBPS_L5)
+    return field - NVML_FI_DEV_NVLINK_SPEED_MBPS_L0;
+  if (field >= NVML_FI_DEV_NVLINK_SPEED_MBPS_L6 && field <= NVML_FI_DEV_NVLINK_SPEED_MBPS_L11)
+    return field - NVML_FI_DEV_NVLINK_SPEED_MBPS_L6 + 6;
+  return std::nullopt;
+}
+
 unsigned FieldOf(Session& session, nvmlDevice_t device, unsigned field, unsigned link) {
+  if (const std::optional<unsigned> numbered = LinkOfSpeedField(field)) {
+    field = kFieldLinkSpeed;
+    link = *numbered;
+  }
   if (field == NVML_FI_DEV_NVSWITCH_CONNECTED_LINK_COUNT) return ActiveLinks(session, device);
   Require(field > 0 && field <= kLastField);
   RequireLink(session, device, field >= kFieldLinkSpeed ? link : 0);
@@ -76,18 +108,17 @@ unsigned FieldOf(Session& session, nvmlDevice_t device, unsigned field, unsigned
 }
 
 // A single node that has registered with Fabric Manager is in no cluster.
-template <class Info>
-void DescribeFabric(Session& session, nvmlDevice_t device, Info& info) {
+FabricInfo DescribeFabric(Session& session, nvmlDevice_t device) {
   const MachineDescription& machine = session.machine();
   const bool registers = model::SupportsMulticast(machine, session.IndexOf(device));
   const bool clustered = registers && machine.topology == Topology::kFabric;
-  std::memset(info.clusterUuid, clustered ? 0x5e : 0, sizeof info.clusterUuid);
-  info.status = NVML_SUCCESS;
-  info.cliqueId = clustered ? 1 : 0;
+  FabricInfo info{.status = NVML_SUCCESS, .clique = clustered ? 1u : 0u};
+  std::memset(info.cluster_uuid, clustered ? 0x5e : 0, sizeof info.cluster_uuid);
   info.state = !registers ? NVML_GPU_FABRIC_STATE_NOT_SUPPORTED
                : machine.init_error == CUDA_ERROR_SYSTEM_NOT_READY
                    ? NVML_GPU_FABRIC_STATE_IN_PROGRESS
                    : NVML_GPU_FABRIC_STATE_COMPLETED;
+  return info;
 }
 
 }  // namespace
@@ -109,9 +140,10 @@ void DeviceGetPciInfoExt(Session& session, nvmlDevice_t device, nvmlPciInfoExt_t
   constexpr unsigned k3dController = 2;
   const nvmlPciInfo_t plain = PciOf(session, device);
   RevisionOf(pci, 1, 1);
-  *pci = {pci->version,      plain.domain,         plain.bus,     plain.device,
-          plain.pciDeviceId, plain.pciSubSystemId, kDisplayClass, k3dController};
-  std::memcpy(pci->busId, plain.busId, sizeof plain.busId);
+  ExtendedPciInfo info{plain.domain,         plain.bus,     plain.device, plain.pciDeviceId,
+                       plain.pciSubSystemId, kDisplayClass, k3dController};
+  std::memcpy(info.bus_id, plain.busId, sizeof plain.busId);
+  WriteAfterVersion(pci, info);
 }
 
 void DeviceGetMaxPcieLinkGeneration(Session& session, nvmlDevice_t device, unsigned* generation) {
@@ -204,25 +236,23 @@ void DeviceGetFieldValues(Session& session, nvmlDevice_t device, int count,
 }
 
 void DeviceGetGpuFabricInfo(Session& session, nvmlDevice_t device, nvmlGpuFabricInfo_t* fabric) {
-  nvmlGpuFabricInfo_t info{};
-  DescribeFabric(session, device, info);
-  Write(fabric, info);
+  const FabricInfo info = DescribeFabric(session, device);
+  Require(fabric != nullptr);
+  std::memcpy(fabric, &info, offsetof(FabricInfo, health_mask));
 }
 
 // The revisions differ only in how much follows the state, and zeros there mean "not supported".
 void DeviceGetGpuFabricInfoV(Session& session, nvmlDevice_t device, nvmlGpuFabricInfoV_t* fabric) {
-  constexpr std::size_t kSizeOfRevision2 = 36;
-  nvmlGpuFabricInfoV_t info{};
-  DescribeFabric(session, device, info);
+  const FabricInfo info = DescribeFabric(session, device);
   const unsigned revision = RevisionOf(fabric, 2, session.release().version >= 13000 ? 3 : 2);
-  info.version = fabric->version;
-  std::memcpy(fabric, &info, revision == 2 ? kSizeOfRevision2 : sizeof info);
+  WriteAfterVersion(fabric, info,
+                    revision == 2 ? offsetof(FabricInfo, health_summary) : sizeof info);
 }
 
 void DeviceGetPlatformInfo(Session& session, nvmlDevice_t device, nvmlPlatformInfo_t* platform) {
   const int gpu = session.IndexOf(device);
   RevisionOf(platform, 1, 2);
-  *platform = {.version = platform->version, .moduleId = static_cast<unsigned char>(gpu + 1)};
+  WriteAfterVersion(platform, PlatformInfo{.module = static_cast<unsigned char>(gpu + 1)});
 }
 
 }  // namespace cuseam::nvml

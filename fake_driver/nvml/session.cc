@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <cstring>
 
 #include "cuseam/fake_driver/model/hardware.h"
@@ -24,6 +25,13 @@ void FindDevice(Session& session, nvmlDevice_t* device, Matches matches) {
 }
 
 }  // namespace
+
+unsigned RevisionOf(const void* versioned, unsigned first, unsigned last) {
+  Require(versioned != nullptr);
+  const unsigned revision = *static_cast<const unsigned*>(versioned) >> 24;
+  Require(revision >= first && revision <= last, NVML_ERROR_ARGUMENT_VERSION_MISMATCH);
+  return revision;
+}
 
 void WriteText(char* output, unsigned room, const std::string& text) {
   Require(output != nullptr);
@@ -91,13 +99,14 @@ void SystemGetCudaDriverVersionV1(Session& session, int* version) {
 // Confidential computing is off, which is all zeros.
 void SystemGetConfComputeState(Session& session, nvmlConfComputeSystemState_t* state) {
   session.RequireInitialized();
-  Write(state, nvmlConfComputeSystemState_t{});
+  Require(state != nullptr);
+  std::memset(state, 0, 3 * sizeof(unsigned));
 }
 
 void SystemGetConfComputeSettings(Session& session, nvmlSystemConfComputeSettings_t* settings) {
   session.RequireInitialized();
   RevisionOf(settings, 1, 1);
-  *settings = {.version = settings->version};
+  WriteAfterVersion(settings, std::array<unsigned, 4>{});
 }
 
 void DeviceGetCount(Session& session, unsigned* count) {

@@ -4,6 +4,8 @@
 
 #include <sys/types.h>
 
+#include <cstddef>
+#include <cstring>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,12 +33,13 @@ void Write(T* output, const Value& value) {
 void WriteText(char* output, unsigned room, const std::string& text);
 
 // For a structure whose first field holds its size and revision.
-template <class T>
-unsigned RevisionOf(const T* versioned, unsigned first, unsigned last) {
-  Require(versioned != nullptr);
-  const unsigned revision = versioned->version >> 24;
-  Require(revision >= first && revision <= last, NVML_ERROR_ARGUMENT_VERSION_MISMATCH);
-  return revision;
+unsigned RevisionOf(const void* versioned, unsigned first, unsigned last);
+
+// Fills in all that follows that field. The fake has its own layouts, because toolkits differ in
+// which of NVML's structures they have, and in which revision a name stands for.
+template <class Layout>
+void WriteAfterVersion(void* versioned, const Layout& value, std::size_t size = sizeof(Layout)) {
+  std::memcpy(static_cast<std::byte*>(versioned) + sizeof(unsigned), &value, size);
 }
 
 // It sees every GPU of the machine, whatever CUDA_VISIBLE_DEVICES says.
