@@ -7,6 +7,7 @@
 
 #include <charconv>
 #include <iostream>
+#include <random>
 
 #include "cuseam/driver/check.h"
 #include "cuseam/driver/owners.h"
@@ -75,7 +76,7 @@ int main(int argc, char** argv) try {
   }
 
   // Before anything has called cuInit.
-  const std::string job = "all_reduce/" + std::to_string(getpid());
+  const std::string job = "all_reduce/" + std::to_string(std::random_device()());
   for (int rank = 0; rank < ranks; ++rank) {
     if (fork() != 0) continue;
     setenv("RANK", std::to_string(rank).c_str(), 1);

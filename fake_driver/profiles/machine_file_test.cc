@@ -90,6 +90,14 @@ TEST(MachineFile, EachErrorHasItsPlaceAndTheValidValues) {
   EXPECT_THAT(ErrorOf("[gpu.x]\nsm_count = 8\ngpcs = [8, 8]"), HasSubstr("hold 16 SMs"));
 }
 
+TEST(MachineFile, AnAccentedOrCyrillicLetterIsNeverTakenForASpace) {
+  for (const std::string letter : {"\u00e9", "\u0359", "\u0416"}) {
+    EXPECT_THAT(ErrorOf("driver =" + letter + "12.2"), StartsWith("m:1:9: "));
+    EXPECT_THAT(ErrorOf(letter + "driver = 12.2"), StartsWith("m:1:1: "));
+    EXPECT_THAT(ErrorOf("driver = \"\"\"\\\n" + letter + "12.2\"\"\""), HasSubstr(letter));
+  }
+}
+
 TEST(MachineFile, RefusesWhatIsPastItsLimits) {
   EXPECT_EQ(ErrorOf(std::string(kMaxMachineFileSize, '\n')), "accepted");
   EXPECT_THAT(LoadMachineFile("/dev/zero").error().message, HasSubstr("at most 1 MiB"));

@@ -18,11 +18,6 @@ inline MachineDescription Machine(
   return machine;
 }
 
-inline std::string UniqueName() {
-  return std::to_string(getpid()) + "/" +
-         std::to_string(Deadline::clock::now().time_since_epoch().count());
-}
-
 // Makes the primary context of GPU `rank`, modulo the GPU count, current.
 struct OnItsGpu {
   OnItsGpu(IDriver& driver, int rank, int gpus)

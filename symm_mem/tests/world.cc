@@ -1,6 +1,6 @@
 #include "cuseam/symm_mem/tests/world.h"
 
-#include <unistd.h>
+#include <random>
 
 #include <gtest/gtest.h>
 
@@ -55,13 +55,16 @@ Rank::Rank(IDriver& its_driver, std::unique_ptr<IBootstrap> bootstrap, const Gro
       rank(group.rank()),
       size(group.size()) {}
 
+std::string UniqueName() {
+  std::random_device random;
+  return std::to_string(random()) + "/" + std::to_string(random());
+}
+
 void RunWorld(World world, const Body& body, const GroupOptions& options) {
   if (world.as == RanksAs::kThreads) {
     return RunRanks(1, [&](int) { RunThreads(world.ranks, body, options); }, {RanksAs::kProcesses});
   }
-  // Process ids repeat from one sandbox to the next.
-  const std::string job = std::to_string(getpid()) + "/" +
-                          std::to_string(Deadline::clock::now().time_since_epoch().count());
+  const std::string job = UniqueName();
   const auto process = [&](int rank) {
     const auto driver = ValueOrThrow(RealDriver::Open());
     const PrimaryContext primary =

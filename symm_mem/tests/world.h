@@ -53,6 +53,9 @@ struct World {
   RanksAs as;
 };
 
+// A job's name. It is random, because sandboxes share sockets and repeat process ids.
+std::string UniqueName();
+
 // Rank r gets GPU r modulo the GPU count. Threads that have too few GPUs each get a green context.
 // It all happens in other processes, so this one never initialises the driver.
 void RunWorld(World world, const std::function<void(Rank&)>& body,
