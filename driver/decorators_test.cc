@@ -101,5 +101,34 @@ TEST_F(Decorator, TracesArgumentsOutputsAndResults) {
   EXPECT_THAT(TracingDriver::Create(driver(), "/no/such/trace"), FailsSaying("No such file"));
 }
 
+TEST_F(Decorator, TracesTheMembersOfStructuresOnlyAfterASuccess) {
+  CUmemAllocationProp properties{.type = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                 .location = {CU_MEM_LOCATION_TYPE_DEVICE, 1}};
+  char bytes[2][8] = {};
+  const CUDA_MEMCPY2D copy{.srcMemoryType = CU_MEMORYTYPE_HOST,
+                           .srcHost = bytes[0],
+                           .srcPitch = 4,
+                           .dstMemoryType = CU_MEMORYTYPE_HOST,
+                           .dstHost = bytes[1],
+                           .dstPitch = 4,
+                           .WidthInBytes = 3,
+                           .Height = 2};
+  {
+    const auto traced = ValueOrThrow(TracingDriver::Create(driver(), path));
+    std::size_t granularity = 0;
+    CUdevResource resource{};
+    traced->MemGetAllocationGranularity(&granularity, &properties,
+                                        CU_MEM_ALLOC_GRANULARITY_MINIMUM);
+    traced->Memcpy2D(&copy);
+    traced->DeviceGetDevResource(0, &resource, CU_DEV_RESOURCE_TYPE_SM);
+    traced->DeviceGetDevResource(9, &resource, CU_DEV_RESOURCE_TYPE_SM);
+  }
+  const auto events = nlohmann::json::parse(test::ReadFile(path));
+  EXPECT_EQ(events.at(1)["args"]["properties"]["location"]["id"], 1);
+  EXPECT_EQ(events.at(2)["args"]["copy"]["WidthInBytes"], 3);
+  EXPECT_EQ(events.at(3)["args"]["resource"]["smCount"], 132);
+  EXPECT_TRUE(events.at(4)["args"]["resource"].is_string());
+}
+
 }  // namespace
 }  // namespace cuseam

@@ -3,6 +3,7 @@
 #include "cuseam/fake_driver/fake_nvml.h"
 
 #include <cstring>
+#include <set>
 
 #include <gtest/gtest.h>
 
@@ -102,6 +103,66 @@ TEST_F(FakeNvmlTest, EachFieldForTheSpeedOfALinkAgrees) {
     EXPECT_EQ(field.nvmlReturn, NVML_SUCCESS) << field.fieldId;
     EXPECT_EQ(field.value.uiVal, 25000) << field.fieldId;
   }
+}
+
+TEST_F(FakeNvmlTest, EighteenLinksLeadToFourSwitches) {
+  std::set<unsigned> switches;
+  nvmlEnableState_t state = NVML_FEATURE_DISABLED;
+  nvmlPciInfo_t remote{};
+  unsigned has = 0;
+  for (unsigned link = 0; link < 18; ++link) {
+    EXPECT_EQ(nvml.DeviceGetNvLinkState(device, link, &state), NVML_SUCCESS);
+    EXPECT_EQ(state, NVML_FEATURE_ENABLED);
+    EXPECT_EQ(nvml.DeviceGetNvLinkRemotePciInfo(device, link, &remote), NVML_SUCCESS);
+    switches.insert(remote.bus);
+  }
+  EXPECT_EQ(switches.size(), 4);
+  EXPECT_EQ(nvml.DeviceGetNvLinkState(device, 18, &state), NVML_ERROR_NOT_SUPPORTED);
+  EXPECT_EQ(nvml.DeviceGetNvLinkCapability(device, 0, NVML_NVLINK_CAP_P2P_SUPPORTED, &has),
+            NVML_SUCCESS);
+  EXPECT_EQ(has, 1);
+  EXPECT_EQ(nvml.DeviceGetNvLinkCapability(device, 0, NVML_NVLINK_CAP_COUNT, &has),
+            NVML_ERROR_INVALID_ARGUMENT);
+}
+
+TEST_F(FakeNvmlTest, EachFieldHasItsOwnResult) {
+  nvmlFieldValue_t fields[] = {{.fieldId = 0},
+                               {.fieldId = NVML_FI_DEV_NVLINK_GET_STATE, .scopeId = 18},
+                               {.fieldId = NVML_FI_DEV_NVLINK_GET_VERSION},
+                               {.fieldId = NVML_FI_DEV_NVLINK_LINK_COUNT}};
+  ASSERT_EQ(nvml.DeviceGetFieldValues(device, std::size(fields), fields), NVML_SUCCESS);
+  EXPECT_EQ(fields[0].nvmlReturn, NVML_ERROR_INVALID_ARGUMENT);
+  EXPECT_EQ(fields[1].nvmlReturn, NVML_ERROR_NOT_SUPPORTED);
+  EXPECT_EQ(fields[2].value.uiVal, NVML_NVLINK_VERSION_4_0);
+  EXPECT_EQ(fields[3].value.uiVal, 18);
+}
+
+TEST(FakeNvml, OverPcieThereIsNoNvLinkPath) {
+  for (const Topology topology : {Topology::kPcie, Topology::kNvSwitch}) {
+    MachineDescription description = ValueOrThrow(DescribeMachine("13.2", "2xH100"));
+    description.topology = topology;
+    FakeMachine machine(description);
+    FakeNvml nvml(machine);
+    nvmlDevice_t first = nullptr;
+    nvmlDevice_t second = nullptr;
+    nvmlGpuP2PStatus_t status = NVML_P2P_STATUS_UNKNOWN;
+    ASSERT_EQ(nvml.Init(), NVML_SUCCESS);
+    ASSERT_EQ(nvml.DeviceGetHandleByIndex(0, &first), NVML_SUCCESS);
+    ASSERT_EQ(nvml.DeviceGetHandleByIndex(1, &second), NVML_SUCCESS);
+    EXPECT_EQ(nvml.DeviceGetP2PStatus(first, second, NVML_P2P_CAPS_INDEX_NVLINK, &status),
+              NVML_SUCCESS);
+    EXPECT_EQ(status,
+              topology == Topology::kPcie ? NVML_P2P_STATUS_NOT_SUPPORTED : NVML_P2P_STATUS_OK);
+  }
+}
+
+TEST(FakeNvml, AnOlderReleaseLacksNewerCalls) {
+  FakeMachine machine(ValueOrThrow(DescribeMachine("11.4", "1xH100")));
+  FakeNvml nvml(machine);
+  nvmlMemory_v2_t memory{.version = nvmlMemory_v2};
+  ASSERT_EQ(nvml.Init(), NVML_SUCCESS);
+  EXPECT_FALSE(nvml.Supports(NvmlEntryPoint::kDeviceGetMemoryInfoV2));
+  EXPECT_EQ(nvml.DeviceGetMemoryInfoV2(nullptr, &memory), NVML_ERROR_FUNCTION_NOT_FOUND);
 }
 
 }  // namespace

@@ -163,6 +163,19 @@ TEST_F(AnyContext, AnOwnedStreamKeepsItsContextAndAMovedFromOneIsInert) {
   EXPECT_EQ(Read(word), 7);
 }
 
+TEST_F(AnyContext, AssigningOverAnOwnedStreamDrainsIt) {
+  const GreenContext green = Make();
+  GreenStream stream = ValueOrThrow(green.CreateStream());
+  GreenStream next = ValueOrThrow(green.CreateStream());
+  CUstream kept = next.get();
+  const CUdeviceptr word = Allocate(4);
+  EXPECT_OK(cu.MemsetD32Async(word, 7, 1, stream.get()));
+  stream = std::move(next);
+  EXPECT_EQ(Read(word), 7);
+  EXPECT_EQ(stream.get(), kept);
+  EXPECT_OK(cu.StreamSynchronize(kept));
+}
+
 TEST_F(AnyContext, ScopesOrderTheirWorkNestAndRestore) {
   const GreenContext first = Make();
   const GreenContext second = Make();

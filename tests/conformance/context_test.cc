@@ -121,6 +121,18 @@ TEST_F(Context, RoundsAndChecksLimits) {
   EXPECT_ERROR(cu.CtxSetLimit(static_cast<CUlimit>(10), 0), INVALID_VALUE);
 }
 
+TEST_F(Context, BoundsTheLimitsOnPrintingAndTheCache) {
+  const std::size_t most = Attribute(CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE);
+  EXPECT_EQ(Limit(CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT), 2048);
+  EXPECT_OK(cu.CtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, 1));
+  EXPECT_EQ(Limit(CU_LIMIT_PRINTF_FIFO_SIZE), kMiB / 2);
+  EXPECT_OK(cu.CtxSetLimit(CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 32));
+  EXPECT_EQ(Limit(CU_LIMIT_MAX_L2_FETCH_GRANULARITY), 32);
+  EXPECT_OK(cu.CtxSetLimit(CU_LIMIT_PERSISTING_L2_CACHE_SIZE, most));
+  EXPECT_EQ(Limit(CU_LIMIT_PERSISTING_L2_CACHE_SIZE), most);
+  EXPECT_ERROR(cu.CtxSetLimit(CU_LIMIT_PERSISTING_L2_CACHE_SIZE, most + 1), INVALID_VALUE);
+}
+
 TEST_F(Context, DescribesItself) {
   unsigned version = 0;
   CUfunc_cache config{};

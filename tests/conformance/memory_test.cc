@@ -210,6 +210,20 @@ TEST_F(Memory, DescribesAPointerIntoAnAllocation) {
   EXPECT_EQ(AttributeAt(inner, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS), 1);
 }
 
+TEST_F(Memory, DescribesTheMappingThatHoldsAnAllocation) {
+  if (cu.Version() < 12000) GTEST_SKIP() << "these attributes need driver 12.0";
+  const CUdeviceptr base = Allocate(2 * kPage);
+  const CUdeviceptr inner = base + kPage;
+  EXPECT_EQ(AttributeAt<CUdeviceptr>(inner, CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR), base);
+  EXPECT_EQ(AttributeAt<std::size_t>(inner, CU_POINTER_ATTRIBUTE_MAPPING_SIZE), 2 * kPage);
+  EXPECT_EQ(AttributeAt<CUmemoryPool>(inner, CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE), nullptr);
+  const auto block_of = [&](CUdeviceptr at) {
+    return AttributeAt<std::uint64_t>(at, CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID);
+  };
+  EXPECT_EQ(block_of(inner), block_of(base));
+  EXPECT_NE(block_of(inner), block_of(Allocate(2 * kPage)));
+}
+
 TEST_F(Memory, OnlyTheQueryOfSeveralAttributesAcceptsAPlainPointer) {
   int type = -1;
   int device = 0;

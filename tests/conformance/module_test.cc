@@ -369,5 +369,24 @@ TEST_F(Module, ALinkLogsWhatWasWrongWithAnInput) {
   EXPECT_OK(cu.LinkDestroy(link));
 }
 
+TEST_F(Module, TakesArgumentsPackedInOneBuffer) {
+  struct {
+    CUdeviceptr words;
+    std::uint8_t amount;
+    unsigned count;
+    std::uint64_t excess;
+  } packed{Allocate(4), 2, 1, 0};
+  void* extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &packed, CU_LAUNCH_PARAM_BUFFER_SIZE, &size,
+                   CU_LAUNCH_PARAM_END};
+  const auto launch = [&](std::size_t bytes) {
+    size = bytes;
+    return cu.LaunchKernel(Function("add"), 1, 1, 1, 32, 1, 1, 0, nullptr, nullptr, extra);
+  };
+  Write(packed.words, 40);
+  EXPECT_ERROR(launch(sizeof packed), LAUNCH_OUT_OF_RESOURCES);
+  EXPECT_OK(launch(sizeof packed - sizeof packed.excess));
+  EXPECT_EQ(Read(packed.words), 42);
+}
+
 }  // namespace
 }  // namespace cuseam::test

@@ -62,6 +62,14 @@ TEST_F(Multicast, BindsAlignedRangesOnce) {
   EXPECT_ERROR(cu.MulticastUnbind(multicast, 1, 0, kPage), INVALID_VALUE);
 }
 
+TEST_F(Multicast, ARangeThatFailsPartWayBindsNothing) {
+  ASSERT_OK(cu.MulticastAddDevice(multicast, 1));
+  const CUdeviceptr range = Reserve(2 * kPage);
+  ASSERT_OK(cu.MemMap(range, kPage, 0, Create(kPage, OnDevice(0, kByDescriptor)), 0));
+  EXPECT_ERROR(cu.MulticastBindAddr(multicast, 0, range, 2 * kPage, 0), INVALID_VALUE);
+  EXPECT_OK(cu.MulticastBindMem(multicast, 0, memory[0], 0, kPage, 0));
+}
+
 // Gives the address of this member's own memory. The second page of that is bound at offset 0.
 CUdeviceptr Join(Session& session, CUdevice device, CUmemGenericAllocationHandle multicast) {
   const auto memory = session.Create(2 * kPage, Session::OnDevice(device, kByDescriptor));

@@ -85,6 +85,24 @@ TEST_F(Nvml, ReportsLinksOnlyWhereThereIsASwitch) {
   EXPECT_EQ(fabric.state == NVML_GPU_FABRIC_STATE_COMPLETED, on_switch);
 }
 
+TEST_F(Nvml, DescribesTheCardAndRefusesUnknownSensors) {
+  nvmlComputeMode_t mode = NVML_COMPUTEMODE_COUNT;
+  unsigned most = 0;
+  EXPECT_EQ(nvml->DeviceGetComputeMode(device, &mode), NVML_SUCCESS);
+  EXPECT_EQ(mode, Attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE));
+  EXPECT_EQ(nvml->DeviceGetMaxClockInfo(device, NVML_CLOCK_SM, &most), NVML_SUCCESS);
+  EXPECT_EQ(nvml->DeviceGetClockInfo(device, NVML_CLOCK_SM, &number), NVML_SUCCESS);
+  EXPECT_LE(number, most);
+  EXPECT_EQ(nvml->DeviceGetMaxPcieLinkWidth(device, &most), NVML_SUCCESS);
+  EXPECT_EQ(nvml->DeviceGetCurrPcieLinkWidth(device, &number), NVML_SUCCESS);
+  EXPECT_LE(number, most);
+  EXPECT_EQ(nvml->DeviceGetClockInfo(device, NVML_CLOCK_COUNT, &number), NVML_ERROR_NOT_SUPPORTED);
+  EXPECT_EQ(nvml->DeviceGetMaxClockInfo(device, NVML_CLOCK_COUNT, &number),
+            NVML_ERROR_INVALID_ARGUMENT);
+  EXPECT_EQ(nvml->DeviceGetTemperature(device, static_cast<nvmlTemperatureSensors_t>(9), &number),
+            NVML_ERROR_INVALID_ARGUMENT);
+}
+
 TEST_F(Nvml, AgreesWithTheDriverOnTheModelAndTheRelease) {
   char name[96] = "";
   int major = 0;

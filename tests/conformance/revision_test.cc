@@ -49,6 +49,9 @@ TEST_F(Revision, TheFirstStreamMemoryOperationsAreOff) {
   const CUdeviceptr flag = Allocate(8);
   EXPECT_ERROR(Call("cuStreamWriteValue32", CUstream{}, flag, 1U, 0U), NOT_SUPPORTED);
   EXPECT_ERROR(Call("cuStreamWaitValue64", CUstream{}, flag, cuuint64_t{0}, 0U), NOT_SUPPORTED);
+  EXPECT_ERROR(Call("cuStreamWriteValue64", CUstream{}, flag, cuuint64_t{0}, 0U), NOT_SUPPORTED);
+  EXPECT_ERROR(Call("cuStreamWaitValue32", CUstream{}, flag, 0U, CU_STREAM_WAIT_VALUE_GEQ),
+               NOT_SUPPORTED);
 }
 
 TEST_F(Revision, TheFirstPrimaryContextCallsHaveOtherRules) {
