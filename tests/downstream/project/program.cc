@@ -1,6 +1,8 @@
 // Uses both modules on whichever driver the machine has.
 
 #include <iostream>
+#include <random>
+#include <string>
 
 #include "cuseam/driver/real_driver.h"
 #include "cuseam/green_context/partition.h"
@@ -20,7 +22,9 @@ int main() try {
   if (cuseam::PartitionBySizes({*driver, 0}, sizes).has_value() != (driver->Version() >= 12040))
     return 1;
   if (driver->Version() < 12000) return 0;
-  auto bootstrap = ValueOrThrow(cuseam::ConnectSocketBootstrap("downstream", 0, 1));
+  // The matrix runs releases at the same time, so each needs a name of its own.
+  const std::string job = "downstream/" + std::to_string(std::random_device()());
+  auto bootstrap = ValueOrThrow(cuseam::ConnectSocketBootstrap(job, 0, 1));
   const auto group = ValueOrThrow(cuseam::SymmetricGroup::Create(*driver, std::move(bootstrap)));
   ValueOrThrow(group.Rendezvous(ValueOrThrow(group.Allocate(1024))));
 } catch (const std::exception& error) {
