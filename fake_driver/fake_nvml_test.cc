@@ -25,9 +25,9 @@ struct Output {
   unsigned char after = kUnwritten;
 };
 
-FakeMachine FabricMachine() {
+FakeMachine TwoH100s(Topology topology) {
   MachineDescription machine = ValueOrThrow(DescribeMachine("13.2", "2xH100"));
-  machine.topology = Topology::kFabric;
+  machine.topology = topology;
   return FakeMachine(machine);
 }
 
@@ -38,7 +38,7 @@ class FakeNvmlTest : public testing::Test {
     ASSERT_EQ(nvml.DeviceGetHandleByIndex(1, &device), NVML_SUCCESS);
   }
 
-  FakeMachine machine = FabricMachine();
+  FakeMachine machine = TwoH100s(Topology::kFabric);
   FakeNvml nvml{machine};
   nvmlDevice_t device = nullptr;
 };
@@ -139,9 +139,7 @@ TEST_F(FakeNvmlTest, EachFieldHasItsOwnResult) {
 
 TEST(FakeNvml, OverPcieThereIsNoNvLinkPath) {
   for (const Topology topology : {Topology::kPcie, Topology::kNvSwitch}) {
-    MachineDescription description = ValueOrThrow(DescribeMachine("13.2", "2xH100"));
-    description.topology = topology;
-    FakeMachine machine(description);
+    FakeMachine machine = TwoH100s(topology);
     FakeNvml nvml(machine);
     nvmlDevice_t first = nullptr;
     nvmlDevice_t second = nullptr;
