@@ -26,8 +26,8 @@ Result<EntryPoint> ParseEntryPoint(std::string_view text) {
     }
     names.emplace_back(info.name);
   }
-  return BadArgument(Quote(text) + " is not an entry point that can be failed. The nearest is " +
-                     std::string(internal::Nearest(text, names)));
+  return BadArgument(Quote(text) + " is not an entry point that can be failed" +
+                     internal::SuggestNearest(text, names));
 }
 
 Result<> ParseOccurrence(FaultRule& rule, std::string text) {
@@ -62,12 +62,9 @@ Result<CUresult> ParseResultCode(std::string_view text) {
       return static_cast<CUresult>(known.code);
     }
   }
-  if (folded.empty() || internal::ParseCount(folded)) {
-    return BadArgument("unknown error " + Quote(text) +
-                       ". Give a CUresult, such as 2 or OUT_OF_MEMORY");
-  }
-  return BadArgument("unknown error " + Quote(text) + ". The nearest is " +
-                     std::string(internal::Nearest(folded, names)));
+  const std::string nearest = internal::SuggestNearest(folded, names);
+  return BadArgument("unknown error " + Quote(text) +
+                     (nearest.empty() ? ". Give a CUresult, such as 2 or OUT_OF_MEMORY" : nearest));
 }
 
 Result<FaultRule> FaultRule::Parse(std::string_view text) {

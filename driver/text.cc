@@ -1,8 +1,13 @@
 #include "cuseam/driver/text.h"
 
+#include <cxxabi.h>
+
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
+#include <iterator>
 #include <limits>
+#include <memory>
 #include <numeric>
 
 namespace cuseam::internal {
@@ -85,10 +90,28 @@ std::string Quote(std::string_view text) {
   return quoted + (text.size() > kLongest ? "...'" : "'");
 }
 
-std::string_view Nearest(std::string_view text, const std::vector<std::string_view>& names) {
+std::string SuggestNearest(std::string_view text, const std::vector<std::string_view>& names) {
   constexpr std::size_t kLongerThanAnyName = 100;
-  const std::string folded = Fold(text.substr(0, kLongerThanAnyName));
-  return std::ranges::min(names, {}, [&](auto name) { return EditDistance(folded, Fold(name)); });
+  const std::string typed = Fold(text.substr(0, kLongerThanAnyName));
+  const auto distance = [&](std::string_view name) { return EditDistance(typed, Fold(name)); };
+  std::vector<std::string_view> near;
+  std::ranges::copy_if(names, std::back_inserter(near), [&](std::string_view name) {
+    const bool is_most_of_it = 2 * typed.size() >= name.size() && Fold(name).starts_with(typed);
+    return is_most_of_it || distance(name) <= std::min<std::size_t>((typed.size() + 1) / 4, 3);
+  });
+  return near.empty() ? ""
+                      : ". The nearest is " + std::string(std::ranges::min(near, {}, distance));
+}
+
+std::string Demangle(const std::string& name) {
+  if (!name.starts_with("_Z")) return name;  // Or "f" would be read as the type float.
+  const std::unique_ptr<char, void (*)(void*)> plain(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+  return plain != nullptr ? plain.get() : name;
+}
+
+std::string Counted(std::uint64_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
 std::string Hex(std::uint64_t value) {

@@ -22,8 +22,15 @@ std::optional<std::uint64_t> ParseCount(std::string_view text);
 // For messages: in quotes, cut short, and with no control characters.
 std::string Quote(std::string_view text);
 
-// The name that the fewest changes of a letter turn `text` into, whatever its case.
-std::string_view Nearest(std::string_view text, const std::vector<std::string_view>& names);
+// ". The nearest is X", for the name that `text` is a slip for, whatever its case. Empty if none is
+// near.
+std::string SuggestNearest(std::string_view text, const std::vector<std::string_view>& names);
+
+// "saxpy(float*, int)" for "_Z5saxpyPfi". A name that is not mangled stays as it is.
+std::string Demangle(const std::string& name);
+
+// "1 kernel", "2 kernels"
+std::string Counted(std::uint64_t count, const std::string& noun);
 
 // "0x7f0000200000"
 std::string Hex(std::uint64_t value);

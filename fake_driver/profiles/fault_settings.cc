@@ -51,9 +51,9 @@ Result<> AddFault(MachineDescription& machine, std::string_view text) {
     return {};
   }
   if (!name.starts_with("cu") && folded[name_size] != '=') {
-    return BadArgument("unknown fault " + Quote(text) + ". The nearest is " +
-                       std::string(Nearest(name, names)) +
-                       "; a rule is written cuMemCreate=OUT_OF_MEMORY@3");
+    return BadArgument("unknown fault " + Quote(text) + SuggestNearest(name, names) +
+                       ". The named faults are " + Join({names.begin(), names.end()}) +
+                       ", and a rule is written cuMemCreate=OUT_OF_MEMORY@3");
   }
 
   CUSEAM_ASSIGN_OR_RETURN(const FaultRule rule, FaultRule::Parse(text));

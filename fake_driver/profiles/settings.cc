@@ -113,9 +113,9 @@ Result<std::string> FindLookupName(std::string_view text) {
     if (Fold(known.name) == folded) return std::string(known.name);
     names.push_back(known.name);
   }
-  return BadArgument(
-      "unknown entry point " + Quote(text) + ". Give a libcuda function with no suffix, such as " +
-      std::string(Nearest(text, names)) + "; 'cuseam list entry-points' shows them all");
+  return BadArgument("unknown entry point " + Quote(text) + SuggestNearest(text, names) +
+                     ". Give a libcuda function with no suffix; 'cuseam list entry-points' shows "
+                     "them all");
 }
 
 Result<> Hide(MachineDescription& machine, std::string_view text) {
