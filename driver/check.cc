@@ -65,6 +65,9 @@ Error Explain(const IDriver& driver, EntryPoint entry, CUresult code) {
   if (const ResultCode* known = FindResultCode(code)) {
     message += " (" + std::to_string(known->code) + ": " + known->description + ")";
   }
+  if (const std::string reason = driver.WhyRefused(entry, code); !reason.empty()) {
+    message += ": " + reason;
+  }
   if (!diagnosis.advice.empty()) message += ". " + diagnosis.advice;
   return {.kind = diagnosis.kind,
           .code = code,

@@ -4,4 +4,6 @@ namespace cuseam {
 
 IDriver::~IDriver() = default;
 
+std::string IDriver::WhyRefused(EntryPoint /*entry*/, CUresult /*code*/) const { return ""; }
+
 }  // namespace cuseam

@@ -22,7 +22,7 @@ class IDriver {
   IDriver& operator=(const IDriver&) = delete;
   virtual ~IDriver();
 
-  // The four queries work before Init, after a fork and during exit.
+  // The five queries work before Init, after a fork and during exit.
 
   // 12040 for driver 12.4.
   virtual int Version() const = 0;
@@ -36,6 +36,10 @@ class IDriver {
 
   // Whether the driver is known to have been initialised in a parent of this process.
   virtual bool InheritedByFork() const = 0;
+
+  // Why this thread's last call, of `entry`, gave `code`: "the range is already mapped". Empty if
+  // the driver does not say, and a real one never does.
+  virtual std::string WhyRefused(EntryPoint entry, CUresult code) const;
 
 #define CUSEAM_METHOD(method, parameters, arguments) virtual CUresult method parameters = 0;
 #include "cuseam/driver/entry_points.inc"

@@ -6,6 +6,9 @@ int ForwardingDriver::Version() const { return target_.Version(); }
 Result<> ForwardingDriver::Supports(EntryPoint entry) const { return target_.Supports(entry); }
 std::string ForwardingDriver::Origin() const { return target_.Origin(); }
 bool ForwardingDriver::InheritedByFork() const { return target_.InheritedByFork(); }
+std::string ForwardingDriver::WhyRefused(EntryPoint entry, CUresult code) const {
+  return target_.WhyRefused(entry, code);
+}
 
 #define CUSEAM_METHOD(method, parameters, arguments) \
   CUresult ForwardingDriver::method parameters { return target_.method arguments; }

@@ -19,6 +19,7 @@ class ForwardingDriver : public IDriver {
   Result<> Supports(EntryPoint entry) const override;
   std::string Origin() const override;
   bool InheritedByFork() const override;
+  std::string WhyRefused(EntryPoint entry, CUresult code) const override;
 
 #define CUSEAM_METHOD(method, parameters, arguments) CUresult method parameters override;
 #include "cuseam/driver/entry_points.inc"

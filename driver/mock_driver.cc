@@ -59,4 +59,8 @@ bool MockDriver::InheritedByFork() const {
   return target_ != nullptr && target_->InheritedByFork();
 }
 
+std::string MockDriver::WhyRefused(EntryPoint entry, CUresult code) const {
+  return target_ != nullptr ? target_->WhyRefused(entry, code) : "";
+}
+
 }  // namespace cuseam

@@ -31,7 +31,7 @@ extern template class MockedDriverMethods<IDriver>;
 
 // By default a call returns CUDA_SUCCESS and writes nothing, and the driver is the newest.
 //
-// The four queries are answered without counting as calls, so that a StrictMock can be given to
+// The five queries are answered without counting as calls, so that a StrictMock can be given to
 // code that explains its errors. SetVersion, Hide and DelegateTo change their answers.
 class MockDriver : public internal::MockedDriverMethods<IDriver> {
  public:
@@ -52,6 +52,7 @@ class MockDriver : public internal::MockedDriverMethods<IDriver> {
   Result<> Supports(EntryPoint entry) const override;
   std::string Origin() const override;
   bool InheritedByFork() const override;
+  std::string WhyRefused(EntryPoint entry, CUresult code) const override;
 
  private:
   IDriver* target_ = nullptr;

@@ -4,17 +4,30 @@
 
 #include <cstdint>
 #include <new>
+#include <string>
 #include <system_error>
+#include <utility>
 
 #include "cuseam/driver/cuda_compat.h"
 
 namespace cuseam::model {
 
 struct Failure {
-  CUresult code;
+  CUresult code = CUDA_SUCCESS;
+  std::string reason;  // A clause in the caller's terms: "the range is already mapped".
 };
 
-[[noreturn]] inline void Fail(CUresult code) { throw Failure{code}; }
+[[noreturn]] inline void Fail(CUresult code, std::string reason = "") {
+  throw Failure{code, std::move(reason)};
+}
+
+inline void Require(bool holds, CUresult otherwise, const char* reason) {
+  if (!holds) Fail(otherwise, reason);
+}
+
+inline void Require(bool holds, const char* reason) {
+  Require(holds, CUDA_ERROR_INVALID_VALUE, reason);
+}
 
 inline void Require(bool holds, CUresult otherwise = CUDA_ERROR_INVALID_VALUE) {
   if (!holds) Fail(otherwise);

@@ -20,6 +20,7 @@ enum class EventKind : char {
   kNotModelled = 'N',   // The entry point or feature.
   kMisuse = 'M',        // Of a kind that may crash a real driver.
   kEarlyRelease = 'R',
+  kRefused = 'X',  // The call, its error and the reason. Only if the run explains.
   kHang = 'H',
   kCrash = 'C',
   kKernelMissing = 'K',  // The kernel.

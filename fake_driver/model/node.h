@@ -14,6 +14,7 @@ struct Node {
   Journal journal;
   std::string trace_path;    // Empty for no trace.
   bool ranks_forks = false;  // Whether children with no rank are numbered as they were forked.
+  bool explains = false;     // Whether each refusal is told with its reason.
 
   bool HasLost(int gpu) const;
 };

@@ -2,17 +2,25 @@
 
 #include <cstdio>
 
+#include "cuseam/driver/result_codes.h"
+
 namespace cuseam::model {
 
 void Notices::Tell(EventKind kind, const std::string& subject, const std::string& text) {
   const std::lock_guard lock(mutex_);
   if (!told_.emplace(kind, subject).second) return;
-  std::fprintf(stderr, "cuseam: %s %s\n", subject.c_str(), text.c_str());
+  std::fprintf(stderr, "cuseam: %s%s%s\n", subject.c_str(), text.empty() ? "" : " ", text.c_str());
   journal_.Append(kind, subject);
 }
 
 void Notices::NotModelled(const std::string& subject) {
   Tell(EventKind::kNotModelled, subject, "is not modelled, and returns \"not supported\"");
+}
+
+void Notices::Refused(const char* symbol, const Failure& failure) {
+  if (!explains_) return;
+  Tell(EventKind::kRefused, symbol + (" gave " + ResultName(failure.code)) + ": " + failure.reason,
+       "");
 }
 
 }  // namespace cuseam::model

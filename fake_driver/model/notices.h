@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "cuseam/fake_driver/model/failure.h"
 #include "cuseam/fake_driver/model/journal.h"
 
 namespace cuseam::model {
@@ -13,7 +14,8 @@ namespace cuseam::model {
 // What the fake has to say for itself. Thread-safe.
 class Notices {
  public:
-  explicit Notices(Journal journal) : journal_(std::move(journal)) {}
+  explicit Notices(Journal journal, bool explains = false)
+      : journal_(std::move(journal)), explains_(explains) {}
 
   const Journal& journal() const { return journal_; }
 
@@ -22,8 +24,12 @@ class Notices {
 
   void NotModelled(const std::string& subject);
 
+  // Tells why a call failed, if the run asked for explanations.
+  void Refused(const char* symbol, const Failure& failure);
+
  private:
   const Journal journal_;
+  const bool explains_;
   std::mutex mutex_;
   std::set<std::pair<EventKind, std::string>> told_;
 };

@@ -9,7 +9,7 @@ Process::Process(std::shared_ptr<const Node> of_node, std::optional<std::string>
     : node(std::move(of_node)),
       machine(node->machine),
       visible_devices(std::move(visible)),
-      notices(node->journal),
+      notices(node->journal, node->explains),
       instruments(*this, rank) {}
 
 Process::~Process() {
