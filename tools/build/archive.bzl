@@ -74,22 +74,44 @@ def _archives_of(targets):
         for library in linker_input.libraries
     ]).to_list()
 
+# Of another project's archive, only the members that ours reach go in. The rest may need libraries
+# that a user does not have, as libdw's need liblzma.
+_COMBINE = r"""
+set -euo pipefail
+ar=$1 ld=$2 output=$3 ours=$4 theirs=$5
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+"$ld" -r -o "$stage/all.o" -Map "$stage/map" --whole-archive $ours --no-whole-archive --start-group $theirs --end-group
+archives=($ours)
+for archive in $theirs; do
+  copy=$stage/${#archives[@]}.a
+  install -m 644 "$archive" "$copy"
+  awk -F '[()]' -v archive="$archive" '$1 == archive { print $2 }' "$stage/map" | sort -u >"$stage/reached"
+  "$ar" t "$archive" | sort | join -v 1 - "$stage/reached" | xargs -r "$ar" -Dd "$copy"
+  archives+=("$copy")
+done
+{ echo "create $output"; printf 'addlib %s\n' "${archives[@]}"; echo save; } | "$ar" -DM
+"""
+
 def _static_library(ctx):
     toolchain = find_cpp_toolchain(ctx)
     left_out = _archives_of(ctx.attr.without)
     archives = [archive for archive in _archives_of(ctx.attr.deps) if archive not in left_out]
+    ours = [archive.path for archive in archives if archive.owner.workspace_name == ctx.label.workspace_name]
+    theirs = [archive.path for archive in archives if archive.path not in ours]
     ctx.actions.run_shell(
-        arguments = [toolchain.ar_executable, ctx.outputs.out.path] + [archive.path for archive in archives],
-        command = 'ar=$1 output=$2; shift 2; { echo "create $output"; printf "addlib %s\\n" "$@"; echo save; } | "$ar" -DM',
+        arguments = [toolchain.ar_executable, toolchain.ld_executable, ctx.outputs.out.path, " ".join(ours), " ".join(theirs)],
+        command = _COMBINE,
         inputs = depset(archives, transitive = [toolchain.all_files]),
         outputs = [ctx.outputs.out],
+        use_default_shell_env = True,
     )
     return [DefaultInfo(files = depset([ctx.outputs.out]))]
 
 static_library = rule(
     implementation = _static_library,
     attrs = {
-        "deps": attr.label_list(providers = [CcInfo], doc = "Their objects, and their dependencies', go in."),
+        "deps": attr.label_list(providers = [CcInfo], doc = "Their objects go in, with what those use of other projects."),
         "out": attr.output(mandatory = True),
         "without": attr.label_list(providers = [CcInfo], doc = "What another library holds."),
         "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),

@@ -18,24 +18,23 @@ cc_library(
 """.format(name = name, sources = sources)
 
 def _system_library_impl(ctx):
-    ctx.file("BUILD.bazel", """
-load("@rules_cc//cc:defs.bzl", "cc_library")
-
-cc_library(name = "{}", linkopts = ["-l{}"], visibility = ["//visibility:public"])
-""".format(ctx.attr.target, ctx.attr.library))
+    ctx.file("BUILD.bazel", "\n".join(['load("@rules_cc//cc:defs.bzl", "cc_library")'] + [
+        'cc_library(name = "{}", linkopts = {}, visibility = ["//visibility:public"])'.format(*target)
+        for target in ctx.attr.linkopts.items()
+    ]))
 
 # For libraries that have no Bazel build outside the registry.
 _system_library = repository_rule(
     implementation = _system_library_impl,
-    attrs = {"library": attr.string(), "target": attr.string()},
+    attrs = {"linkopts": attr.string_list_dict(doc = "Those of each target.")},
 )
 
 def cuseam_dependencies():
     """Declares each dependency that the calling workspace has not declared already."""
     maybe(cuda_toolkit, name = "cuseam_cuda")
-    maybe(_system_library, name = "elfutils", library = "elf", target = "libelf")
-    maybe(_system_library, name = "lz4", library = "lz4", target = "lz4")
-    maybe(_system_library, name = "zstd", library = "zstd", target = "zstd")
+    maybe(_system_library, name = "elfutils", linkopts = {"libdw": ["-ldw", "-lelf"], "libelf": ["-lelf"]})
+    maybe(_system_library, name = "lz4", linkopts = {"lz4": ["-llz4"]})
+    maybe(_system_library, name = "zstd", linkopts = {"zstd": ["-lzstd"]})
     maybe(
         http_archive,
         name = "cli11",
