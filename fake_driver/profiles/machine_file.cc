@@ -43,12 +43,30 @@ tl::unexpected<Error> ErrorAt(const toml::source_region& place, const std::strin
                      ": " + message);
 }
 
-// `driver = 12.2` and `driver = "12.2"` both become "12.2".
-Result<std::string> AsText(const toml::node& node) {
+// The characters of a value that is on one line. Columns count characters, and not bytes.
+std::string_view AsWritten(const toml::source_region& place, std::string_view document) {
+  for (auto line = place.begin.line; line > 1; --line) {
+    document.remove_prefix(document.find('\n') + 1);
+  }
+  const auto is_inside_character = [&] { return (document.front() & 0xc0) == 0x80; };
+  for (auto column = place.begin.column; column > 1 && !document.empty(); --column) {
+    do {
+      document.remove_prefix(1);
+    } while (!document.empty() && is_inside_character());
+  }
+  return document.substr(0, place.end.column - place.begin.column);
+}
+
+// `driver = 12.2` and `driver = "12.2"` both become "12.2", and 12.10 does not become 12.1.
+Result<std::string> AsText(const toml::node& node, std::string_view document) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* number = node.as_integer()) return std::to_string(number->get());
   if (const auto* truth = node.as_boolean()) return truth->get() ? "true" : "false";
   if (const auto* real = node.as_floating_point()) {
+    const std::string_view written = AsWritten(node.source(), document);
+    if (written.find_first_not_of("0123456789.") == std::string_view::npos) {
+      return std::string(written);
+    }
     char digits[32];
     const std::string text(digits, std::to_chars(digits, std::end(digits), real->get()).ptr);
     return internal::ParseCount(text) ? text + ".0" : text;
@@ -59,6 +77,7 @@ Result<std::string> AsText(const toml::node& node) {
 struct Entry {
   const toml::key* key;
   const toml::node* value;
+  std::string_view document;
 
   std::string_view name() const { return key->str(); }
 
@@ -73,10 +92,11 @@ struct Entry {
     };
     const toml::array* array = value->as_array();
     // A table is never a valid value, but the key's own error says more.
-    if (array == nullptr) return apply(*value, value->is_table() ? "[a table]" : AsText(*value));
+    if (array == nullptr)
+      return apply(*value, value->is_table() ? "[a table]" : AsText(*value, document));
     std::vector<std::string> items;
     for (const toml::node& item : *array) {
-      const Result<std::string> text = AsText(item);
+      const Result<std::string> text = AsText(item, document);
       if (one_at_a_time || !text) CUSEAM_RETURN_IF_ERROR(apply(item, text));
       items.push_back(*text);
     }
@@ -86,12 +106,13 @@ struct Entry {
 
 using Entries = std::map<std::string, Entry>;  // By folded key.
 
-Result<Entries> EntriesOf(const toml::node& node, std::string_view example) {
+Result<Entries> EntriesOf(const toml::node& node, std::string_view document,
+                          std::string_view example) {
   const toml::table* table = node.as_table();
   if (table == nullptr) return ErrorAt(node.source(), "expected a table: " + std::string(example));
   Entries entries;
   for (const auto& [key, value] : *table) {
-    if (!entries.emplace(FoldKey(key.str()), Entry{&key, &value}).second) {
+    if (!entries.emplace(FoldKey(key.str()), Entry{&key, &value, document}).second) {
       return ErrorAt(key.source(), Quote(key.str()) + " is given twice");
     }
   }
@@ -104,10 +125,11 @@ std::optional<Entry> Take(Entries& entries, const std::string& key) {
 }
 
 Result<GpuModel> ReadGpu(const Entry& definition) {
-  CUSEAM_ASSIGN_OR_RETURN(Entries entries, EntriesOf(*definition.value, "[gpu.NAME]"));
+  CUSEAM_ASSIGN_OR_RETURN(Entries entries,
+                          EntriesOf(*definition.value, definition.document, "[gpu.NAME]"));
   const std::optional<Entry> base = Take(entries, "base");
-  Result<GpuModel> gpu =
-      internal::DeriveGpu(definition.name(), base ? AsText(*base->value).value_or("") : "H100");
+  Result<GpuModel> gpu = internal::DeriveGpu(
+      definition.name(), base ? AsText(*base->value, base->document).value_or("") : "H100");
   if (!gpu) return ErrorAt(definition.key->source(), gpu.error().message);
 
   const auto set = [&](const Entry& entry, auto setter) {
@@ -116,7 +138,7 @@ Result<GpuModel> ReadGpu(const Entry& definition) {
   const std::optional<Entry> gpcs = Take(entries, "gpcs");  // Last: it must fit the SM count.
   if (const std::optional<Entry> table = Take(entries, "attributes")) {
     CUSEAM_ASSIGN_OR_RETURN(const Entries attributes,
-                            EntriesOf(*table->value, "[gpu.NAME.attributes]"));
+                            EntriesOf(*table->value, table->document, "[gpu.NAME.attributes]"));
     for (const auto& [key, entry] : attributes) {
       CUSEAM_RETURN_IF_ERROR(set(entry, internal::SetGpuAttribute));
     }
@@ -134,16 +156,19 @@ Result<> CheckFormat(const std::string& text) {
                      Quote(text));
 }
 
-Result<MachineDescription> ReadMachine(const toml::table& table) {
+Result<MachineDescription> ReadMachine(std::string_view document) {
+  const toml::table table = toml::parse(document);
+  if (document.starts_with("\uFEFF")) document.remove_prefix(3);  // It takes no column.
   MachineDescription machine;
-  CUSEAM_ASSIGN_OR_RETURN(Entries entries, EntriesOf(table, ""));
+  CUSEAM_ASSIGN_OR_RETURN(Entries entries, EntriesOf(table, document, ""));
   if (const std::optional<Entry> format = Take(entries, "format")) {
     CUSEAM_RETURN_IF_ERROR(format->Apply(CheckFormat));
   }
   if (const std::optional<Entry> gpus = Take(entries, "gpu")) {
     CUSEAM_ASSIGN_OR_RETURN(
         const Entries definitions,
-        EntriesOf(*gpus->value, "[gpu.NAME] defines a GPU, and gpus = \"8xH100\" lists them"));
+        EntriesOf(*gpus->value, document,
+                  "[gpu.NAME] defines a GPU, and gpus = \"8xH100\" lists them"));
     if (definitions.size() > kMaxGpus) {
       return ErrorAt(gpus->key->source(), "a file defines at most 72 GPUs");
     }
@@ -180,7 +205,7 @@ Result<MachineDescription> Parse(std::string_view text) {
   if (text.size() > kMaxMachineFileSize) return BadArgument("1:1: a machine file is at most 1 MiB");
   CUSEAM_RETURN_IF_ERROR(CheckNesting(text));
   try {
-    return ReadMachine(toml::parse(text));
+    return ReadMachine(text);
   } catch (const toml::parse_error& error) {
     return ErrorAt(error.source(), std::string(error.description()) +
                                        ". The file is TOML, as in gpus = \"8xH100\"");
