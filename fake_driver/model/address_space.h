@@ -95,6 +95,9 @@ class AddressSpace {
   std::uint64_t mappings_made_ = 0;
 };
 
+// Whether an address is a device's, in any address space of this process. For a signal handler.
+bool IsAnyDevicesAddress(const void* address);
+
 }  // namespace cuseam::model
 
 #endif  // CUSEAM_FAKE_DRIVER_MODEL_ADDRESS_SPACE_H_
