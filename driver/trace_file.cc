@@ -38,17 +38,19 @@ std::string Place(std::uint64_t track) {
 }  // namespace
 
 Result<std::string> StartTrace(const std::string& path) {
-  if (!Append(path, "[\n", O_CREAT | O_TRUNC)) {
+  if (!Append(path, kTraceOpening, O_CREAT | O_TRUNC)) {
     return BadArgument("cannot write '" + path + "': " + std::strerror(errno));
   }
   return std::filesystem::absolute(path);
 }
 
+void FinishTrace(const std::string& path) { Append(path, TraceClosing()); }
+
 // The last event is there for the comma before it.
-void FinishTrace(const std::string& path) {
-  Append(path, R"({"ph":"M","name":"process_sort_index",)" + Place(0) +
-                   R"(,"args":{"sort_index":0}}])"
-                   "\n");
+std::string TraceClosing() {
+  return R"({"ph":"M","name":"process_sort_index",)" + Place(0) +
+         R"(,"args":{"sort_index":0}}])"
+         "\n";
 }
 
 std::string NameOfStream(CUstream stream) {
@@ -57,6 +59,9 @@ std::string NameOfStream(CUstream stream) {
   return stream == nullptr ? "the null stream"
                            : "stream " + Hex(reinterpret_cast<std::uintptr_t>(stream));
 }
+
+TraceWriter::TraceWriter(const std::string& path)
+    : sink_([path](std::string_view text) { return Append(path, text); }) {}
 
 void TraceWriter::NameProcess(std::optional<int> rank) {
   WriteName("process_name", 0,
@@ -105,9 +110,8 @@ void TraceWriter::WriteName(const char* kind, std::uint64_t track, const std::st
 
 void TraceWriter::Write(const std::string& event) {
   const int hosts_error = errno;
-  if (!Append(path_, event) && !has_warned_.exchange(true)) {
-    std::fprintf(stderr, "cuseam: the trace '%s' is incomplete: %s\n", path_.c_str(),
-                 std::strerror(errno));
+  if (!sink_(event) && !has_warned_.exchange(true)) {
+    std::fprintf(stderr, "cuseam: the trace is incomplete: %s\n", std::strerror(errno));
   }
   errno = hosts_error;
 }

@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -22,12 +23,20 @@ namespace cuseam::internal {
 Result<std::string> StartTrace(const std::string& path);
 void FinishTrace(const std::string& path);
 
+// What those two write.
+inline constexpr char kTraceOpening[] = "[\n";
+std::string TraceClosing();
+
 // One process's events. Thread-safe.
 class TraceWriter {
  public:
   using Clock = std::chrono::steady_clock;
 
-  explicit TraceWriter(std::string path) : path_(std::move(path)) {}
+  // Appends a line in one piece. Sets errno if it fails.
+  using Sink = std::function<bool(std::string_view)>;
+
+  explicit TraceWriter(Sink sink) : sink_(std::move(sink)) {}
+  explicit TraceWriter(const std::string& path);
 
   void NameProcess(std::optional<int> rank);
 
@@ -42,7 +51,7 @@ class TraceWriter {
   void WriteName(const char* kind, std::uint64_t track, const std::string& name);
   void Write(const std::string& event);
 
-  const std::string path_;
+  const Sink sink_;
   std::atomic<bool> has_warned_ = false;
   std::mutex mutex_;
   std::set<std::uint64_t> named_streams_;

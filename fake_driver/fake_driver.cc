@@ -7,12 +7,11 @@
 namespace cuseam {
 
 FakeMachine::FakeMachine(MachineDescription description)
-    : node_(std::make_shared<model::Node>(model::Node{
-          std::move(description), model::CreateNodeFile(), model::Journal::InMemory()})) {}
+    : node_(std::make_shared<model::Node>(model::Node::Create(std::move(description)))) {}
 
 Report FakeMachine::Inspect() const {
-  return node_->file ? model::ReadRun(node_->machine, *node_->file, node_->journal).report
-                     : Report();
+  if (!node_->file) return {.incomplete = {node_->file.error().message}};
+  return model::ReadRun(node_->machine, *node_->file, node_->journal).report;
 }
 
 const MachineDescription& FakeMachine::description() const { return node_->machine; }

@@ -1,27 +1,42 @@
 #include "cuseam/fake_driver/report.h"
 
 #include <algorithm>
+#include <string_view>
+#include <tuple>
 
 #include "cuseam/driver/text.h"
 
 namespace cuseam {
+namespace {
+
+auto SiteOf(const Leak& leak) { return std::tie(leak.call, leak.caller, leak.caller_line); }
+
+std::string Readable(const std::string& unmodelled) {
+  constexpr std::string_view kKernel = "kernel ";
+  if (!unmodelled.starts_with(kKernel)) return unmodelled;
+  return std::string(kKernel) + internal::Demangle(unmodelled.substr(kKernel.size()));
+}
+
+}  // namespace
 
 std::string Leak::ToString() const {
   return kind + " " + internal::Hex(handle) +
          (size > 0 ? " (" + std::to_string(size) + " bytes)" : "") + " from " + call + "@" +
-         std::to_string(occurrence) + (rank ? " on rank " + std::to_string(*rank) : "");
+         std::to_string(occurrence) + (rank ? " on rank " + std::to_string(*rank) : "") +
+         (caller.empty() ? "" : " in " + caller) +
+         (caller_line.empty() ? "" : " at " + caller_line);
 }
 
 bool Report::clean() const {
   return leaks.empty() && misuse.empty() && hangs.empty() && unmodelled.empty() &&
-         skipped_kernels.empty();
+         skipped_kernels.empty() && incomplete.empty();
 }
 
 std::vector<std::string> Report::Summary() const {
   std::vector<std::pair<const Leak*, std::size_t>> groups;
   for (const Leak& leak : leaks) {
     const auto alike =
-        std::ranges::find(groups, leak.call, [](const auto& group) { return group.first->call; });
+        std::ranges::find(groups, SiteOf(leak), [](const auto& it) { return SiteOf(*it.first); });
     ++(alike != groups.end() ? *alike : groups.emplace_back(&leak, 0)).second;
   }
 
@@ -34,10 +49,12 @@ std::vector<std::string> Report::Summary() const {
   }
   for (const std::string& what : misuse) lines.push_back("misuse: " + what);
   for (const std::string& what : hangs) lines.push_back("hang: " + what);
-  for (const std::string& what : unmodelled) lines.push_back("not modelled: " + what);
+  for (const std::string& what : unmodelled) lines.push_back("not modelled: " + Readable(what));
   for (const auto& [kernel, launches] : skipped_kernels) {
-    lines.push_back("skipped kernel: " + kernel + " x" + std::to_string(launches));
+    lines.push_back("skipped kernel: " + internal::Demangle(kernel) + " x" +
+                    std::to_string(launches));
   }
+  for (const std::string& why : incomplete) lines.push_back("incomplete: " + why);
   for (const std::string& rule : unfired_rules) lines.push_back("rule never fired: " + rule);
   return lines;
 }

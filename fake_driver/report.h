@@ -20,8 +20,10 @@ struct Leak {
   std::uint64_t occurrence = 0;  // and which of the process's calls of that, from 1.
   int process = 0;
   std::optional<int> rank;
+  std::string caller;       // The function that made the call, if that is known.
+  std::string caller_line;  // "pool.cc:41", where there is debug information.
 
-  // "device memory 0x7f0000200000 (256 bytes) from cuMemAlloc@3 on rank 1"
+  // "device memory 0x7f0000200000 (256 bytes) from cuMemAlloc@3 on rank 1 in Grow() at pool.cc:41"
   std::string ToString() const;
 };
 
@@ -32,8 +34,9 @@ struct Report {
   std::vector<std::string> unmodelled;                 // Calls, and kernels with no stand-in.
   std::map<std::string, std::size_t> skipped_kernels;  // Launches of each.
   std::vector<std::string> unfired_rules;
+  std::vector<std::string> incomplete;  // Why findings may be missing.
 
-  // Whether all but the last are empty, which is what --strict asks.
+  // Whether all but the unfired rules are empty, which is what --strict asks.
   bool clean() const;
 
   // For people: a line for each finding, or for each group of alike leaks.

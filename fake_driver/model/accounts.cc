@@ -57,7 +57,6 @@ void Accounts::Format(const NodeFile& file) {
   pthread_mutexattr_init(&attributes);
   pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
   pthread_mutexattr_setrobust(&attributes, PTHREAD_MUTEX_ROBUST);
-  pthread_mutexattr_settype(&attributes, PTHREAD_MUTEX_RECURSIVE);
   pthread_mutex_init(mutex, &attributes);
   pthread_mutexattr_destroy(&attributes);
   munmap(mutex, sizeof(pthread_mutex_t));
@@ -75,12 +74,19 @@ Accounts::~Accounts() {
   munmap(tables_, sizeof(Tables));
 }
 
+// The shared mutex is not the recursive one: it knows its owner by a thread id, and threads in
+// different PID namespaces have the same.
 void Accounts::lock() {
+  own_threads_.lock();
+  if (depth_++ > 0) return;
   // A process that died in mid-update can at worst have left one figure stale.
   if (pthread_mutex_lock(&tables_->mutex) == EOWNERDEAD) pthread_mutex_consistent(&tables_->mutex);
 }
 
-void Accounts::unlock() { pthread_mutex_unlock(&tables_->mutex); }
+void Accounts::unlock() {
+  if (--depth_ == 0) pthread_mutex_unlock(&tables_->mutex);
+  own_threads_.unlock();
+}
 
 std::uint64_t Accounts::Join() {
   const std::lock_guard guard(*this);
@@ -191,18 +197,14 @@ std::size_t Accounts::CountOf(SharedObject::Kind kind) {
   });
 }
 
-// The descriptor's position is the id, past the end of the file so that reading it gives nothing.
 int Accounts::Export(SharedId id) {
-  Result<NodeFile> exported = file_.Reopen();
-  Require(exported && exported->HoldToken(TokenOf(id)) &&
-              lseek(exported->descriptor(), static_cast<off_t>(id), SEEK_END) >= 0,
-          CUDA_ERROR_OPERATING_SYSTEM);
-  return exported->Detach();
+  internal::Descriptor exported = file_.Export(TokenOf(id), id);
+  if (!exported) Fail(CUDA_ERROR_OPERATING_SYSTEM, "the host gave no descriptor");
+  return exported.Detach();
 }
 
 std::optional<SharedId> Accounts::IdOfExported(int descriptor) const {
-  if (!file_.IsSameFile(descriptor)) return std::nullopt;
-  return lseek(descriptor, 0, SEEK_CUR) - kZoneSize * kZoneCount;
+  return file_.LabelOfExported(descriptor);
 }
 
 Accounts::Entry* Accounts::Find(SharedId id) {

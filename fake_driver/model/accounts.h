@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -92,6 +93,8 @@ class Accounts {
   Tables* tables_;
   Account* account_ = nullptr;
   std::unordered_map<SharedId, int> holds_;
+  std::recursive_mutex own_threads_;
+  int depth_ = 0;
 };
 
 }  // namespace cuseam::model

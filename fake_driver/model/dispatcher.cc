@@ -99,8 +99,8 @@ class Dispatcher final : public IAllRevisions {
     Call unlisted(*process_, symbol, mode_);
     const CUresult result = Complete(unlisted, CUSEAM_BIND(UnlistedExport, ()));
     return Guarded([&] {
-      if (const std::string& path = process_->node->trace_path; !path.empty()) {
-        internal::TraceWriter(path).OnThread(symbol, R"("result":")" + ResultName(result) + '"',
+      if (const auto& sink = process_->node->trace) {
+        internal::TraceWriter(sink).OnThread(symbol, R"("result":")" + ResultName(result) + '"',
                                              start);
       }
       return result;

@@ -11,8 +11,14 @@
 namespace cuseam::model {
 namespace {
 
-std::shared_ptr<Arena> JoinNode(const Node& node) {
-  Result<NodeFile> file = node.file.and_then(&NodeFile::Reopen);
+std::shared_ptr<Arena> JoinNode(Process& process) {
+  const Result<NodeFile>& shared = process.node->file;
+  Result<NodeFile> file = shared.and_then(&NodeFile::Reopen);
+  if (!file && shared && shared->descriptor() < 0) {
+    process.notices.Tell(EventKind::kIncomplete,
+                         "a process closed its descriptors, and has a machine to itself", "");
+    file = CreateNodeFile();
+  }
   if (!file) {
     std::fprintf(stderr, "cuseam: %s\n", file.error().message.c_str());
     Fail(file.error().code);
@@ -29,7 +35,7 @@ void Start(Process& process) {
                                           : std::getenv("CUDA_VISIBLE_DEVICES"),
                   std::getenv("CUDA_DEVICE_ORDER"));
   LoadPlugIns(process);
-  process.arena = JoinNode(*process.node);
+  process.arena = JoinNode(process);
   for (const int gpu : gpus) {
     const auto ordinal = static_cast<CUdevice>(process.devices.size());
     process.devices.push_back({.ordinal = ordinal, .gpu = gpu, .model = &machine.gpus[gpu]});

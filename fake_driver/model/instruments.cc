@@ -3,6 +3,7 @@
 #include "cuseam/driver/rank.h"
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/lifetime.h"
+#include "cuseam/fake_driver/model/sweep_plan.h"
 
 namespace cuseam::model {
 namespace {
@@ -18,25 +19,47 @@ Instruments::Instruments(Process& process, std::optional<int> rank)
     : process_(process),
       given_rank_(rank),
       are_on_(!process.machine.faults.empty() || !process.machine.lost_gpus.empty() ||
-              !process.node->trace_path.empty()) {
+              process.node->trace != nullptr) {
   WatchForks();
 }
 
 Origin Instruments::CountCall(EntryPoint entry) {
   if (attached_in_ != ForkGeneration()) Attach();
+  const Node& node = *process_.node;
   if (entry == EntryPoint::kInit) FindRank();  // A program may set its variable itself.
-  return ledger_.CountCall(entry);
+  if (node.lookups != nullptr) node.lookups->Called(entry);
+  if (node.watch_crashes != nullptr && (entry == EntryPoint::kInit || has_injected_)) {
+    node.watch_crashes();
+  }
+  const Origin origin = ledger_.CountCall(entry);
+  if (node.notes_sites) NoteSite(origin);
+  return origin;
+}
+
+void Instruments::NoteSite(Origin origin) {
+  const EventId site = stacks_->Capture(1);
+  const std::lock_guard lock(visiting_);
+  NoteCallSite(process_.node->journal, ledger_.index(), site, ++visits_[{origin.entry, site}],
+               origin);
 }
 
 void Instruments::Attach() {
   const std::lock_guard lock(attaching_);
   if (attached_in_ == ForkGeneration()) return;
-  if (process_.node->file) ledger_.Open(*process_.node->file);
+  const Node& node = *process_.node;
+  try {
+    if (node.file) ledger_.Open(*node.file);
+  } catch (const Failure& failure) {
+    process_.notices.Tell(EventKind::kIncomplete, "a process has no ledger: " + failure.reason, "");
+  }
+  stacks_ = std::make_unique<CallStacks>(node.journal);
+  ledger_.KeepStacks(*stacks_, node.stack_depth);
+  visits_.clear();
   faults_.emplace(process_.machine.faults, [this] {
     const Device* device = CurrentDevice(process_);
     return device != nullptr ? std::optional(device->ordinal) : std::nullopt;
   });
-  if (!process_.node->trace_path.empty()) trace_.emplace(process_.node->trace_path);
+  if (node.trace != nullptr) trace_.emplace(node.trace);
   FindRank();
   attached_in_ = ForkGeneration();
 }
@@ -53,6 +76,8 @@ void Instruments::Disturb(Call& call, const Invocation& invocation, bool& inject
   if (const std::optional<std::size_t> rule = faults_->Match(invocation, rank_)) {
     ledger_.CountFiring(*rule);
     injected = true;
+    has_injected_ = true;
+    if (const auto watch = process_.node->watch_crashes) watch();
     Fail(faults_->rules()[*rule].error);
   }
   CountTowardsLoss(call);

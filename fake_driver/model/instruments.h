@@ -4,11 +4,14 @@
 #define CUSEAM_FAKE_DRIVER_MODEL_INSTRUMENTS_H_
 
 #include <atomic>
+#include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 
 #include "cuseam/driver/fault_injector.h"
 #include "cuseam/driver/trace_file.h"
+#include "cuseam/fake_driver/model/call_stacks.h"
 #include "cuseam/fake_driver/model/ledger.h"
 #include "cuseam/fake_driver/model/node.h"
 
@@ -38,6 +41,7 @@ class Instruments {
  private:
   void Attach();
   void FindRank();
+  void NoteSite(Origin origin);
   void CountTowardsLoss(Call& call);
 
   Process& process_;
@@ -46,6 +50,10 @@ class Instruments {
   std::mutex attaching_;
   std::atomic<std::uint64_t> attached_in_ = 0;  // A fork generation.
   std::atomic<std::optional<int>> rank_;
+  std::atomic<bool> has_injected_ = false;
+  std::unique_ptr<CallStacks> stacks_;
+  std::mutex visiting_;
+  std::map<std::pair<EntryPoint, EventId>, std::uint64_t> visits_;  // Of each call site.
   Ledger ledger_;
   std::optional<internal::FaultInjector> faults_;
   std::optional<internal::TraceWriter> trace_;

@@ -7,14 +7,15 @@
 #include <atomic>
 
 #include "cuseam/fake_driver/model/arithmetic.h"
+#include "cuseam/fake_driver/model/call_stacks.h"
 
 namespace cuseam::model {
 namespace {
 
-// The second half of the first zone has the machine's counters, and then the records.
-constexpr std::uint64_t kCountersStart = kZoneSize / 2;
+// The machine's counters come first, and then the records.
+constexpr std::uint64_t kCountersStart = kLedgersStart;
 constexpr std::uint64_t kRecordSpan = 128 * kMiB;
-constexpr std::uint64_t kMostRecords = kZoneSize / 2 / kRecordSpan - 1;
+constexpr std::uint64_t kMostRecords = (kZoneSize - kLedgersStart) / kRecordSpan - 1;
 constexpr std::uint64_t kMostHandles = (kRecordSpan - sizeof(ProcessRecord)) / sizeof(LiveHandle);
 
 // There is a counter for each GPU, and then this one.
@@ -28,16 +29,20 @@ std::uint64_t Increment(std::uint64_t& counter) {
   return std::atomic_ref(counter).fetch_add(1, std::memory_order_relaxed) + 1;
 }
 
-template <class T>
-void Read(const NodeFile& file, std::uint64_t offset, T* values, std::size_t count = 1) {
-  [[maybe_unused]] const ssize_t size =
-      pread(file.descriptor(), values, count * sizeof(T), static_cast<off_t>(offset));
+std::optional<std::uint64_t> ReadCounter(const NodeFile& file, std::size_t index) {
+  std::uint64_t value = 0;
+  if (!file.Read(kCountersStart + index * sizeof value, &value, sizeof value)) return std::nullopt;
+  return value;
 }
 
-std::uint64_t ReadCounter(const NodeFile& file, std::size_t index) {
-  std::uint64_t value = 0;
-  Read(file, kCountersStart + index * sizeof value, &value);
-  return value;
+bool ReadLedger(const NodeFile& file, std::uint64_t index, ProcessLedger& ledger) {
+  auto& [record, handles] = ledger;
+  if (!file.Read(StartOfRecord(index), &record, sizeof record)) return false;
+  handles.resize(std::min(record.handle_count, kMostHandles));
+  const bool read = file.Read(StartOfRecord(index) + sizeof record, handles.data(),
+                              handles.size() * sizeof(LiveHandle));
+  std::erase_if(handles, [](const LiveHandle& live) { return live.kind == HandleKind::kNone; });
+  return read;
 }
 
 }  // namespace
@@ -111,27 +116,38 @@ std::vector<HandleKind> KindsReleasedBy(EntryPoint entry) {
   }
 }
 
-std::vector<ProcessLedger> ReadLedgers(const NodeFile& file) {
-  std::vector<ProcessLedger> ledgers(std::min(ReadCounter(file, kRecordCounter), kMostRecords));
+std::vector<ProcessLedger> ReadLedgers(const NodeFile& file, std::vector<std::string>& gaps) {
+  const std::optional<std::uint64_t> count = ReadCounter(file, kRecordCounter);
+  std::vector<ProcessLedger> ledgers(std::min(count.value_or(0), kMostRecords));
+  bool read = count.has_value();
   for (std::size_t i = 0; i < ledgers.size(); ++i) {
-    auto& [record, handles] = ledgers[i];
-    Read(file, StartOfRecord(i), &record);
-    handles.resize(std::min(record.handle_count, kMostHandles));
-    Read(file, StartOfRecord(i) + sizeof record, handles.data(), handles.size());
-    std::erase_if(handles, [](const LiveHandle& live) { return live.kind == HandleKind::kNone; });
+    read &= ReadLedger(file, i, ledgers[i]);
+    if (ledgers[i].record.unlisted == 0) continue;
+    gaps.push_back("a process had more than " + std::to_string(kMostHandles) + " live handles");
+  }
+  if (!read) gaps.emplace_back("the ledgers could not be read");
+  if (count > kMostRecords) {
+    gaps.push_back("more than " + std::to_string(kMostRecords) + " processes called the driver");
   }
   return ledgers;
 }
 
-std::uint64_t ReadCallsOnGpu(const NodeFile& file, int gpu) { return ReadCounter(file, gpu); }
+std::uint64_t ReadCallsOnGpu(const NodeFile& file, int gpu) {
+  return ReadCounter(file, gpu).value_or(0);
+}
 
 void Ledger::Open(const NodeFile& file) {
   Close();
   machine_counters_ = reinterpret_cast<std::uint64_t*>(file.Map(kCountersStart, kRecordSize));
-  const std::uint64_t index = Increment(machine_counters_[kRecordCounter]) - 1;
-  if (index >= kMostRecords) return;
-  record_ = reinterpret_cast<ProcessRecord*>(file.Map(StartOfRecord(index), kRecordSpan));
+  index_ = Increment(machine_counters_[kRecordCounter]) - 1;
+  if (index_ >= kMostRecords) return;
+  record_ = reinterpret_cast<ProcessRecord*>(file.Map(StartOfRecord(index_), kRecordSpan));
   record_->process = getpid();
+}
+
+void Ledger::KeepStacks(CallStacks& stacks, std::size_t depth) {
+  stacks_ = &stacks;
+  stack_depth_ = depth;
 }
 
 void Ledger::Close() {
@@ -161,11 +177,15 @@ std::uint64_t Ledger::CountCallOnGpu(int gpu) {
 void Ledger::Add(const LiveHandle& live) {
   if (record_ == nullptr) return;
   if (gaps_.empty()) {
-    if (record_->handle_count == kMostHandles) return;
+    if (record_->handle_count == kMostHandles) {
+      ++record_->unlisted;
+      return;
+    }
     gaps_.push_back(reinterpret_cast<LiveHandle*>(record_ + 1) + record_->handle_count++);
   }
   live_.emplace(KeyOf(live.kind, live.handle), gaps_.back());
   *gaps_.back() = live;
+  if (stack_depth_ > 0) gaps_.back()->stack = stacks_->Capture(stack_depth_);
   gaps_.pop_back();
 }
 

@@ -7,14 +7,18 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "cuseam/driver/entry_point.h"
+#include "cuseam/fake_driver/model/journal.h"
 #include "cuseam/fake_driver/model/node_file.h"
 #include "cuseam/fake_driver/profiles/machine.h"
 
 namespace cuseam::model {
+
+class CallStacks;
 
 enum class HandleKind : std::uint8_t {
   kNone,
@@ -54,15 +58,21 @@ struct LiveHandle {
   Origin origin;
   std::uint64_t handle;
   std::uint64_t size;
+  EventId stack = 0;
 };
 
 struct ProcessRecord {
   static constexpr int kNoRank = -1;
 
+  std::optional<int> KnownRank() const {
+    return rank != kNoRank ? std::optional(rank) : std::nullopt;
+  }
+
   int process;
   int rank;
   std::array<std::uint64_t, kEntryPointCount> calls;
   std::array<std::uint64_t, kMaxFaultRules> firings;
+  std::uint64_t unlisted;      // Handles that there was no room for.
   std::uint64_t handle_count;  // The handles follow it, with gaps.
 };
 
@@ -71,7 +81,8 @@ struct ProcessLedger {
   std::vector<LiveHandle> handles;
 };
 
-std::vector<ProcessLedger> ReadLedgers(const NodeFile& file);
+// In the order that they were opened. What they lack, if anything, is added to `gaps`.
+std::vector<ProcessLedger> ReadLedgers(const NodeFile& file, std::vector<std::string>& gaps);
 
 // The calls that all processes have made on a GPU which is to be lost.
 std::uint64_t ReadCallsOnGpu(const NodeFile& file, int gpu);
@@ -87,6 +98,12 @@ class Ledger {
   // Starts a new record. An earlier one stays as it is, as it does after Close.
   void Open(const NodeFile& file);
   void Close();
+
+  // Its place among the machine's ledgers.
+  std::uint64_t index() const { return index_; }
+
+  // From now on, each handle has this many frames of the stack that made it.
+  void KeepStacks(CallStacks& stacks, std::size_t depth);
 
   void SetRank(std::optional<int> rank);
   Origin CountCall(EntryPoint entry);
@@ -107,6 +124,9 @@ class Ledger {
 
   std::uint64_t* machine_counters_ = nullptr;
   ProcessRecord* record_ = nullptr;
+  std::uint64_t index_ = 0;
+  CallStacks* stacks_ = nullptr;
+  std::size_t stack_depth_ = 0;
   std::unordered_multimap<std::uint64_t, LiveHandle*> live_;
   std::vector<LiveHandle*> gaps_;
 };

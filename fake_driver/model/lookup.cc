@@ -17,9 +17,10 @@ void Note(const Node& node, const LookupRequest& request, const internal::Export
           CUresult result) noexcept {
   using internal::JsonString;
   try {
-    if (found == nullptr) node.journal.Append(EventKind::kLookupFailed, request.name);
-    if (node.trace_path.empty()) return;
-    internal::TraceWriter(node.trace_path)
+    if (found != nullptr) node.lookups->Found(found->symbol);
+    if (found == nullptr) node.lookups->Missed(EventKind::kLookupFailed, request.name);
+    if (node.trace == nullptr) return;
+    internal::TraceWriter(node.trace)
         .OnThread("cuGetProcAddress",
                   R"("name":)" + JsonString(request.name) + R"(,"version":)" +
                       std::to_string(request.version) + R"(,"flags":)" +

@@ -3,14 +3,35 @@
 #include <algorithm>
 
 #include "cuseam/fake_driver/model/accounts.h"
+#include "cuseam/fake_driver/model/failure.h"
 #include "cuseam/fake_driver/model/ledger.h"
 
 namespace cuseam::model {
 
+Node Node::Create(MachineDescription machine) {
+  constexpr std::size_t kThroughTheModelsFrames = 24;  // They are in the program's own file.
+  Node node{std::move(machine), CreateNodeFile()};
+  node.journal = JournalOf(node.file);
+  node.stack_depth = kThroughTheModelsFrames;
+  return node;
+}
+
 Result<NodeFile> CreateNodeFile() {
   Result<NodeFile> file = NodeFile::Create();
-  if (file) Accounts::Format(*file);
+  try {
+    if (file) Accounts::Format(*file);
+  } catch (const Failure& failure) {
+    return tl::unexpected(Error{.code = failure.code, .message = failure.reason});
+  }
   return file;
+}
+
+Journal JournalOf(const Result<NodeFile>& file) {
+  try {
+    return file ? Journal(*file) : Journal();
+  } catch (const Failure&) {
+    return {};
+  }
 }
 
 bool Node::HasLost(int gpu) const {

@@ -3,6 +3,8 @@
 #ifndef CUSEAM_FAKE_DRIVER_MODEL_RUN_RECORD_H_
 #define CUSEAM_FAKE_DRIVER_MODEL_RUN_RECORD_H_
 
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "cuseam/fake_driver/model/journal.h"
@@ -15,6 +17,10 @@ struct RunRecord {
   std::vector<JournalEvent> events;
   std::vector<ProcessLedger> processes;
   Report report;
+
+  // Oldest first.
+  std::vector<std::string> Subjects(EventKind kind) const;
+  std::uint64_t Count(EventKind kind, std::string_view subject) const;
 
   // Of one of the machine's fault rules, in all processes.
   std::uint64_t Firings(std::size_t rule) const;

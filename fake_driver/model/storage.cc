@@ -19,7 +19,7 @@ std::byte* ReserveHostRange(std::size_t size) {
 
 HostStorage::HostStorage(std::size_t size)
     : Storage(size), data_(ReserveHostRange(size)), owned_(true) {
-  Require(data_ != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+  if (data_ == nullptr) FailToMap();
   if (mprotect(data_, size, PROT_READ | PROT_WRITE) != 0) {
     munmap(data_, size);
     Fail(CUDA_ERROR_OUT_OF_MEMORY);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <sstream>
 #include <tuple>
 
 #include "cuseam/driver/text.h"
@@ -74,42 +76,76 @@ std::vector<Leak> NewLeaks(const RunRecord& baseline, const RunRecord& run, Entr
   return leaks;
 }
 
-}  // namespace
+// Occurrences, by rank and entry point.
+using Calls = std::map<std::pair<std::optional<int>, std::size_t>, std::set<std::uint64_t>>;
 
-std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_of_each) {
-  std::map<std::pair<int, std::size_t>, std::uint64_t> calls;  // By rank and entry point.
-  for (const auto& [record, handles] : baseline.processes) {
-    for (std::size_t entry = 0; entry < kEntryPointCount; ++entry) {
-      std::uint64_t& most = calls[{record.rank, entry}];
-      most = std::max(most, std::min(record.calls[entry], most_of_each));
-    }
-  }
-
+std::vector<FaultRule> RulesThatFail(const Calls& calls, std::uint64_t most_of_each) {
   std::vector<FaultRule> rules;
-  for (const auto& [key, count] : calls) {
+  for (const auto& [key, occurrences] : calls) {
     const auto [rank, entry] = key;
     const std::optional<CUresult> error = PlausibleError(kEntryPoints[entry].name);
-    for (std::uint64_t occurrence = 1; error && occurrence <= count; ++occurrence) {
+    std::uint64_t left = error ? most_of_each : 0;
+    for (auto at = occurrences.begin(); at != occurrences.end() && left > 0; ++at, --left) {
       for (const bool persistent : {false, true}) {
-        rules.push_back({static_cast<EntryPoint>(entry), *error, occurrence, persistent,
-                         std::nullopt,
-                         rank != ProcessRecord::kNoRank ? std::optional(rank) : std::nullopt});
+        rules.push_back(
+            {static_cast<EntryPoint>(entry), *error, *at, persistent, std::nullopt, rank});
       }
     }
   }
   return rules;
 }
 
-std::optional<std::string> FindHarm(const RunRecord& baseline, const RunRecord& run,
-                                    const FaultRule& rule, std::size_t rule_count) {
-  for (const auto& [kind, label] :
-       {std::pair(EventKind::kCrash, "crash: "), std::pair(EventKind::kHang, "hang: "),
-        std::pair(EventKind::kMisuse, "misuse: ")}) {
-    for (const JournalEvent& event : run.events) {
-      if (event.kind == kind && std::ranges::count(baseline.events, event) == 0)
-        return label + event.subject;
+}  // namespace
+
+std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_of_each) {
+  Calls calls;
+  for (const auto& [record, handles] : baseline.processes) {
+    for (std::size_t entry = 0; entry < kEntryPointCount; ++entry) {
+      for (std::uint64_t i = 1; i <= std::min(record.calls[entry], most_of_each); ++i) {
+        calls[{record.KnownRank(), entry}].insert(i);
+      }
     }
   }
+  return RulesThatFail(calls, most_of_each);
+}
+
+// The event's count is the occurrence. Every visit from the third on overwrites one event.
+void NoteCallSite(const Journal& journal, std::uint64_t ledger, EventId site, std::uint64_t visit,
+                  Origin origin) {
+  journal.SetCount(EventKind::kCallSite,
+                   std::to_string(ledger) + ' ' + std::to_string(static_cast<int>(origin.entry)) +
+                       ' ' + std::to_string(site) + ' ' +
+                       std::to_string(std::min<std::uint64_t>(visit, 3)),
+                   origin.occurrence);
+}
+
+std::vector<FaultRule> PlanSweepBySite(const RunRecord& baseline, std::uint64_t most_of_each) {
+  Calls calls;
+  for (const JournalEvent& event : baseline.events) {
+    if (event.kind != EventKind::kCallSite) continue;
+    std::size_t ledger = 0;
+    std::size_t entry = 0;
+    std::istringstream(event.subject) >> ledger >> entry;
+    if (ledger >= baseline.processes.size()) continue;  // It started as the run ended.
+    calls[{baseline.processes[ledger].record.KnownRank(), entry}].insert(event.count);
+  }
+  return RulesThatFail(calls, most_of_each);
+}
+
+std::optional<std::string> FindHarm(const RunRecord& baseline, const RunRecord& run,
+                                    const FaultRule& rule, std::size_t rule_count) {
+  for (const JournalEvent& event : run.events) {
+    // A test of death, or a runtime that probes memory, crashes without any fault.
+    if (event.kind == EventKind::kCrash && event.count > baseline.Count(event.kind, event.subject))
+      return "crash: " + event.subject;
+  }
+  for (const auto& [kind, label] :
+       {std::pair(EventKind::kHang, "hang: "), std::pair(EventKind::kMisuse, "misuse: ")}) {
+    for (const std::string& subject : run.Subjects(kind)) {
+      if (baseline.Count(kind, subject) == 0) return label + subject;
+    }
+  }
+  if (!run.report.incomplete.empty()) return "incomplete: " + run.report.incomplete.front();
   const Report leaked{NewLeaks(baseline, run, rule.entry, run.Firings(rule_count - 1))};
   if (leaked.leaks.empty()) return std::nullopt;
   return internal::Join(leaked.Summary(), "; ");

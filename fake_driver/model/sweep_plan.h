@@ -17,8 +17,15 @@ namespace cuseam::model {
 // all after it. Of one entry point on one rank, only the first `most_of_each` calls are tried.
 std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_of_each);
 
-// The hang, the misuse that would crash a real driver, or the leak that `rule` brought about.
-// It is the last of the `rule_count` rules that the machine had.
+// The same for only the first two and the last call from each site, of a run that noted them.
+std::vector<FaultRule> PlanSweepBySite(const RunRecord& baseline, std::uint64_t most_of_each);
+
+// Notes, for PlanSweepBySite, that a call is the `visit`th from its site, counting from 1.
+void NoteCallSite(const Journal& journal, std::uint64_t ledger, EventId site, std::uint64_t visit,
+                  Origin origin);
+
+// The crash, the hang, the misuse that would crash a real driver, or the leak that `rule` brought
+// about, or why that cannot be told. It is the last of the `rule_count` rules that the machine had.
 std::optional<std::string> FindHarm(const RunRecord& baseline, const RunRecord& run,
                                     const FaultRule& rule, std::size_t rule_count);
 
