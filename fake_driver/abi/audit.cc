@@ -7,9 +7,14 @@
 
 #include <cstdint>
 
+#include "cuseam/fake_driver/abi/audit_dlsym.h"
+#include "cuseam/fake_driver/abi/audit_hidden.h"
+#include "cuseam/fake_driver/abi/audit_results.h"
 #include "cuseam/fake_driver/abi/audit_runtime.h"
+#include "cuseam/fake_driver/abi/audit_tls.h"
 #include "cuseam/fake_driver/abi/environment.h"
 #include "cuseam/fake_driver/abi/freestanding.h"
+#include "cuseam/fake_driver/abi/loaded_object.h"
 
 namespace cuseam::abi {
 namespace {
@@ -30,29 +35,34 @@ const Rule* RuleFor(const char* path) {
   return nullptr;
 }
 
-const char* SonameOf(const link_map& library) {
-  ElfW(Addr) strings = 0;
-  const ElfW(Dyn)* soname = nullptr;
-  for (const ElfW(Dyn)* entry = library.l_ld; entry != nullptr && entry->d_tag != DT_NULL;
-       ++entry) {
-    if (entry->d_tag == DT_STRTAB) strings = entry->d_un.d_ptr;
-    if (entry->d_tag == DT_SONAME) soname = entry;
-  }
-  if (strings == 0 || soname == nullptr) return "";
-  // The loader leaves a read-only dynamic section, such as the vDSO's, unrelocated.
-  if (strings < library.l_addr) strings += library.l_addr;
-  return reinterpret_cast<const char*>(strings + soname->d_un.d_val);
-}
-
-[[gnu::constructor]] void ReadEnvironment(int /*argc*/, char** /*argv*/, char** environment) {
-  for (; *environment != nullptr; ++environment) {
-    ReadRuntimeSetting(*environment);
+[[gnu::constructor]] void ReadEnvironment(int /*argc*/, char** arguments, char** environment) {
+  BeginLoading(arguments, environment);
+  for (char** variable = environment; *variable != nullptr; ++variable) {
+    ReadRuntimeSetting(*variable);
+    ReadHiddenSetting(*variable);
+    ReadDlsymSetting(*variable);
+    ChooseResultsFile(*variable);
     for (Rule& rule : rules) {
-      const char* value = ValueOf(*environment, rule.redirect.variable);
+      const char* value = ValueOf(*variable, rule.redirect.variable);
       if (value == nullptr) continue;
       rule.active = true;
       Join(rule.target, {value});
     }
+  }
+}
+
+// A copy under another file name cannot be stopped, but it does not go unnoticed.
+void Inspect(const link_map& library) {
+  const Rule* rule = RuleFor(SonameOf(library));
+  if (rule == nullptr) return;
+  if (!Equal(library.l_name, rule->target)) {
+    static Path warning;
+    SystemCall(
+        SYS_write, 2, warning,
+        Join(warning, {"cuseam: warning: the program loaded ", library.l_name,
+                       ", which is not the fake. Its calls do not go to the chosen driver.\n"}));
+  } else if (Equal(rule->redirect.library, kLibcuda.library)) {
+    HideSymbols(library);
   }
 }
 
@@ -71,20 +81,24 @@ extern "C" [[gnu::visibility("default")]] char* la_objsearch(const char* name,
   return const_cast<char*>(FileName(name));
 }
 
-// A copy under another file name cannot be stopped, but it does not go unnoticed.
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): link.h's are reserved names.
-extern "C" [[gnu::visibility("default")]] unsigned la_objopen(link_map* library, Lmid_t /*space*/,
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): link.h's are reserved names.
+extern "C" [[gnu::visibility("default")]] unsigned la_objopen(link_map* object, Lmid_t space,
                                                               std::uintptr_t* /*cookie*/) {
-  const Rule* rule = RuleFor(SonameOf(*library));
-  if (rule == nullptr) return 0;
-  if (const char* rest = After(library->l_name, rule->target); rest == nullptr || *rest != '\0') {
-    static Path warning;
-    SystemCall(
-        SYS_write, 2, warning,
-        Join(warning, {"cuseam: warning: the program loaded ", library->l_name,
-                       ", which is not the fake. Its calls do not go to the chosen driver.\n"}));
-  }
-  return 0;
+  MakeRoomFor(*object);
+  Inspect(*object);
+  return space == LM_ID_BASE ? BindingsToAudit(*object) : 0;
 }
+
+extern "C" [[gnu::visibility("default")]] void la_activity(std::uintptr_t* /*cookie*/,
+                                                           unsigned flag) {
+  if (flag == LA_ACT_CONSISTENT) EndLoading();
+}
+
+extern "C" [[gnu::visibility("default")]] std::uintptr_t la_symbind64(
+    Elf64_Sym* symbol, unsigned /*index*/, std::uintptr_t* /*from*/, std::uintptr_t* /*to*/,
+    unsigned* /*flags*/, const char* name) {
+  return Bind(name, symbol->st_value);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 }  // namespace cuseam::abi

@@ -1,4 +1,4 @@
 {
-  global: CuseamAttach*;
+  global: CuseamAttach*; CuseamNoteDlsym;
   local: *;
 };

@@ -1,15 +1,27 @@
 #include "cuseam/fake_driver/abi/crashes.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
-#include <climits>
+#include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <string_view>
+#include <utility>
+
+#include "cuseam/fake_driver/model/address_space.h"
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers' own interface.
+extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
+extern "C" [[gnu::weak]] void __tsan_acquire(void* address);
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace cuseam::abi {
 namespace {
+
+using model::EventKind;
+using Handler = void (*)(int, siginfo_t*, void*);
 
 constexpr std::pair<int, std::string_view> kFatalSignals[] = {{SIGSEGV, "SIGSEGV"},
                                                               {SIGABRT, "SIGABRT"},
@@ -17,31 +29,115 @@ constexpr std::pair<int, std::string_view> kFatalSignals[] = {{SIGSEGV, "SIGSEGV
                                                               {SIGFPE, "SIGFPE"},
                                                               {SIGILL, "SIGILL"}};
 
-char journal_path[PATH_MAX];
+// A handler may pass a signal on to the one that it replaced, which is ours. So each of the
+// program's gets a watcher of its own, or the two would call each other for ever.
+constexpr std::size_t kMostWatchers = 32;
 
-// Journal::Append allocates, which a handler must not.
-void OnFatalSignal(int signal) {
-  for (const auto& [number, name] : kFatalSignals) {
-    if (number != signal) continue;
-    std::array<char, 16> line = {static_cast<char>(model::EventKind::kCrash)};
-    line[1 + name.copy(&line[1], name.size())] = '\n';
-    [[maybe_unused]] const ssize_t written =
-        write(open(journal_path, O_WRONLY | O_APPEND), line.data(), name.size() + 2);
+struct Watched {
+  std::string_view signal_name;
+  struct sigaction action;
+};
+
+const model::Journal* journal = nullptr;
+Watched watched[kMostWatchers];
+std::size_t watcher_count = 0;
+std::atomic_flag is_installing;
+std::atomic<bool> is_exiting = false;
+
+bool IsJumpToNull(const void* context) {
+  const mcontext_t& registers = static_cast<const ucontext_t*>(context)->uc_mcontext;
+#if defined(__x86_64__)
+  return registers.gregs[REG_RIP] == 0;
+#else
+  return registers.pc == 0;
+#endif
+}
+
+model::EventId NoteCause(int signal, const siginfo_t* info, const void* context) {
+  if (signal != SIGSEGV || info == nullptr || info->si_code <= 0) return 0;
+  if (context != nullptr && IsJumpToNull(context)) return journal->Append(EventKind::kNullCall, "");
+  if (!model::IsAnyDevicesAddress(info->si_addr)) return 0;
+  constexpr std::string_view kWords = "cuseam: the host accessed device memory\n";
+  if (static std::atomic_flag said; !said.test_and_set()) {
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kWords.data(), kWords.size());
   }
-  raise(signal);
+  return journal->Append(EventKind::kHostAccess, "");
+}
+
+void OnFatalSignal(const Watched& programs, Handler self, int signal, siginfo_t* info,
+                   void* context) {
+  const model::EventId crash = journal->Append(EventKind::kCrash, programs.signal_name);
+  const model::EventId cause = NoteCause(signal, info, context);
+  const struct sigaction& action = programs.action;
+  if (action.sa_handler == SIG_DFL) {
+    sigaction(signal, &action, nullptr);
+    // A fault comes again by itself, with its own address for a debugger or a core file.
+    if (info == nullptr || info->si_code <= 0) raise(signal);
+    return;
+  }
+  if ((action.sa_flags & SA_SIGINFO) != 0) {
+    action.sa_sigaction(signal, info, context);
+  } else {
+    action.sa_handler(signal);
+  }
+  // A handler that returns and stays in place has mended the fault, as a JVM's does.
+  struct sigaction now{};
+  if (signal != SIGABRT && sigaction(signal, nullptr, &now) == 0 && now.sa_sigaction == self) {
+    journal->Retract(crash);
+    journal->Retract(cause);
+  }
+}
+
+template <std::size_t kIndex>
+void Watcher(int signal, siginfo_t* info, void* context) {
+  OnFatalSignal(watched[kIndex], Watcher<kIndex>, signal, info, context);
+}
+
+template <std::size_t... kIndices>
+constexpr std::array<Handler, kMostWatchers> Watchers(std::index_sequence<kIndices...> /*all*/) {
+  return {Watcher<kIndices>...};
+}
+
+constexpr std::array kWatchers = Watchers(std::make_index_sequence<kMostWatchers>());
+
+void Watch(int signal, std::string_view name) {
+  struct sigaction action{};
+  if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler == SIG_IGN ||
+      std::ranges::count(kWatchers, action.sa_sigaction) > 0) {
+    return;
+  }
+  const auto is_same = [&](const Watched& it) {
+    return it.signal_name == name && it.action.sa_handler == action.sa_handler;
+  };
+  const std::size_t index = std::find_if(watched, watched + watcher_count, is_same) - watched;
+  if (index == kMostWatchers) return;
+  if (index == watcher_count) watched[watcher_count++] = {name, action};
+  if (action.sa_handler == SIG_DFL) action.sa_flags = SA_ONSTACK;
+  action.sa_flags |= SA_SIGINFO;
+  action.sa_sigaction = kWatchers[index];
+  sigaction(signal, &action, nullptr);
 }
 
 }  // namespace
 
-void JournalCrashes(const model::Journal& journal) {
-  journal.path().copy(journal_path, sizeof journal_path - 1);
-  for (const auto& [signal, name] : kFatalSignals) {
-    struct sigaction action{};
-    if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) continue;
-    action.sa_handler = OnFatalSignal;
-    action.sa_flags = static_cast<int>(SA_RESETHAND);
-    sigaction(signal, &action, nullptr);
-  }
+void JournalCrashes(const model::Journal& of_run) {
+  journal = new model::Journal(of_run);
+  WatchNewHandlers();
+}
+
+void WatchNewHandlers() {
+  // ThreadSanitizer hides its own handlers from sigaction, so ours would cost it its report.
+  if (__tsan_acquire != nullptr || is_installing.test_and_set()) return;
+  for (const auto& [signal, name] : kFatalSignals) Watch(signal, name);
+  is_installing.clear();
+}
+
+void JournalSanitizerReports() {
+  if (__sanitizer_set_death_callback == nullptr) return;
+  std::atexit([] { is_exiting = true; });
+  __sanitizer_set_death_callback([] {
+    if (!is_exiting) journal->Append(EventKind::kCrash, "a sanitizer's report");
+  });
 }
 
 }  // namespace cuseam::abi

@@ -8,15 +8,27 @@ namespace cuseam::abi {
 // The text of a machine file. Without it, the machine is the default one.
 inline constexpr char kMachineVariable[] = "CUSEAM_MACHINE";
 
-// Paths of the node file and the journal, which the launcher holds open.
-inline constexpr char kNodeVariable[] = "CUSEAM_NODE";
-inline constexpr char kJournalVariable[] = "CUSEAM_JOURNAL";
+// The driver's release, for the command itself to read.
+inline constexpr char kDriverVariable[] = "CUSEAM_DRIVER";
 
-// The trace to add to, if the variable is not empty.
+// How to find the node file: a RunAddress.
+inline constexpr char kRunVariable[] = "CUSEAM_RUN";
+
+// Each of these is on if it is not empty. cli::Watching says what they do.
 inline constexpr char kTraceVariable[] = "CUSEAM_TRACE";
+inline constexpr char kExplainVariable[] = "CUSEAM_EXPLAIN";
+inline constexpr char kWatchCallersVariable[] = "CUSEAM_WATCH_CALLERS";
+inline constexpr char kWatchSitesVariable[] = "CUSEAM_WATCH_SITES";
+inline constexpr char kWatchDlsymVariable[] = "CUSEAM_WATCH_DLSYM";
+inline constexpr char kWatchSanitizersVariable[] = "CUSEAM_WATCH_SANITIZERS";
 
-// Set by a sweep, which cannot otherwise see that a process crashed if its parent survives.
-inline constexpr char kWatchCrashesVariable[] = "CUSEAM_WATCH_CRASHES";
+// The exports that libcuda lacks, each followed by a comma.
+inline constexpr char kHiddenVariable[] = "CUSEAM_HIDDEN";
+
+// In a matrix, the folder where pytest_plugin.py leaves the results of single tests, and how the
+// names of GoogleTest's files there begin.
+inline constexpr char kResultsVariable[] = "CUSEAM_RESULTS";
+inline constexpr char kGoogleTestPrefix[] = "cuseam-googletest-";
 
 // The folder that holds a folder for each release, and the release of --runtime if it was given.
 inline constexpr char kRuntimeFolderVariable[] = "CUSEAM_RUNTIMES";
@@ -34,6 +46,10 @@ struct Redirect {
 inline constexpr Redirect kLibcuda = {"CUSEAM_LIBCUDA", "libcuda.so"};
 inline constexpr Redirect kLibnvml = {"CUSEAM_LIBNVML", "libnvidia-ml.so"};
 inline constexpr Redirect kCore = {"CUSEAM_CORE", "libcuseam_core.so"};
+
+// The core's function that hears of each dlsym of a CUDA name.
+inline constexpr char kNoteDlsym[] = "CuseamNoteDlsym";
+using NoteDlsym = void(const char* name, bool found);
 
 }  // namespace cuseam::abi
 

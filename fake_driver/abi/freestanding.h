@@ -42,6 +42,11 @@ inline const char* After(const char* text, const char* prefix) {
   return text;
 }
 
+inline bool Equal(const char* text, const char* other) {
+  const char* rest = After(text, other);
+  return rest != nullptr && *rest == '\0';
+}
+
 // Of "NAME=value". Null if it has another name.
 inline const char* ValueOf(const char* variable, const char* name) {
   const char* rest = After(variable, name);
@@ -57,10 +62,11 @@ inline const char* FileName(const char* path) {
 }
 
 // Cuts off what does not fit. Gives the length.
-inline std::size_t Join(Path& path, std::initializer_list<const char*> parts) {
+template <std::size_t kSize>
+std::size_t Join(char (&path)[kSize], std::initializer_list<const char*> parts) {
   std::size_t length = 0;
   for (const char* part : parts) {
-    while (*part != '\0' && length < PATH_MAX - 1) path[length++] = *part++;
+    while (*part != '\0' && length < kSize - 1) path[length++] = *part++;
   }
   path[length] = '\0';
   return length;

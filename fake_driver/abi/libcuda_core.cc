@@ -1,11 +1,9 @@
 #include <dlfcn.h>
 
 #include <atomic>
-#include <cstdlib>
 #include <memory>
 
 #include "cuseam/fake_driver/abi/core.h"
-#include "cuseam/fake_driver/abi/crashes.h"
 #include "cuseam/fake_driver/abi/environment.h"
 #include "cuseam/fake_driver/abi/node_from_environment.h"
 #include "cuseam/fake_driver/model/lookup.h"
@@ -31,7 +29,6 @@ class Libcuda final : public model::ILibcuda {
     legacy_ = model::NewDispatcher(process, StreamMode::kLegacy);
     per_thread_ = model::NewDispatcher(process, StreamMode::kPerThread);
     node_->journal.Append(model::EventKind::kLoaded, "libcuda.so.1");
-    if (std::getenv(kWatchCrashesVariable) != nullptr) JournalCrashes(node_->journal);
   }
 
   model::IAllRevisions& driver(StreamMode mode) override {
@@ -80,6 +77,14 @@ runtime::LoadedDriver LoadDriver() {
 
 cuseam::model::ILibcuda* CuseamAttachLibcuda(int release, void* const* addresses) {
   return cuseam::abi::attached = new cuseam::abi::Libcuda(release, addresses);
+}
+
+extern "C" cuseam::abi::NoteDlsym CuseamNoteDlsym;
+
+void CuseamNoteDlsym(const char* name, bool found) {
+  cuseam::model::LookupTrail& lookups = cuseam::abi::LookupsOfProcess();
+  if (found) return lookups.Found(name);
+  lookups.Missed(cuseam::model::EventKind::kDlsymFailed, name);
 }
 
 cuseam::runtime::IRuntime* CuseamAttachLibcudart(int release) {

@@ -1,10 +1,15 @@
 #include "cuseam/fake_driver/abi/node_from_environment.h"
 
+#include <atomic>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
 
+#include "cuseam/fake_driver/abi/crashes.h"
 #include "cuseam/fake_driver/abi/environment.h"
+#include "cuseam/fake_driver/abi/run_finder.h"
+#include "cuseam/fake_driver/model/trace_spool.h"
 #include "cuseam/fake_driver/profiles/machine_file.h"
 
 namespace cuseam::abi {
@@ -23,21 +28,84 @@ MachineDescription ReadMachine() {
   return {.init_error = CUDA_ERROR_UNKNOWN};
 }
 
-// One for all the fake libraries in the process. A process that outlives its launcher gets its own.
-const Result<model::NodeFile>& SharedFile() {
-  static const auto* const kFile = [] {
-    auto* file = new Result<model::NodeFile>(model::NodeFile::Open(Variable(kNodeVariable)));
-    if (!*file) *file = model::CreateNodeFile();
-    return file;
-  }();
-  return *kFile;
+bool IsOn(const char* variable) { return !Variable(variable).empty(); }
+
+// Read once, because programs overwrite their environment.
+struct Launcher {
+  std::optional<RunAddress> run = RunAddress::Parse(Variable(kRunVariable));
+  std::string core_library = Variable(kCore.variable);
+  std::atomic<bool> is_out_of_reach = false;
+};
+
+Launcher& TheLauncher() {
+  static auto* const kLauncher = new Launcher;
+  return *kLauncher;
+}
+
+internal::Descriptor FindLaunchersFile() {
+  Launcher& launcher = TheLauncher();
+  if (!launcher.run || launcher.is_out_of_reach) return internal::Descriptor();
+  internal::Descriptor file = FindNodeFile(*launcher.run, launcher.core_library);
+  if (!file) launcher.is_out_of_reach = true;
+  return file;
+}
+
+void TraceThroughLauncher(model::Node& node) {
+  try {
+    auto spool = std::make_shared<model::TraceSpool>(ValueOrThrow(node.file->Reopen()));
+    node.trace = [spool](std::string_view text) { return spool->Append(text); };
+  } catch (...) {
+    std::fputs("cuseam: the trace lacks a process that has no descriptor or memory left\n", stderr);
+  }
+}
+
+void WatchForLauncher(model::Node& node) {
+  constexpr std::size_t kThroughTheToolkitsWrappers = 4;
+  if (node.journal.IsClosed()) {
+    std::fprintf(stderr, "cuseam: %s has outlived its run. What it does wrong is not reported\n",
+                 program_invocation_short_name);
+    return;
+  }
+  node.notes_sites = IsOn(kWatchSitesVariable);
+  node.stack_depth = IsOn(kWatchCallersVariable) ? kThroughTheToolkitsWrappers : 0;
+  if (IsOn(kTraceVariable)) TraceThroughLauncher(node);
+  JournalCrashes(node.journal);
+  if (IsOn(kWatchSanitizersVariable)) JournalSanitizerReports();
+  node.watch_crashes = WatchNewHandlers;
+}
+
+model::Node JoinRun() {
+  model::Node node{.file = model::NodeFile::Find(FindLaunchersFile)};
+  const bool has_launcher = node.file.has_value();
+  if (!has_launcher) node.file = model::CreateNodeFile();
+  node.journal = model::JournalOf(node.file);
+  node.lookups = std::make_shared<model::LookupTrail>(node.journal);
+  if (has_launcher) WatchForLauncher(node);
+  return node;
+}
+
+// What all the fake libraries in the process share. It describes no machine.
+const model::Node& NodeOfProcess() {
+  static const auto* const kNode = new model::Node(JoinRun());
+  return *kNode;
 }
 
 }  // namespace
 
+model::LookupTrail& LookupsOfProcess() { return *NodeOfProcess().lookups; }
+
 model::Node NodeFromEnvironment() {
-  return {ReadMachine(), SharedFile().and_then(&model::NodeFile::Reopen),
-          model::Journal(Variable(kJournalVariable)), Variable(kTraceVariable), true};
+  const model::Node& shared = NodeOfProcess();
+  return {.machine = ReadMachine(),
+          .file = shared.file.and_then(&model::NodeFile::Reopen),
+          .journal = shared.journal,
+          .trace = shared.trace,
+          .lookups = shared.lookups,
+          .ranks_forks = true,
+          .explains = IsOn(kExplainVariable),
+          .notes_sites = shared.notes_sites,
+          .stack_depth = shared.stack_depth,
+          .watch_crashes = shared.watch_crashes};
 }
 
 Release ReleaseOfShell(int version) { return ValueOrThrow(ParseRelease(std::to_string(version))); }

@@ -9,6 +9,8 @@ namespace cuseam::abi {
 // shares with the children it forks.
 model::Node NodeFromEnvironment();
 
+model::LookupTrail& LookupsOfProcess();
+
 Release ReleaseOfShell(int version);
 
 }  // namespace cuseam::abi

@@ -1,0 +1,59 @@
+#include "cuseam/fake_driver/abi/audit_dlsym.h"
+
+#include <dlfcn.h>
+
+#include "cuseam/fake_driver/abi/environment.h"
+#include "cuseam/fake_driver/abi/freestanding.h"
+#include "cuseam/fake_driver/abi/loaded_object.h"
+
+namespace cuseam::abi {
+namespace {
+
+bool is_on = false;
+link_map* program = nullptr;  // As a handle, the global scope.
+void* (*real_dlsym)(void*, const char*) = nullptr;
+
+bool IsCudaName(const char* name) {
+  const char* rest = After(name, "cuda");
+  if (rest == nullptr) rest = After(name, "cu");
+  if (rest == nullptr) rest = After(name, "nvml");
+  return rest != nullptr && *rest >= 'A' && *rest <= 'Z';
+}
+
+// The core is in a handle's scope only if the handle leads to a fake library.
+[[gnu::noinline]] void TellCore(void* scope, const char* name) {
+  if (void* note = real_dlsym(scope, kNoteDlsym)) {
+    reinterpret_cast<NoteDlsym*>(note)(name, real_dlsym(scope, name) != nullptr);
+  }
+}
+
+// It must end in a tail call: dlsym takes the scope to search from its return address.
+void* WatchedDlsym(void* handle, const char* name) {
+  if (handle != RTLD_NEXT && IsCudaName(name)) {
+    TellCore(handle == RTLD_DEFAULT ? program : handle, name);
+  }
+  return real_dlsym(handle, name);
+}
+
+}  // namespace
+
+void ReadDlsymSetting(const char* variable) {
+  if (const char* value = ValueOf(variable, kWatchDlsymVariable)) is_on = *value != '\0';
+}
+
+unsigned BindingsToAudit(link_map& object) {
+  if (!is_on) return 0;
+  if (program == nullptr) program = &object;
+  const char* name = SonameOf(object);
+  const bool defines_dlsym =
+      After(name, "libc.so") != nullptr || After(name, "libdl.so") != nullptr;
+  return defines_dlsym ? LA_FLG_BINDTO : LA_FLG_BINDFROM;
+}
+
+ElfW(Addr) Bind(const char* symbol, ElfW(Addr) definition) {
+  if (!is_on || !Equal(symbol, "dlsym")) return definition;
+  real_dlsym = reinterpret_cast<decltype(real_dlsym)>(definition);
+  return reinterpret_cast<ElfW(Addr)>(WatchedDlsym);
+}
+
+}  // namespace cuseam::abi

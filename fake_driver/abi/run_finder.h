@@ -1,0 +1,17 @@
+#ifndef CUSEAM_FAKE_DRIVER_ABI_RUN_FINDER_H_
+#define CUSEAM_FAKE_DRIVER_ABI_RUN_FINDER_H_
+
+#include <string>
+
+#include "cuseam/driver/descriptor.h"
+#include "cuseam/fake_driver/abi/run_address.h"
+
+namespace cuseam::abi {
+
+// A new description of a run's node file, and never of another file. If there is no way to it,
+// this says so, and lets the launcher know if that is still there.
+internal::Descriptor FindNodeFile(const RunAddress& run, const std::string& core_library);
+
+}  // namespace cuseam::abi
+
+#endif  // CUSEAM_FAKE_DRIVER_ABI_RUN_FINDER_H_
