@@ -6,13 +6,14 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
+#include <iterator>
 #include <list>
 
 #include "cuseam/fake_driver/profiles/settings.h"
 #include "cuseam/tools/cli/exit_status.h"
 #include "cuseam/tools/cli/fake_environment.h"
+#include "cuseam/tools/cli/progress.h"
 
 namespace cuseam::cli {
 namespace {
@@ -68,6 +69,7 @@ struct Job {
   std::size_t index;
   BatchRun run;
   FakeEnvironment environment;
+  std::optional<ResultsFolder> results;
   Tail output;
   Tail errors;
   Outcome outcome;
@@ -103,9 +105,13 @@ class Runner {
                             FakeEnvironment::Create(run.machine, batch_.watching));
     Job& job = running_.emplace_back(Job{started_++, std::move(run), std::move(environment)});
     job.outcome.driver = FormatDriver(job.run.machine);
+    if (batch_.reads_tests) {
+      CUSEAM_ASSIGN_OR_RETURN(ResultsFolder folder, ResultsFolder::Create());
+      job.environment.CollectTestResultsIn(job.results.emplace(std::move(folder)).path());
+    }
     CUSEAM_ASSIGN_OR_RETURN(const internal::Descriptor output, job.output.Open());
     CUSEAM_ASSIGN_OR_RETURN(const internal::Descriptor errors, job.errors.Open());
-    CUSEAM_ASSIGN_OR_RETURN(job.process, supervisor_.Start(command_, job.environment.Variables(),
+    CUSEAM_ASSIGN_OR_RETURN(job.process, supervisor_.Start(command_, job.environment.ForCommand(),
                                                            Capture{output.get(), errors.get()}));
     return {};
   }
@@ -113,11 +119,12 @@ class Runner {
   void WaitForChange() {
     std::vector<int> descriptors;
     std::optional<Clock::time_point> earliest;
-    for (const Job& job : running_) {
+    for (Job& job : running_) {
       descriptors.insert(descriptors.end(), {job.output.descriptor(), job.errors.descriptor()});
+      std::ranges::copy(job.environment.host().sockets(), std::back_inserter(descriptors));
       if (job.deadline) earliest = std::min(*job.deadline, earliest.value_or(*job.deadline));
     }
-    if (const auto signal = supervisor_.Wait(earliest, descriptors)) {
+    if (const auto signal = supervisor_.Wait(Earlier(earliest, kServingPeriod), descriptors)) {
       CleanUp();
       DieBySignal(static_cast<int>(signal->ssi_signo));
     }
@@ -126,6 +133,7 @@ class Runner {
   static void Attend(Job& job) {
     job.output.Read();
     job.errors.Read();
+    job.environment.host().Serve();
     if (job.deadline && Clock::now() >= *job.deadline) {
       job.deadline.reset();
       job.outcome.timed_out_after = job.run.machine.timeout_seconds;
@@ -143,34 +151,34 @@ class Runner {
     outcome.seconds = std::chrono::duration<double>(Clock::now() - job->started).count();
     outcome.output = job->output.Finish();
     outcome.errors = job->errors.Finish();
-    outcome.run = job->environment.Read();
+    outcome.run = job->environment.host().Finish();
+    if (job->results) outcome.tests = job->results->Read(outcome.output);
+    Judge(outcome, batch_.checks);
     batch_.finish(job->index, std::move(outcome));
     running_.erase(job);
     ++finished_;
   }
 
   void ShowProgress() {
-    std::string line =
-        std::to_string(finished_) + "/" + std::to_string(batch_.count) + " done; running";
-    for (const Job& job : running_) line += " " + job.run.label;
-    if (on_terminal_ && line != shown_) std::fprintf(stderr, "\r\033[K%.79s", line.c_str());
-    shown_ = line;
+    std::string labels;
+    for (const Job& job : running_) labels += " " + job.run.label;
+    progress_.Show(finished_, labels);
   }
 
-  void CleanUp() const {
-    if (on_terminal_) std::fputs("\r\033[K", stderr);
+  void CleanUp() {
+    progress_.Erase();
     Supervisor::KillDescendants();
+    running_.clear();
   }
 
   const Batch& batch_;
   const Command& command_;
   const Supervisor supervisor_{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-  const bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  Progress progress_{batch_.count, batch_.logs_progress};
 
   std::list<Job> running_;
   std::size_t started_ = 0;
   std::size_t finished_ = 0;
-  std::string shown_;
 };
 
 }  // namespace

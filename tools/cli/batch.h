@@ -26,10 +26,13 @@ struct Batch {
   std::function<void(std::size_t index, Outcome outcome)> finish;
   std::size_t jobs = 1;
   Watching watching;
+  Checks checks;
+  bool reads_tests = false;    // Whether outcomes have the results of single tests.
+  bool logs_progress = false;  // Even if standard error is no terminal.
 };
 
-// Runs the command on each machine, `jobs` at a time, with progress if standard error is a
-// terminal. No process of it is left afterwards, even if this one is interrupted.
+// Runs the command on each machine, `jobs` at a time, and judges each outcome.
+// No process of it is left afterwards, even if this one is interrupted.
 Result<> RunBatch(const Batch& batch, const Command& command);
 
 // The value of --jobs. By default, one for each core.

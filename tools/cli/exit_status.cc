@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "cuseam/driver/text.h"
+
 namespace cuseam::cli {
 
 void Say(const std::string& message) { std::fprintf(stderr, "cuseam: %s\n", message.c_str()); }
@@ -34,6 +36,13 @@ std::string SignalName(int signal) {
     if (number == signal) return name;
   }
   return "signal " + std::to_string(signal);
+}
+
+std::string ListFew(const std::vector<std::string>& items) {
+  constexpr std::size_t kFew = 3;
+  if (items.size() <= kFew) return internal::Join(items);
+  return internal::Join({items.begin(), items.begin() + kFew}) + " and " +
+         std::to_string(items.size() - kFew) + " more";
 }
 
 std::string FormatNumber(double number) {

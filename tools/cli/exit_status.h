@@ -2,6 +2,7 @@
 #define CUSEAM_TOOLS_CLI_EXIT_STATUS_H_
 
 #include <string>
+#include <vector>
 
 namespace cuseam::cli {
 
@@ -18,6 +19,9 @@ void Say(const std::string& message);
 
 // "SIGSEGV", or "signal 40".
 std::string SignalName(int signal);
+
+// "a, b, c and 4 more"
+std::string ListFew(const std::vector<std::string>& items);
 
 std::string FormatNumber(double number);
 

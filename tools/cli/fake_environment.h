@@ -3,20 +3,25 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "cuseam/driver/result.h"
-#include "cuseam/fake_driver/model/journal.h"
-#include "cuseam/fake_driver/model/node_file.h"
-#include "cuseam/fake_driver/model/run_record.h"
 #include "cuseam/fake_driver/profiles/machine.h"
+#include "cuseam/tools/cli/run_host.h"
+#include "cuseam/tools/cli/supervisor.h"
 
 namespace cuseam::cli {
 
+// What a run looks out for, beyond what it always does. Each has a cost.
 struct Watching {
-  std::string trace_path;  // Of a trace that has been started, if any.
-  bool crashes = false;    // Of processes that are not our children.
+  RunHost::TraceReader read_trace;
+  bool explains = false;    // Prints the reason for each refusal.
+  bool callers = false;     // Of the calls that make handles.
+  bool sites = false;       // Of all calls.
+  bool dlsym = false;       // Of CUDA's names.
+  bool sanitizers = false;  // Counts their reports as crashes.
 };
 
 // What puts a command on a fake machine. It must outlive the command, and it leaves no files.
@@ -25,22 +30,23 @@ class FakeEnvironment {
   static Result<FakeEnvironment> Create(const MachineDescription& machine,
                                         const Watching& watching);
 
-  // Our own environment with the changes, as "NAME=value".
-  std::vector<std::string> Variables() const;
+  // Has GoogleTest and pytest leave the result of each test in a folder.
+  void CollectTestResultsIn(const std::filesystem::path& folder);
 
-  model::RunRecord Read() const { return model::ReadRun(machine_, node_, journal_); }
+  // Our own environment with the changes, and the node file.
+  Inheritance ForCommand() const;
+
+  RunHost& host() { return *host_; }
 
  private:
-  FakeEnvironment(MachineDescription machine, model::NodeFile node)
-      : machine_(std::move(machine)), node_(std::move(node)) {}
+  FakeEnvironment(std::filesystem::path libraries, std::unique_ptr<RunHost> host)
+      : libraries_(std::move(libraries)), host_(std::move(host)) {}
 
-  Result<> ChooseLibraries(const std::filesystem::path& folder, const MachineDescription& machine);
-  void Prepend(const char* variable, const std::string& entry);
+  Result<> ChooseLibraries(const MachineDescription& machine);
+  void Prepend(const char* variable, const std::string& entry, char separator = ':');
 
-  MachineDescription machine_;
-  model::NodeFile node_;
-  model::Journal journal_ = model::Journal::InMemory();
-  internal::Descriptor libcuda_;  // A copy that lacks the hidden entry points, if there are any.
+  std::filesystem::path libraries_;
+  std::unique_ptr<RunHost> host_;
   std::map<std::string, std::string> changes_;
 };
 

@@ -51,6 +51,9 @@ constexpr MachineOption kMachineOptions[] = {
 struct Arguments {
   std::optional<std::string> machine_file;
   std::map<std::string, std::vector<std::string>> settings;
+  std::vector<std::string> ignored;
+  Checks checks;
+  bool explains = false;
   RunOptions run;
   MatrixOptions matrix;
   SweepOptions sweep;
@@ -75,7 +78,27 @@ CLI::App* AddCommand(CLI::App& parent, const char* name, const char* help, Argum
     AddRepeatable(*app, std::string("--") + key, arguments.settings[key], value, about)
         ->group("MACHINE");
   }
+  AddRepeatable(*app, "--ignore", arguments.ignored, "leaks", "Do not count leaks as findings");
+  app->add_flag("--explain", arguments.explains, "Say why the fake refuses each call that it does");
   return app;
+}
+
+void AddOutput(CLI::App& app, OutputOption& option, const char* help) {
+  app.add_option(option.name, option.path, help)->option_text("FILE");
+}
+
+// An option whose value was left out would take the next option for it, which would then be lost.
+void RefuseOptionsAsValues(CLI::App& app) {
+  const auto check = [](const std::string& value) -> std::string {
+    const bool is_number = value.find_first_of("0123456789.") == 1;
+    if (!value.starts_with('-') || is_number) return "";
+    return "needs a value, and " + internal::Quote(value) + " looks like an option";
+  };
+  for (CLI::App* subcommand : app.get_subcommands({})) {
+    for (CLI::Option* option : subcommand->get_options()) {
+      if (option->nonpositional() && option->get_items_expected_min() > 0) option->check(check);
+    }
+  }
 }
 
 Result<MachineDescription> BuildMachine(const Arguments& arguments) {
@@ -110,6 +133,8 @@ std::vector<std::string> WordsOfRun(const Arguments& arguments) {
       words.insert(words.end(), {"--" + key, value});
     }
   }
+  if (arguments.checks.ignores_leaks) words.insert(words.end(), {"--ignore", "leaks"});
+  if (arguments.explains) words.emplace_back("--explain");
   return words;
 }
 
@@ -132,6 +157,11 @@ Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
     return BadArgument("no command. Give it after --, as in: cuseam " + subcommand +
                        " -- ./my_test");
   }
+  CUSEAM_RETURN_IF_ERROR(arguments.checks.Ignore(arguments.ignored));
+  arguments.run.checks = arguments.matrix.checks = arguments.sweep.checks = arguments.checks;
+  arguments.run.explains = arguments.matrix.explains = arguments.sweep.explains =
+      arguments.explains;
+  GuardStandardStreams();
   if (machine.schedule == ScheduleKind::kRandom) Say("the schedule is " + FormatSchedule(machine));
   if (subcommand == "run") return Run(machine, arguments.run, arguments.command);
   if (subcommand == "sweep") {
@@ -167,18 +197,20 @@ Result<int> Main(std::vector<std::string> words) {
       "Fail on a leak, misuse, a hang, an unmodelled call or a skipped kernel";
   constexpr char kJobsHelp[] = "Runs at a time [one for each core]";
   CLI::App& run = *AddCommand(app, "run", "Run a command on a fake machine", arguments);
-  run.add_option("--trace", arguments.run.trace_path, "Write a trace for Perfetto")
-      ->option_text("FILE");
-  run.add_option("--report", arguments.run.report_path, "Write what --strict checks, as JSON")
-      ->option_text("FILE");
-  run.add_flag("--strict", arguments.run.strict, kStrictHelp);
+  AddOutput(run, arguments.run.trace, "Write a trace for Perfetto");
+  AddOutput(run, arguments.run.report, "Write what --strict checks, as JSON");
+  run.add_flag("--strict", arguments.checks.strict, kStrictHelp);
   CLI::App& matrix = *AddCommand(app, "matrix", "Run a command on every driver release", arguments);
   MatrixOptions& options = arguments.matrix;
-  AddRepeatable(matrix, "--drivers", options.drivers, "LIST", "Only these, as in 12.0,12.8,stub");
+  AddRepeatable(matrix, "--drivers", options.drivers, "LIST", "Only these: 12.0-12.4,12.8,stub");
+  matrix.add_option("--min-driver", options.min_driver, "A failure on an older one is no finding")
+      ->option_text("RELEASE");
   matrix.add_option("--jobs", options.jobs, kJobsHelp)->option_text("N");
-  matrix.add_option("--junit", options.junit_path, "Also write JUnit XML")->option_text("FILE");
+  AddOutput(matrix, options.junit, "Also write JUnit XML");
+  AddOutput(matrix, options.html, "Also write a page of tests by releases");
+  AddOutput(matrix, options.markdown, "Also write a summary for CI");
   matrix.add_flag("--json", options.json, "Print JSON in place of the table");
-  matrix.add_flag("--strict", options.strict, kStrictHelp);
+  matrix.add_flag("--strict", arguments.checks.strict, kStrictHelp);
   CLI::App& sweep =
       *AddCommand(app, "sweep", "Fail each driver call of a command in turn", arguments);
   sweep.add_option("--jobs", arguments.sweep.jobs, kJobsHelp)->option_text("N");
@@ -186,6 +218,8 @@ Result<int> Main(std::vector<std::string> words) {
       .add_option("--limit", arguments.sweep.limit,
                   "Fail only the first N calls of each entry point")
       ->option_text("N");
+  sweep.add_flag("--by-site", arguments.sweep.by_site,
+                 "Fail only the first two and the last call from each call site");
   CLI::App& audit =
       *app.add_subcommand("audit", "Find the oldest driver that can load each binary");
   audit.add_option("binaries", arguments.audit.paths, "ELF files, or folders of them");
@@ -196,6 +230,7 @@ Result<int> Main(std::vector<std::string> words) {
   app.add_subcommand("record", "Print this machine as a machine file");
   app.add_subcommand("list", "List releases, gpus or entry-points")
       ->add_option("topic", arguments.topic);
+  RefuseOptionsAsValues(app);
 
   try {
     std::ranges::reverse(words);

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <iostream>
-#include <iterator>
 #include <map>
 
 #include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/profiles/settings.h"
 #include "cuseam/tools/cli/batch.h"
+#include "cuseam/tools/cli/causes.h"
 #include "cuseam/tools/cli/exit_status.h"
-#include "cuseam/tools/cli/output_file.h"
 #include "cuseam/tools/cli/reports.h"
 
 namespace cuseam::cli {
@@ -17,13 +16,38 @@ namespace {
 
 constexpr double kDefaultTimeout = 600;
 
+Result<Release> ParseEnd(const std::string& text) {
+  return internal::Fold(text) == "newest" ? Releases().back() : ParseRelease(text);
+}
+
+// "12.0-12.2" is three releases. Anything else stays as it is.
+Result<std::vector<std::string>> Expand(const std::string& item) {
+  const std::vector<std::string> ends = internal::Split(item, '-');
+  if (ends.size() != 2) return std::vector{item};
+  CUSEAM_ASSIGN_OR_RETURN(const Release first, ParseEnd(ends[0]));
+  CUSEAM_ASSIGN_OR_RETURN(const Release last, ParseEnd(ends[1]));
+  if (first.version > last.version) {
+    return BadArgument(internal::Quote(item) + " is empty. The older release comes first");
+  }
+  std::vector<std::string> names;
+  for (const Release& release : Releases()) {
+    if (first.version <= release.version && release.version <= last.version) {
+      names.push_back(release.name());
+    }
+  }
+  return names;
+}
+
 // Oldest first, and each once.
 Result<std::vector<MachineDescription>> MachinesFor(MachineDescription machine,
-                                                    const std::vector<std::string>& lists) {
+                                                    std::vector<std::string> lists) {
+  if (lists.empty()) lists = {Releases().front().name() + "-newest"};
   std::vector<std::string> drivers;
-  if (lists.empty())
-    std::ranges::transform(Releases(), std::back_inserter(drivers), &Release::name);
-  if (!lists.empty()) drivers = internal::Split(internal::Join(lists, ","), ',');
+  for (const std::string& item : internal::Split(internal::Join(lists, ","), ',')) {
+    const Result<std::vector<std::string>> names = Expand(item);
+    if (!names) return BadArgument("--drivers: " + names.error().message);
+    drivers.insert(drivers.end(), names->begin(), names->end());
+  }
   machine.timeout_seconds = machine.timeout_seconds.value_or(kDefaultTimeout);
 
   std::map<std::string, MachineDescription> machines;
@@ -39,6 +63,35 @@ Result<std::vector<MachineDescription>> MachinesFor(MachineDescription machine,
   return ordered;
 }
 
+bool IsOlder(const MachineDescription& machine, const std::optional<Release>& floor) {
+  return floor && machine.installation == Installation::kDriver &&
+         machine.release.version < floor->version;
+}
+
+Result<std::optional<Release>> ParseFloor(const std::optional<std::string>& text,
+                                          const std::vector<MachineDescription>& machines) {
+  if (!text) return std::nullopt;
+  const Result<Release> floor = ParseEnd(*text);
+  if (!floor) return BadArgument("--min-driver: " + floor.error().message);
+  if (std::ranges::all_of(machines, [&](const auto& it) { return IsOlder(it, *floor); })) {
+    return BadArgument("--min-driver: every release to run is older than " + floor->name() +
+                       ", so nothing could fail");
+  }
+  return *floor;
+}
+
+// Each is tried, whatever becomes of the others.
+Result<> WriteFiles(const MatrixOptions& options, const MatrixResult& result) {
+  Result<> all;
+  for (const auto& [option, format] :
+       {std::pair(&options.junit, &FormatJunit), std::pair(&options.html, &FormatHtml),
+        std::pair(&options.markdown, &FormatMarkdown)}) {
+    if (!option->path) continue;
+    if (Result<> written = WriteFile(*option, format(result)); !written) all = std::move(written);
+  }
+  return all;
+}
+
 void WarnOfUnfiredRules(const std::vector<Outcome>& outcomes) {
   for (const std::string& rule : outcomes.front().run.report.unfired_rules) {
     const auto is_unfired = [&](const Outcome& it) {
@@ -50,7 +103,7 @@ void WarnOfUnfiredRules(const std::vector<Outcome>& outcomes) {
 
 void WarnIfNeverLoaded(const std::vector<Outcome>& outcomes) {
   const auto loaded_or_failed = [](const Outcome& outcome) {
-    return !outcome.run.events.empty() || outcome.verdict() == Verdict::kFailed ||
+    return !outcome.run.events.empty() || outcome.verdict == Verdict::kFailed ||
            outcome.driver == "stub" || outcome.driver == "absent";
   };
   if (std::ranges::none_of(outcomes, loaded_or_failed)) {
@@ -64,26 +117,31 @@ Result<int> Matrix(const MachineDescription& machine, const MatrixOptions& optio
                    const Command& command) {
   CUSEAM_ASSIGN_OR_RETURN(const auto machines, MachinesFor(machine, options.drivers));
   CUSEAM_ASSIGN_OR_RETURN(const int jobs, JobCount(options.jobs));
-  if (options.junit_path) CUSEAM_RETURN_IF_ERROR(CheckWritable("--junit", *options.junit_path));
+  CUSEAM_ASSIGN_OR_RETURN(const auto floor, ParseFloor(options.min_driver, machines));
+  CUSEAM_RETURN_IF_ERROR(CheckWritable({options.junit, options.html, options.markdown}));
 
   MatrixResult result{command, FormatGpus(machine), std::vector<Outcome>(machines.size())};
-  const auto plan = [&](std::size_t i) { return BatchRun{FormatDriver(machines[i]), machines[i]}; };
-  const auto finish = [&](std::size_t i, Outcome outcome) {
-    outcome.strict = options.strict;
-    result.outcomes[i] = std::move(outcome);
-  };
-  CUSEAM_RETURN_IF_ERROR(
-      RunBatch({machines.size(), plan, finish, static_cast<std::size_t>(jobs)}, command));
-  WarnOfUnfiredRules(result.outcomes);
+  if (floor) result.min_driver = floor->name();
+  const Batch batch = {
+      .count = machines.size(),
+      .plan = [&](std::size_t i) { return BatchRun{FormatDriver(machines[i]), machines[i]}; },
+      .finish =
+          [&](std::size_t i, Outcome outcome) {
+            outcome.is_too_old = IsOlder(machines[i], floor);
+            result.outcomes[i] = std::move(outcome);
+          },
+      .jobs = static_cast<std::size_t>(jobs),
+      .watching = {.explains = options.explains, .callers = options.checks.strict, .dlsym = true},
+      .checks = options.checks,
+      .reads_tests = true};
+  CUSEAM_RETURN_IF_ERROR(RunBatch(batch, command));
   FindCauses(result.outcomes);
-  WarnIfNeverLoaded(result.outcomes);
 
-  // The file first: a reader that closes our output early must not cost it.
-  const Result<> junit = options.junit_path
-                             ? WriteFile("--junit", *options.junit_path, FormatJunit(result))
-                             : Result<>();
+  const Result<> written = WriteFiles(options, result);
+  WarnOfUnfiredRules(result.outcomes);
+  WarnIfNeverLoaded(result.outcomes);
   std::cout << (options.json ? FormatJson(result) : FormatTable(result)) << std::flush;
-  CUSEAM_RETURN_IF_ERROR(junit);
+  CUSEAM_RETURN_IF_ERROR(written);
   if (!std::cout) return BadArgument("cannot write to standard output");
   return result.Count(Verdict::kFailed) > 0 ? kExitFinding : 0;
 }

@@ -6,16 +6,22 @@
 #include <vector>
 
 #include "cuseam/fake_driver/profiles/machine.h"
+#include "cuseam/tools/cli/checks.h"
+#include "cuseam/tools/cli/output_file.h"
 #include "cuseam/tools/cli/supervisor.h"
 
 namespace cuseam::cli {
 
 struct MatrixOptions {
-  std::vector<std::string> drivers;  // Lists with commas. None means every release.
+  std::vector<std::string> drivers;  // Lists with commas and ranges. None means every release.
+  std::optional<std::string> min_driver;
   std::optional<std::string> jobs;
-  std::optional<std::string> junit_path;
+  OutputOption junit{"--junit"};
+  OutputOption html{"--html"};
+  OutputOption markdown{"--markdown"};
   bool json = false;
-  bool strict = false;
+  Checks checks;
+  bool explains = false;
 };
 
 // `cuseam matrix`. Gives the exit status.

@@ -3,96 +3,82 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <string_view>
+#include <tuple>
 
 #include "cuseam/driver/text.h"
 #include "cuseam/tools/cli/exit_status.h"
+#include "cuseam/tools/cli/markup.h"
 
 namespace cuseam::cli {
 namespace {
 
+using internal::Counted;
 using model::EventKind;
 
-std::string HowItEnded(const Outcome& outcome) {
-  if (outcome.timed_out_after) return "timed out after " + FormatSeconds(*outcome.timed_out_after);
-  if (WIFSIGNALED(outcome.wait_status)) return SignalName(WTERMSIG(outcome.wait_status));
-  return "exit " + std::to_string(WEXITSTATUS(outcome.wait_status));
-}
-
-// From the words of the loader, or of dlerror.
-std::optional<std::string> LoaderComplaint(const Outcome& outcome) {
-  constexpr std::string_view kUndefined = "undefined symbol: ";
-  constexpr char kSymbolLetters[] =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
-  for (const std::string_view text : {std::string_view(outcome.errors), {outcome.output}}) {
-    if (const std::size_t at = text.rfind(kUndefined); at != std::string_view::npos) {
-      const std::string_view rest = text.substr(at + kUndefined.size());
-      return "undefined symbol " +
-             std::string(rest.substr(0, rest.find_first_not_of(kSymbolLetters)));
-    }
-    if (text.find("libcuda.so.1: cannot open shared object file") != std::string_view::npos) {
-      return "libcuda.so.1 not found";
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> LastSubject(const Outcome& outcome, EventKind kind,
-                                       const std::set<std::string>& harmless = {}) {
-  std::optional<std::string> last;
-  for (const model::JournalEvent& event : outcome.run.events) {
-    if (event.kind == kind && !harmless.contains(event.subject)) last = event.subject;
-  }
-  return last;
-}
-
-std::string CauseOf(const Outcome& outcome, const std::set<std::string>& harmless) {
-  std::vector<std::string> parts = {HowItEnded(outcome)};
-  const auto add = [&](const char* label, const std::optional<std::string>& subject) {
-    if (subject) parts.push_back(label + *subject);
-  };
-  add("", LoaderComplaint(outcome));
-  add("cuInit gave ", LastSubject(outcome, EventKind::kInitFailed));
-  add("not modelled: ", LastSubject(outcome, EventKind::kNotModelled, harmless));
-  add("no stand-in for kernel ", LastSubject(outcome, EventKind::kKernelMissing, harmless));
-  add("misuse: ", LastSubject(outcome, EventKind::kMisuse, harmless));
-  add("misuse: ", LastSubject(outcome, EventKind::kEarlyRelease, harmless));
-  add("hang: ", LastSubject(outcome, EventKind::kHang, harmless));
-  if (const Report& report = outcome.run.report; outcome.strict && outcome.wait_status == 0) {
-    if (!report.leaks.empty())
-      parts.push_back("leaked " + report.leaks[0].kind + " from " + report.leaks[0].call);
-    add("skipped kernel ", LastSubject(outcome, EventKind::kKernelSkipped));
-  }
-  if (parts.size() == 1) {
-    add("last failed lookup: ", LastSubject(outcome, EventKind::kLookupFailed, harmless));
-  }
-  return internal::Join(parts, "; ");
+Verdict VerdictOn(const Outcome& outcome) {
+  if (outcome.timed_out_after || !WIFEXITED(outcome.wait_status)) return Verdict::kFailed;
+  if (!outcome.run.Subjects(EventKind::kKernelMissing).empty()) return Verdict::kFailed;
+  if (!outcome.FailedTests().empty()) return Verdict::kFailed;
+  const int exit_code = WEXITSTATUS(outcome.wait_status);
+  if (exit_code == kExitSkipped) return Verdict::kSkipped;
+  return exit_code == 0 && !outcome.checks.Fail(outcome.run.report) ? Verdict::kPassed
+                                                                    : Verdict::kFailed;
 }
 
 // An exit status alone tells few failures apart, so the last words count too. Their numbers do
 // not: those are versions, addresses and times.
-std::string SignatureOf(const Outcome& outcome) {
-  std::string signature = outcome.cause;
-  if (!signature.starts_with("exit") || signature.find(';') != std::string::npos) return signature;
+std::set<std::string> SignatureOf(const Outcome& outcome) {
+  std::set<std::string> tests;
+  for (const TestResult* test : outcome.FailedTests()) tests.insert(test->name);
+  if (!tests.empty()) return tests;
+  if (outcome.verdict == Verdict::kPassed) return {internal::Join(outcome.Caveats())};
+  std::string signature = outcome.cause();
+  if (!signature.starts_with("exit") || outcome.causes.size() > 1) return {signature};
   for (const std::string& word : internal::Split(outcome.LastWords(), ' ')) {
     if (word.find_first_of("0123456789") == std::string::npos) signature += ' ' + word;
   }
-  return signature;
+  return {signature};
+}
+
+bool FollowsDirectly(const std::string& earlier, const std::string& later) {
+  const std::span<const Release> all = Releases();
+  return std::ranges::adjacent_find(all, [&](const Release& first, const Release& second) {
+           return first.name() == earlier && second.name() == later;
+         }) != all.end();
 }
 
 }  // namespace
 
-const char* NameOf(Verdict verdict) {
-  if (verdict == Verdict::kPassed) return "passed";
-  return verdict == Verdict::kFailed ? "failed" : "skipped";
+std::string Outcome::cause() const { return internal::Join(causes, "; "); }
+
+std::vector<const TestResult*> Outcome::FailedTests() const {
+  std::vector<const TestResult*> failed;
+  for (const TestResult& test : tests) {
+    if (test.verdict == Verdict::kFailed) failed.push_back(&test);
+  }
+  return failed;
 }
 
-Verdict Outcome::verdict() const {
-  if (timed_out_after || !WIFEXITED(wait_status)) return Verdict::kFailed;
-  if (WEXITSTATUS(wait_status) == kExitSkipped) return Verdict::kSkipped;
-  return WEXITSTATUS(wait_status) == 0 && (!strict || run.report.clean()) ? Verdict::kPassed
-                                                                          : Verdict::kFailed;
+std::vector<std::string> Outcome::Caveats() const {
+  std::vector<std::string> caveats;
+  std::uint64_t launches = 0;
+  for (const auto& [kernel, count] : run.report.skipped_kernels) launches += count;
+  if (launches > 0) {
+    caveats.push_back(Counted(run.report.skipped_kernels.size(), "kernel") + " skipped (" +
+                      std::to_string(launches) + (launches == 1 ? " launch)" : " launches)"));
+  }
+  if (const auto calls = run.Subjects(EventKind::kNotModelled); !calls.empty()) {
+    caveats.push_back(Counted(calls.size(), "call") + " not modelled (" + ListFew(calls) + ")");
+  }
+  if (const auto skipped = std::ranges::count(tests, Verdict::kSkipped, &TestResult::verdict)) {
+    caveats.push_back(std::to_string(skipped) + " of " + Counted(tests.size(), "test") +
+                      " skipped");
+  }
+  for (const std::string& why : run.report.incomplete) caveats.push_back("incomplete: " + why);
+  return caveats;
 }
 
 std::string Outcome::LastWords() const {
@@ -103,24 +89,62 @@ std::string Outcome::LastWords() const {
   return "";
 }
 
-void FindCauses(std::vector<Outcome>& outcomes) {
-  std::set<std::string> harmless;
-  for (const Outcome& outcome : outcomes) {
-    if (outcome.verdict() != Verdict::kPassed) continue;
-    for (const model::JournalEvent& event : outcome.run.events) harmless.insert(event.subject);
+void Judge(Outcome& outcome, const Checks& checks) {
+  outcome.checks = checks;
+  if (WIFEXITED(outcome.wait_status) && WEXITSTATUS(outcome.wait_status) == kExitSkipped) {
+    for (TestResult& test : outcome.tests) {
+      if (!test.finished) test.verdict = Verdict::kSkipped;
+    }
   }
-  for (Outcome& outcome : outcomes) {
-    if (outcome.verdict() != Verdict::kPassed) outcome.cause = CauseOf(outcome, harmless);
-  }
+  outcome.verdict = VerdictOn(outcome);
 }
 
-std::vector<std::vector<const Outcome*>> GroupOutcomes(const std::vector<Outcome>& outcomes) {
-  std::vector<std::vector<const Outcome*>> groups;
+std::string OutcomeGroup::Releases() const {
+  std::vector<std::string> runs;
+  for (std::size_t start = 0, last = 0; start < outcomes.size(); start = ++last) {
+    while (last + 1 < outcomes.size() &&
+           FollowsDirectly(outcomes[last]->driver, outcomes[last + 1]->driver)) {
+      ++last;
+    }
+    runs.push_back(outcomes[start]->driver + (last > start ? "-" + outcomes[last]->driver : ""));
+  }
+  return internal::Join(runs);
+}
+
+std::string OutcomeGroup::Label() const {
+  const bool is_excused = first().verdict == Verdict::kFailed && first().is_too_old;
+  return is_excused ? "failed, too old" : NameOf(first().verdict);
+}
+
+std::string OutcomeGroup::Why() const {
+  if (first().verdict == Verdict::kPassed) return internal::Join(first().Caveats(), "; ");
+  std::vector<std::string> shared = first().causes;
+  for (const Outcome* outcome : outcomes) {
+    std::erase_if(shared,
+                  [&](const auto& it) { return std::ranges::count(outcome->causes, it) == 0; });
+  }
+  return internal::Join(shared, "; ");
+}
+
+std::string OutcomeGroup::Quotation() const {
+  constexpr std::size_t kLongest = 160;
+  const std::string words = first().LastWords();
+  // The loader's words, and the fake's own, are in the cause already.
+  if (first().verdict == Verdict::kPassed || !first().FailedTests().empty() || words.empty() ||
+      words.find("symbol lookup error") != std::string::npos ||
+      (words.starts_with("cuseam: ") && first().causes.size() > 1)) {
+    return "";
+  }
+  return first().driver + " said: " + Abridged(words, kLongest);
+}
+
+std::vector<OutcomeGroup> GroupOutcomes(const std::vector<Outcome>& outcomes) {
+  std::vector<OutcomeGroup> groups;
+  std::map<std::tuple<Verdict, bool, std::set<std::string>>, std::size_t> places;
   for (const Outcome& outcome : outcomes) {
-    const auto same = std::ranges::find_if(groups, [&](const auto& group) {
-      return SignatureOf(*group.front()) == SignatureOf(outcome);
-    });
-    (same != groups.end() ? *same : groups.emplace_back()).push_back(&outcome);
+    const auto [place, is_new] = places.emplace(
+        std::tuple(outcome.verdict, outcome.is_finding(), SignatureOf(outcome)), groups.size());
+    (is_new ? groups.emplace_back() : groups[place->second]).outcomes.push_back(&outcome);
   }
   return groups;
 }

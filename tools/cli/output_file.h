@@ -3,16 +3,44 @@
 #ifndef CUSEAM_TOOLS_CLI_OUTPUT_FILE_H_
 #define CUSEAM_TOOLS_CLI_OUTPUT_FILE_H_
 
+#include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
+#include "cuseam/driver/descriptor.h"
 #include "cuseam/driver/result.h"
 
 namespace cuseam::cli {
 
-// For before the command runs. It does not touch an earlier file.
-Result<> CheckWritable(const std::string& option, const std::string& path);
+struct OutputOption {
+  std::string name;  // "--report"
+  std::optional<std::string> path;
+};
 
-Result<> WriteFile(const std::string& option, const std::string& path, const std::string& content);
+// For before the command runs. It does not touch an earlier file, and refuses one file for two.
+Result<> CheckWritable(const std::vector<OutputOption>& options);
+
+// It replaces an earlier file. But a file that we were given open, such as /dev/stdout, is written
+// through that descriptor, so that what else goes there is kept.
+class OutputFile {
+ public:
+  static Result<OutputFile> Open(const OutputOption& option);
+
+  // The first failure is kept for Close.
+  void Write(std::string_view text);
+  Result<> Close();
+
+ private:
+  OutputFile(OutputOption option, internal::Descriptor file)
+      : option_(std::move(option)), file_(std::move(file)) {}
+
+  OutputOption option_;
+  internal::Descriptor file_;
+  int error_ = 0;
+};
+
+Result<> WriteFile(const OutputOption& option, std::string_view content);
 
 }  // namespace cuseam::cli
 

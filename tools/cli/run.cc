@@ -7,7 +7,6 @@
 #include "cuseam/driver/trace_file.h"
 #include "cuseam/tools/cli/exit_status.h"
 #include "cuseam/tools/cli/fake_environment.h"
-#include "cuseam/tools/cli/output_file.h"
 #include "cuseam/tools/cli/reports.h"
 
 namespace cuseam::cli {
@@ -16,14 +15,14 @@ namespace {
 // How the command ended. It has no status if it timed out.
 using WaitStatus = std::optional<int>;
 
-WaitStatus WaitForCommand(const Supervisor& supervisor, pid_t child,
+WaitStatus WaitForCommand(const Supervisor& supervisor, RunHost& host, pid_t child,
                           std::optional<double> timeout) {
   const std::optional<Clock::time_point> deadline = DeadlineAfter(timeout);
   while (!deadline || Clock::now() < *deadline) {
+    const auto signal = supervisor.Wait(Earlier(deadline, kServingPeriod), host.sockets());
     // What the terminal sends has reached the command already.
-    if (const auto signal = supervisor.Wait(deadline); signal && signal->ssi_code != SI_KERNEL) {
-      kill(child, static_cast<int>(signal->ssi_signo));
-    }
+    if (signal && signal->ssi_code != SI_KERNEL) kill(child, static_cast<int>(signal->ssi_signo));
+    host.Serve();
     for (const auto& [process, status] : Supervisor::Reap()) {
       if (process == child) return status;
     }
@@ -46,47 +45,64 @@ void WarnIfNeverLoaded(const MachineDescription& machine, const model::RunRecord
 
 // The fake has said the rest as it happened, and most programs leave handles to their exit.
 Report WhatToSayUnasked(const Report& report) {
-  return {.skipped_kernels = report.skipped_kernels, .unfired_rules = report.unfired_rules};
+  return {.skipped_kernels = report.skipped_kernels,
+          .unfired_rules = report.unfired_rules,
+          .incomplete = report.incomplete};
+}
+
+struct Ending {
+  Result<WaitStatus> status;  // An error if the command could not be started.
+  model::RunRecord run;
+};
+
+Result<Ending> RunToEnd(const Supervisor& supervisor, const MachineDescription& machine,
+                        const Watching& watching, const Command& command) {
+  CUSEAM_ASSIGN_OR_RETURN(FakeEnvironment environment, FakeEnvironment::Create(machine, watching));
+  RunHost& host = environment.host();
+  Result<WaitStatus> status =
+      supervisor.Start(command, environment.ForCommand()).map([&](pid_t it) {
+        return WaitForCommand(supervisor, host, it, machine.timeout_seconds);
+      });
+  return Ending{std::move(status), host.Finish()};
 }
 
 }  // namespace
 
 Result<int> Run(const MachineDescription& machine, const RunOptions& options,
                 const Command& command) {
-  if (options.report_path) CUSEAM_RETURN_IF_ERROR(CheckWritable("--report", *options.report_path));
-  Watching watching;
-  if (options.trace_path) {
-    const Result<std::string> path = internal::StartTrace(*options.trace_path);
-    if (!path) return BadArgument("--trace: " + path.error().message);
-    watching.trace_path = *path;
+  CUSEAM_RETURN_IF_ERROR(CheckWritable({options.trace, options.report}));
+  const Checks& checks = options.checks;
+  const bool is_checked = checks.strict || options.report.path;
+  Watching watching{.explains = options.explains, .callers = is_checked};
+  std::optional<OutputFile> trace;
+  if (options.trace.path) {
+    CUSEAM_ASSIGN_OR_RETURN(trace, OutputFile::Open(options.trace));
+    trace->Write(internal::kTraceOpening);
+    watching.read_trace = [&](std::string_view lines) { trace->Write(lines); };
   }
-  CUSEAM_ASSIGN_OR_RETURN(const FakeEnvironment environment,
-                          FakeEnvironment::Create(machine, watching));
   const Supervisor supervisor(
       {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGABRT});
-  const Result<pid_t> child = supervisor.Start(command, environment.Variables());
-  const WaitStatus status =
-      child ? WaitForCommand(supervisor, *child, machine.timeout_seconds) : WaitStatus();
-  if (options.trace_path) internal::FinishTrace(watching.trace_path);
-  if (!child) {
-    Say(child.error().message);
-    return child.error().code == CUDA_ERROR_FILE_NOT_FOUND ? 127 : 126;  // As a shell does.
+  CUSEAM_ASSIGN_OR_RETURN(const Ending ending, RunToEnd(supervisor, machine, watching, command));
+  const auto& [status, run] = ending;
+  if (trace) trace->Write(internal::TraceClosing());
+  const Result<> traced = trace ? trace->Close() : Result<>();
+  if (!status) {
+    Say(status.error().message);
+    return status.error().code == CUDA_ERROR_FILE_NOT_FOUND ? 127 : 126;  // As a shell does.
   }
 
-  const model::RunRecord run = environment.Read();
-  const bool checks = options.strict || options.report_path;
-  WarnIfNeverLoaded(machine, run, checks);
-  for (const std::string& line : (checks ? run.report : WhatToSayUnasked(run.report)).Summary())
-    Say(line);
-  if (options.report_path) {
-    CUSEAM_RETURN_IF_ERROR(
-        WriteFile("--report", *options.report_path, FormatJson(machine, run.report)));
-  }
+  const Result<> reported =
+      options.report.path ? WriteFile(options.report, FormatJson(machine, run.report)) : Result<>();
+  WarnIfNeverLoaded(machine, run, is_checked);
+  const Report said = is_checked ? checks.Heeded(run.report) : WhatToSayUnasked(run.report);
+  for (const std::string& line : said.Summary()) Say(line);
+  CUSEAM_RETURN_IF_ERROR(reported);
+  CUSEAM_RETURN_IF_ERROR(traced);
 
-  if (!status) return kExitTimedOut;
-  if (WIFSIGNALED(*status)) DieBySignal(WTERMSIG(*status));
-  return options.strict && WEXITSTATUS(*status) == 0 && !run.report.clean() ? kExitFinding
-                                                                            : WEXITSTATUS(*status);
+  if (!*status) return kExitTimedOut;
+  if (WIFSIGNALED(**status)) DieBySignal(WTERMSIG(**status));
+  const int exit_code = WEXITSTATUS(**status);
+  return exit_code == 0 && checks.Fail(run.report) ? kExitFinding : exit_code;
 }
 
 }  // namespace cuseam::cli

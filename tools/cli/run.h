@@ -2,14 +2,17 @@
 #define CUSEAM_TOOLS_CLI_RUN_H_
 
 #include "cuseam/fake_driver/profiles/machine.h"
+#include "cuseam/tools/cli/checks.h"
+#include "cuseam/tools/cli/output_file.h"
 #include "cuseam/tools/cli/supervisor.h"
 
 namespace cuseam::cli {
 
 struct RunOptions {
-  std::optional<std::string> trace_path;
-  std::optional<std::string> report_path;
-  bool strict = false;
+  OutputOption trace{"--trace"};
+  OutputOption report{"--report"};
+  Checks checks;
+  bool explains = false;
 };
 
 // `cuseam run`. Gives the exit status, or dies of the signal that the command died of.

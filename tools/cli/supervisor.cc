@@ -64,6 +64,19 @@ std::optional<Clock::time_point> DeadlineAfter(std::optional<double> seconds) {
   return Clock::now() + std::chrono::ceil<Clock::duration>(std::chrono::duration<double>(*seconds));
 }
 
+Clock::time_point Earlier(std::optional<Clock::time_point> deadline, double seconds) {
+  const Clock::time_point soon = *DeadlineAfter(seconds);
+  return std::min(soon, deadline.value_or(soon));
+}
+
+void GuardStandardStreams() {
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY | O_CLOEXEC);
+  }
+  // A handler, unlike SIG_IGN, is not passed on to the command.
+  if (std::signal(SIGPIPE, [](int) {}) == SIG_IGN) std::signal(SIGPIPE, SIG_IGN);
+}
+
 Supervisor::Supervisor(std::initializer_list<int> signals) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::signal(SIGCHLD, SIG_DFL);
@@ -79,10 +92,10 @@ Supervisor::Supervisor(std::initializer_list<int> signals) {
   signals_ = internal::Descriptor(signalfd(-1, &taken, SFD_CLOEXEC | SFD_NONBLOCK));
 }
 
-Result<pid_t> Supervisor::Start(const Command& command, const std::vector<std::string>& environment,
+Result<pid_t> Supervisor::Start(const Command& command, const Inheritance& inheritance,
                                 std::optional<Capture> capture) const {
   const std::vector<char*> arguments = NullTerminated(command);
-  const std::vector<char*> variables = NullTerminated(environment);
+  const std::vector<char*> variables = NullTerminated(inheritance.variables);
   int ends[2];  // The child writes its errno here. A successful exec closes it instead.
   if (pipe2(ends, O_CLOEXEC) != 0) return CannotRun(command, errno);
   const internal::Descriptor from_child(ends[0]);
@@ -93,6 +106,7 @@ Result<pid_t> Supervisor::Start(const Command& command, const std::vector<std::s
   if (child < 0) return CannotRun(command, error);
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    fcntl(inheritance.descriptor, F_SETFD, 0);
     if (capture) MoveToBackground(*capture);
     sigprocmask(SIG_SETMASK, &inherited_mask_, nullptr);
     execvpe(arguments.front(), arguments.data(), variables.data());

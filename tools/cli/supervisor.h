@@ -24,10 +24,22 @@ using Command = std::vector<std::string>;
 // Empty for no limit.
 std::optional<Clock::time_point> DeadlineAfter(std::optional<double> seconds);
 
+// The deadline, or so many seconds from now if that comes first.
+Clock::time_point Earlier(std::optional<Clock::time_point> deadline, double seconds);
+
+// Keeps our own files off the numbers of standard streams that are closed, which stay closed for a
+// command, and makes a reader that has gone an error in place of a fatal signal.
+void GuardStandardStreams();
+
 // A command that runs in the background: with no input, and in a process group of its own.
 struct Capture {
   int output;
   int errors;
+};
+
+struct Inheritance {
+  std::vector<std::string> variables;  // "NAME=value"
+  int descriptor;                      // One of ours that stays open in the command.
 };
 
 struct Exit {
@@ -45,7 +57,7 @@ class Supervisor {
   ~Supervisor() { sigprocmask(SIG_SETMASK, &inherited_mask_, nullptr); }
 
   // If the program does not exist, the error's code is CUDA_ERROR_FILE_NOT_FOUND.
-  Result<pid_t> Start(const Command& command, const std::vector<std::string>& environment,
+  Result<pid_t> Start(const Command& command, const Inheritance& inheritance,
                       std::optional<Capture> capture = std::nullopt) const;
 
   // Returns when a child has ended, a descriptor is readable, the deadline has passed, or one of

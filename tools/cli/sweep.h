@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cuseam/fake_driver/profiles/machine.h"
+#include "cuseam/tools/cli/checks.h"
 #include "cuseam/tools/cli/supervisor.h"
 
 namespace cuseam::cli {
@@ -13,6 +14,9 @@ namespace cuseam::cli {
 struct SweepOptions {
   std::optional<std::string> jobs;
   std::optional<std::string> limit;
+  bool by_site = false;
+  Checks checks;  // Never strict: only what a fault brings about is a finding.
+  bool explains = false;
   std::vector<std::string>
       run_words;  // "cuseam run" and the machine's options, as they were given.
 };

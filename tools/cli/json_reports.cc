@@ -1,0 +1,89 @@
+#include <sys/wait.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cuseam/driver/text.h"
+#include "cuseam/tools/cli/exit_status.h"
+#include "cuseam/tools/cli/reports.h"
+
+namespace cuseam::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string Dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json NullIfEmpty(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json ToJson(const Outcome& outcome) {
+  Json tests = Json::array();
+  for (const TestResult& test : outcome.tests) {
+    tests.push_back({{"name", test.name},
+                     {"result", NameOf(test.verdict)},
+                     {"seconds", test.seconds},
+                     {"message", test.message},
+                     {"failure", test.failure}});
+  }
+  const int status = outcome.wait_status;
+  return {{"driver", outcome.driver},
+          {"result", NameOf(outcome.verdict)},
+          {"too_old", outcome.is_too_old},
+          {"cause", outcome.cause()},
+          {"exit_code", WIFEXITED(status) ? Json(WEXITSTATUS(status)) : Json()},
+          {"signal", WIFSIGNALED(status) ? Json(SignalName(WTERMSIG(status))) : Json()},
+          {"timed_out", outcome.timed_out_after.has_value()},
+          {"seconds", outcome.seconds},
+          {"skipped_kernels", outcome.run.report.skipped_kernels},
+          {"unmodelled", outcome.run.report.unmodelled},
+          {"incomplete", outcome.run.report.incomplete},
+          {"tests", tests},
+          {"stdout", outcome.output},
+          {"stderr", outcome.errors}};
+}
+
+}  // namespace
+
+std::string FormatJson(const MatrixResult& result) {
+  Json runs = Json::array();
+  for (const Outcome& outcome : result.outcomes) runs.push_back(ToJson(outcome));
+  return Dump({{"format", kMatrixReportFormat},
+               {"command", result.command},
+               {"gpus", result.gpus},
+               {"min_driver", NullIfEmpty(result.min_driver.value_or(""))},
+               {"passed", result.Count(Verdict::kPassed)},
+               {"failed", result.Count(Verdict::kFailed)},
+               {"skipped", result.Count(Verdict::kSkipped)},
+               {"too_old", result.CountTooOld()},
+               {"runs", runs}});
+}
+
+std::string FormatJson(const MachineDescription& machine, const Report& report) {
+  Json leaks = Json::array();
+  for (const Leak& leak : report.leaks) {
+    leaks.push_back({{"kind", leak.kind},
+                     {"handle", internal::Hex(leak.handle)},
+                     {"size", leak.size},
+                     {"call", leak.call},
+                     {"occurrence", leak.occurrence},
+                     {"pid", leak.process},
+                     {"rank", leak.rank ? Json(*leak.rank) : Json()},
+                     {"caller", NullIfEmpty(leak.caller)},
+                     {"caller_line", NullIfEmpty(leak.caller_line)}});
+  }
+  return Dump({{"format", kRunReportFormat},
+               {"driver", FormatDriver(machine)},
+               {"gpus", FormatGpus(machine)},
+               {"schedule", FormatSchedule(machine)},
+               {"clean", report.clean()},
+               {"leaks", leaks},
+               {"misuse", report.misuse},
+               {"hangs", report.hangs},
+               {"unmodelled", report.unmodelled},
+               {"skipped_kernels", report.skipped_kernels},
+               {"incomplete", report.incomplete},
+               {"unfired_rules", report.unfired_rules}});
+}
+
+}  // namespace cuseam::cli
