@@ -39,9 +39,9 @@ def cuseam_dependencies():
         http_archive,
         name = "cli11",
         build_file_content = _library("cli11"),
-        integrity = "sha256-DLDvRMTHEp6pclBe6B5tCccbLn/lnKOhPEfYqZTWgrI=",
-        strip_prefix = "CLI11-2.7.2-Source",
-        url = "https://github.com/CLIUtils/CLI11/releases/download/v2.7.2/CLI11-2.7.2-Source.tar.gz",
+        integrity = "sha256-xuprLlYIs+qGF5mb1fR0IMcbLr243EdnwQNNHaV4VxE=",
+        strip_prefix = "CLI11-2.6.2",
+        url = "https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.6.2.tar.gz",
     )
     maybe(
         http_archive,
@@ -68,7 +68,7 @@ def cuseam_dependencies():
         http_archive,
         name = "rapidcheck",
         build_file_content = _library("rapidcheck", ["src/**"]),
-        integrity = "sha256-YJUdvE3hYmIvUaSjQRfCaamSGDOlHd3ONvTMgKX3z58=",
+        integrity = "sha256-eueo1ZVg+U62jtCf2lmr2Ycf47DPxazGBQbeUGKJqiQ=",
         strip_prefix = "rapidcheck-ff6af6fc683159deb51c543b065eba14dfcf329b",
         url = "https://github.com/emil-e/rapidcheck/archive/ff6af6fc683159deb51c543b065eba14dfcf329b.tar.gz",
     )
