@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 #include "cuseam/driver/entry_point.h"
 #include "cuseam/driver/result.h"
@@ -19,7 +20,12 @@ struct FaultRule {
   // What Parse takes.
   std::string ToString() const;
 
-  bool operator==(const FaultRule&) const = default;
+  constexpr bool operator==(const FaultRule& other) const {
+    return std::tie(entry, error, occurrence, persistent, device, rank) ==
+           std::tie(other.entry, other.error, other.occurrence, other.persistent, other.device,
+                    other.rank);
+  }
+  constexpr bool operator!=(const FaultRule& other) const { return !(*this == other); }
 
   EntryPoint entry = EntryPoint::kInit;  // In any revision.
   CUresult error = CUDA_ERROR_UNKNOWN;

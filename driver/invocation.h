@@ -5,11 +5,11 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
 
+#include "cuseam/driver/array_view.h"
 #include "cuseam/driver/cuda_compat.h"
 #include "cuseam/driver/entry_point.h"
 
@@ -80,7 +80,7 @@ std::array<Argument, sizeof...(T)> PackArguments(const T&... values) {
 class Invocation {
  public:
   Invocation(EntryPoint entry, const char* symbol, const char* parameters,
-             std::span<const internal::Argument> arguments)
+             internal::ArrayView<internal::Argument> arguments)
       : entry_(entry), symbol_(symbol), parameters_(parameters), arguments_(arguments) {}
 
   EntryPoint entry() const { return entry_; }
@@ -104,7 +104,7 @@ class Invocation {
   EntryPoint entry_;
   const char* symbol_;
   const char* parameters_;  // "(CUdeviceptr* address, size_t size)"
-  std::span<const internal::Argument> arguments_;
+  internal::ArrayView<internal::Argument> arguments_;
 };
 
 }  // namespace cuseam

@@ -9,6 +9,11 @@ std::span<const ResultCode> ResultCodes() {
   return kCodes;
 }
 
+namespace cxx17 {
+// What the header declares for callers that have no std::span.
+internal::ArrayView<ResultCode> ResultCodes() { return cuseam::ResultCodes(); }
+}  // namespace cxx17
+
 const ResultCode* FindResultCode(CUresult code) {
   for (const ResultCode& known : ResultCodes()) {
     if (known.code == static_cast<int>(code)) return &known;

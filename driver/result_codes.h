@@ -2,9 +2,9 @@
 #ifndef CUSEAM_DRIVER_RESULT_CODES_H_
 #define CUSEAM_DRIVER_RESULT_CODES_H_
 
-#include <span>
 #include <string>
 
+#include "cuseam/driver/array_view.h"
 #include "cuseam/driver/cuda_compat.h"
 
 namespace cuseam {
@@ -16,7 +16,14 @@ struct ResultCode {
   const char* description;
 };
 
+// Every code. Before C++20 it gives a range with data, size and indexing in place of a span.
+#if __cplusplus >= 202002L
 std::span<const ResultCode> ResultCodes();
+#else
+inline namespace cxx17 {
+internal::ArrayView<ResultCode> ResultCodes();
+}  // namespace cxx17
+#endif
 
 // Null for a code that no driver knows.
 const ResultCode* FindResultCode(CUresult code);

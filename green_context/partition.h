@@ -44,7 +44,11 @@ struct Layout {
   unsigned remainder = 0;
   bool is_isolated = true;  // If not, each count is that of the whole device.
 
-  bool operator==(const Layout&) const = default;
+  bool operator==(const Layout& other) const {
+    return granted == other.granted && remainder == other.remainder &&
+           is_isolated == other.is_isolated;
+  }
+  bool operator!=(const Layout& other) const { return !(*this == other); }
 };
 
 // Dry runs: what the two above would give.
