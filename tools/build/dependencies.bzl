@@ -18,7 +18,7 @@ cc_library(
 """.format(name = name, sources = sources)
 
 def _system_library_impl(ctx):
-    ctx.file("BUILD.bazel", "\n".join(['load("@rules_cc//cc:defs.bzl", "cc_library")'] + [
+    ctx.file("./{}/BUILD.bazel".format(ctx.attr.package), "\n".join(['load("@rules_cc//cc:defs.bzl", "cc_library")'] + [
         'cc_library(name = "{}", linkopts = {}, visibility = ["//visibility:public"])'.format(*target)
         for target in ctx.attr.linkopts.items()
     ]))
@@ -26,13 +26,17 @@ def _system_library_impl(ctx):
 # For libraries that have no Bazel build outside the registry.
 _system_library = repository_rule(
     implementation = _system_library_impl,
-    attrs = {"linkopts": attr.string_list_dict(doc = "Those of each target.")},
+    attrs = {
+        "linkopts": attr.string_list_dict(doc = "Those of each target."),
+        "package": attr.string(doc = "Where the targets are."),
+    },
 )
 
 def cuseam_dependencies():
     """Declares each dependency that the calling workspace has not declared already."""
     maybe(cuda_toolkit, name = "cuseam_cuda")
     maybe(_system_library, name = "elfutils", linkopts = {"libdw": ["-ldw", "-lelf"], "libelf": ["-lelf"]})
+    maybe(_system_library, name = "libarchive", package = "libarchive", linkopts = {"libarchive": ["-larchive"]})
     maybe(_system_library, name = "lz4", linkopts = {"lz4": ["-llz4"]})
     maybe(_system_library, name = "zstd", linkopts = {"zstd": ["-lzstd"]})
     maybe(
