@@ -222,7 +222,7 @@ Result<int> Main(std::vector<std::string> words) {
                  "Fail only the first two and the last call from each call site");
   CLI::App& audit =
       *app.add_subcommand("audit", "Find the oldest driver that can load each binary");
-  audit.add_option("binaries", arguments.audit.paths, "ELF files, or folders of them");
+  audit.add_option("binaries", arguments.audit.paths, "ELF files, wheels, or folders of them");
   audit.add_option("--min-driver", arguments.audit.min_driver, "Fail if one needs a newer driver")
       ->option_text("RELEASE");
   audit.add_flag("--json", arguments.audit.json, "Print JSON");

@@ -10,6 +10,7 @@
 #include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/profiles/releases.h"
 #include "cuseam/tools/inspect/needs.h"
+#include "cuseam/tools/inspect/wheel.h"
 
 namespace cuseam::inspect {
 namespace {
@@ -22,9 +23,16 @@ constexpr std::pair<const char*, Floor Needs::*> kFloors[] = {
 
 struct Findings {
   std::map<std::string, Needs> binaries;  // Those that were named, or that use CUDA.
-  std::set<fs::path> read;
+  std::set<fs::path> opened;              // So that a file that has several names is read once.
+  std::size_t read = 0;
   std::vector<std::string> unreadable;
   std::optional<Release> gate;
+
+  bool IsFirstVisit(const fs::path& path) {
+    std::error_code error;
+    const fs::path real = fs::canonical(path, error);
+    return error || opened.insert(real).second;
+  }
 
   // NVML comes with the driver.
   bool Fails(const Needs& needs) const {
@@ -37,8 +45,22 @@ bool UsesCuda(const Needs& needs) {
          !needs.warnings.empty();
 }
 
-// A folder may hold anything, so what is not ELF is passed over. A file that has several names is
-// read once.
+// For a file that was found in a folder or a wheel, and not named.
+void AddFound(const std::string& path, const Result<ElfFile>& file, Findings& findings) {
+  ++findings.read;
+  const Result<Needs> needs = file.map(NeedsOf);
+  if (!needs) findings.unreadable.push_back(needs.error().message);
+  if (needs && UsesCuda(*needs)) findings.binaries[path] = *needs;
+}
+
+Result<> ReadWheel(const std::string& wheel, Findings& findings) {
+  if (!findings.IsFirstVisit(wheel)) return {};
+  return ForEachElfInWheel(wheel, [&](const std::string& path, std::span<char> image) {
+    AddFound(path, ReadElfImage(path, image), findings);
+  });
+}
+
+// A folder may hold anything, so what is neither ELF nor a wheel is passed over.
 Result<> ReadFolder(const std::string& folder, Findings& findings) {
   std::error_code error;
   std::set<fs::path> files;
@@ -49,12 +71,32 @@ Result<> ReadFolder(const std::string& folder, Findings& findings) {
   }
   if (error) return BadArgument(folder + ": " + error.message());
   for (const fs::path& path : files) {
-    if (!StartsAsElf(path) || !findings.read.insert(fs::canonical(path, error)).second) continue;
-    const Result<Needs> needs = ReadElfFile(path).map(NeedsOf);
-    if (!needs) findings.unreadable.push_back(needs.error().message);
-    if (needs && UsesCuda(*needs)) findings.binaries[path] = *needs;
+    if (IsNamedAsWheel(path)) {
+      CUSEAM_RETURN_IF_ERROR(ReadWheel(path, findings));
+    } else if (StartsAsElf(path) && findings.IsFirstVisit(path)) {
+      AddFound(path, ReadElfFile(path), findings);
+    }
   }
   return {};
+}
+
+// What it takes to load every binary. Each floor lists paths in place of symbols.
+struct Overall {
+  Floor driver;  // For NVML too.
+  Floor runtime;
+  std::size_t unknown = 0;  // Files whose needs cannot all be seen.
+};
+
+Overall OverallOf(const Findings& findings) {
+  Overall overall{.unknown = findings.unreadable.size()};
+  for (const auto& [path, needs] : findings.binaries) {
+    if (const int driver = std::max(needs.driver.version, needs.nvml.version); driver != 0)
+      overall.driver.Raise(driver, path);
+    if (needs.runtime.version != 0) overall.runtime.Raise(needs.runtime.version, path);
+    overall.unknown +=
+        std::ranges::count(needs.warnings, std::string_view("static_runtime"), &Warning::kind);
+  }
+  return overall;
 }
 
 std::string SomeOf(std::vector<std::string> symbols) {
@@ -63,6 +105,24 @@ std::string SomeOf(std::vector<std::string> symbols) {
   const std::size_t more = symbols.size() - kMostShown;
   symbols.resize(kMostShown);
   return internal::Join(symbols) + " and " + std::to_string(more) + " more";
+}
+
+std::string OverallAnswer(const Findings& findings, std::size_t failed) {
+  const Overall overall = OverallOf(findings);
+  std::vector<std::string> floors;
+  for (const auto& [label, floor] :
+       {std::pair{"driver ", overall.driver}, std::pair{"runtime ", overall.runtime}}) {
+    if (floor.version != 0)
+      floors.push_back(label + floor.Name() + " (" + SomeOf(floor.symbols) + ")");
+  }
+  std::string answer =
+      floors.empty() ? "needs no CUDA library to load" : "needs " + internal::Join(floors, " and ");
+  if (findings.gate) {
+    const char* passed = overall.unknown == 0 ? "; loads" : "; what can be seen loads";
+    answer += (failed == 0 ? passed : "; does not load") + (" on driver " + findings.gate->name());
+  }
+  if (overall.unknown == 0) return answer;
+  return answer + "; " + internal::Counted(overall.unknown, "file") + " may need more";
 }
 
 void PrintText(const Findings& findings, std::size_t failed) {
@@ -78,8 +138,13 @@ void PrintText(const Findings& findings, std::size_t failed) {
       std::cout << "  does not load on driver " << findings.gate->name() << "\n";
   }
   for (const std::string& reason : findings.unreadable) std::cout << "warning: " << reason << "\n";
-  std::cout << findings.read.size() << " read"
+  std::cout << findings.read << " read"
             << (findings.gate ? ", " + std::to_string(failed) + " failed" : "") << "\n";
+  std::cout << "overall: " << OverallAnswer(findings, failed) << "\n";
+}
+
+Json JsonOf(const Floor& floor, const char* causes) {
+  return floor.version != 0 ? Json{{"release", floor.Name()}, {causes, floor.symbols}} : Json();
 }
 
 void PrintJson(const Findings& findings, std::size_t failed) {
@@ -87,20 +152,21 @@ void PrintJson(const Findings& findings, std::size_t failed) {
   for (const auto& [path, needs] : findings.binaries) {
     Json& binary = binaries.emplace_back(
         Json{{"path", path}, {"failed", findings.Fails(needs)}, {"warnings", Json::array()}});
-    for (const auto& [label, field] : kFloors) {
-      const Floor& floor = needs.*field;
-      binary[label] =
-          floor.version != 0 ? Json{{"release", floor.Name()}, {"symbols", floor.symbols}} : Json();
-    }
+    for (const auto& [label, field] : kFloors) binary[label] = JsonOf(needs.*field, "symbols");
     for (const auto& [kind, text] : needs.warnings)
       binary["warnings"].push_back({{"kind", kind}, {"text", text}});
   }
+  const Overall overall = OverallOf(findings);
   const Json report = {{"format", kAuditReportFormat},
                        {"min_driver", findings.gate ? Json(findings.gate->name()) : Json()},
-                       {"read", findings.read.size()},
+                       {"read", findings.read},
                        {"failed", failed},
                        {"binaries", binaries},
-                       {"unreadable", findings.unreadable}};
+                       {"unreadable", findings.unreadable},
+                       {"overall",
+                        {{"driver", JsonOf(overall.driver, "paths")},
+                         {"runtime", JsonOf(overall.runtime, "paths")},
+                         {"unknown", overall.unknown}}}};
   std::cout << report.dump(2, ' ', false, Json::error_handler_t::replace) << "\n";
 }
 
@@ -114,17 +180,19 @@ Result<bool> Audit(const AuditOptions& options) {
     findings.gate = *release;
   }
   if (options.paths.empty())
-    return BadArgument("no binary. Name ELF files or folders, as in: cuseam audit lib/");
+    return BadArgument("no binary. Name ELF files, wheels or folders, as in: cuseam audit lib/");
   for (const std::string& path : options.paths) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
       CUSEAM_RETURN_IF_ERROR(ReadFolder(path, findings));
+    } else if (IsNamedAsWheel(path)) {
+      CUSEAM_RETURN_IF_ERROR(ReadWheel(path, findings));
     } else {
       CUSEAM_ASSIGN_OR_RETURN(findings.binaries[path], ReadElfFile(path).map(NeedsOf));
-      findings.read.insert(fs::canonical(path, ignored));
+      if (findings.IsFirstVisit(path)) ++findings.read;
     }
   }
-  if (findings.read.empty())
+  if (findings.read == 0)
     return BadArgument("there is no ELF file in " + internal::Join(options.paths));
 
   const std::size_t failed = std::ranges::count_if(

@@ -69,6 +69,23 @@ bool ReadSection(Elf* elf, Elf_Scn* section, const GElf_Ehdr& elf_header, ElfFil
   return true;
 }
 
+Result<ElfFile> Read(const std::string& path, std::unique_ptr<Elf, int (*)(Elf*)> elf) {
+  const auto refuse = [&](const std::string& reason) { return BadArgument(path + ": " + reason); };
+  constexpr char kDamaged[] = "the ELF file is truncated or damaged";
+  GElf_Ehdr header;
+  if (elf == nullptr || gelf_getehdr(elf.get(), &header) == nullptr) return refuse(kDamaged);
+  if (header.e_shoff == 0)
+    return refuse("the ELF file has no section headers, so its imports cannot be read");
+  if (elf_nextscn(elf.get(), nullptr) == nullptr) return refuse(kDamaged);
+
+  ElfFile file;
+  for (Elf_Scn* section = elf_nextscn(elf.get(), nullptr); section != nullptr;
+       section = elf_nextscn(elf.get(), section)) {
+    if (!ReadSection(elf.get(), section, header, file)) return refuse(kDamaged);
+  }
+  return file;
+}
+
 }  // namespace
 
 bool StartsAsElf(const std::string& path) {
@@ -85,21 +102,12 @@ Result<ElfFile> ReadElfFile(const std::string& path) {
   if (!S_ISREG(status.st_mode) || !StartsAsElf(path)) return refuse("not an ELF file");
 
   elf_version(EV_CURRENT);
-  const std::unique_ptr<Elf, int (*)(Elf*)> elf(
-      elf_begin(descriptor.get(), ELF_C_READ_MMAP, nullptr), elf_end);
-  constexpr char kDamaged[] = "the ELF file is truncated or damaged";
-  GElf_Ehdr header;
-  if (elf == nullptr || gelf_getehdr(elf.get(), &header) == nullptr) return refuse(kDamaged);
-  if (header.e_shoff == 0)
-    return refuse("the ELF file has no section headers, so its imports cannot be read");
-  if (elf_nextscn(elf.get(), nullptr) == nullptr) return refuse(kDamaged);
+  return Read(path, {elf_begin(descriptor.get(), ELF_C_READ_MMAP, nullptr), elf_end});
+}
 
-  ElfFile file;
-  for (Elf_Scn* section = elf_nextscn(elf.get(), nullptr); section != nullptr;
-       section = elf_nextscn(elf.get(), section)) {
-    if (!ReadSection(elf.get(), section, header, file)) return refuse(kDamaged);
-  }
-  return file;
+Result<ElfFile> ReadElfImage(const std::string& path, std::span<char> image) {
+  elf_version(EV_CURRENT);
+  return Read(path, {elf_memory(image.data(), image.size()), elf_end});
 }
 
 }  // namespace cuseam::inspect

@@ -2,6 +2,7 @@
 #define CUSEAM_TOOLS_INSPECT_ELF_FILE_H_
 
 #include <set>
+#include <span>
 #include <string>
 
 #include "cuseam/driver/result.h"
@@ -20,6 +21,9 @@ bool StartsAsElf(const std::string& path);
 
 // Runs nothing. An error starts with the path.
 Result<ElfFile> ReadElfFile(const std::string& path);
+
+// The same for a file that is in memory.
+Result<ElfFile> ReadElfImage(const std::string& path, std::span<char> image);
 
 }  // namespace cuseam::inspect
 

@@ -17,6 +17,7 @@ using Words = std::vector<std::string>;
 
 constexpr char kCuseam[] = "tools/cuseam";
 constexpr char kFragile[] = "tools/inspect/libfragile.so";
+constexpr char kStaticRuntime[] = "tools/inspect/libstatic_runtime.so";
 
 Finished On(Words machine, const char* subcommand) {
   machine.insert(machine.begin(), {kCuseam, "run"});
@@ -51,9 +52,31 @@ TEST(Audit, AgreesWithTheLoaderAndIsAGate) {
       << "NVML counts";
 }
 
+TEST(Audit, EndsWithOneAnswerForAllTheBinaries) {
+  const std::string example = "docs/examples/reserve_sms";
+  const std::string fragile = kFragile;
+  const std::pair<Words, std::string> cases[] = {
+      {{kCuseam}, "needs no CUDA library to load"},
+      {{"--min-driver=12.0", kCuseam, example},
+       "needs driver 12.0 (" + example + "); loads on driver 12.0"},
+      {{"--min-driver=12.2", example, fragile},
+       "needs driver 12.4 (" + fragile + ") and runtime 12.8 (" + fragile +
+           "); does not load on driver 12.2"},
+      {{"--min-driver=12.0", example, kStaticRuntime},
+       "needs driver 12.0 (" + example +
+           "); what can be seen loads on driver 12.0; 1 file may need more"}};
+  for (auto [words, answer] : cases) {
+    words.insert(words.begin(), {kCuseam, "audit"});
+    EXPECT_THAT(Execute(words).output, testing::EndsWith("\noverall: " + answer + "\n"));
+  }
+  const Finished as_json = Execute({kCuseam, "audit", "--json", example, kStaticRuntime});
+  EXPECT_EQ(json::parse(as_json.output)["overall"], json::parse(R"({
+      "driver": {"release": "12.0", "paths": ["docs/examples/reserve_sms"]},
+      "runtime": null, "unknown": 1})"));
+}
+
 TEST(Audit, SeesAStaticRuntimeOnlyWhereThereIsOne) {
-  EXPECT_THAT(Execute({kCuseam, "audit", "tools/inspect/libstatic_runtime.so"}).output,
-              HasSubstr("-cudart shared"));
+  EXPECT_THAT(Execute({kCuseam, "audit", kStaticRuntime}).output, HasSubstr("-cudart shared"));
   EXPECT_THAT(Execute({kCuseam, "audit", kCuseam}).output, HasSubstr("needs no CUDA library"));
 }
 
@@ -76,6 +99,7 @@ TEST(Audit, PassesOverInAFolderWhatItRefusesByName) {
   const std::string odd = WriteTemporary("audited/inner/a \"b\".so", whole);
   const json report = json::parse(Execute({kCuseam, "audit", "--json", folder}).output);
   EXPECT_EQ(report["unreadable"].size(), 2);
+  EXPECT_EQ(report["overall"]["unknown"], 2);
   ASSERT_EQ(report["binaries"].size(), 1);
   EXPECT_EQ(report["binaries"][0]["path"], odd);
 }
