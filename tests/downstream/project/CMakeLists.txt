@@ -12,3 +12,8 @@ add_test(NAME unit_test COMMAND unit_test)
 add_executable(program program.cc)
 target_link_libraries(program cuseam::green_context cuseam::symm_mem)
 cuseam_add_matrix_test(NAME program COMMAND program MACHINE --gpus 2xH100 --strict)
+
+add_executable(cxx17_test cxx17_test.cc)
+set_target_properties(cxx17_test PROPERTIES CXX_STANDARD 17)
+target_link_libraries(cxx17_test cuseam::driver cuseam::mock cuseam::green_context GTest::gmock_main)
+add_test(NAME cxx17_test COMMAND cxx17_test)
