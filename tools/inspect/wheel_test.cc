@@ -88,7 +88,7 @@ TEST(AuditOfAWheel, FindsWhatItFindsInTheUnpackedFiles) {
 TEST(AuditOfAWheel, RefusesWhatItCannotReadWhole) {
   // Larger than one block of libarchive's, which would check the size before audit sees it.
   const Entry sound = Deflated("a/liba.so", ReadFile(kFragile) + std::string(1 << 20, '\0'));
-  const auto with = [&](auto Entry::* field, auto value) {
+  const auto with = [&](auto Entry::* field, const auto& value) {
     Entry changed = sound;
     changed.*field = value;
     return Zip({sound, changed});
