@@ -53,6 +53,11 @@ std::string TraceClosing() {
          "\n";
 }
 
+std::string OutcomeAsJson(CUresult result, std::string_view reason) {
+  return R"("result":")" + ResultName(result) + '"' +
+         (reason.empty() ? "" : R"(,"reason":)" + JsonString(reason));
+}
+
 std::string NameOfStream(CUstream stream) {
   if (stream == CU_STREAM_PER_THREAD) return "a per-thread stream";
   if (stream == CU_STREAM_LEGACY) return "the legacy stream";
@@ -69,10 +74,10 @@ void TraceWriter::NameProcess(std::optional<int> rank) {
 }
 
 void TraceWriter::OnThread(const Invocation& call, CUresult result, Clock::time_point start,
-                           bool injected) {
+                           bool injected, std::string_view reason) {
   OnThread(InfoOf(call.entry()).name,
            call.ArgumentsAsJson(result == CUDA_SUCCESS) + (injected ? R"("injected":true,)" : "") +
-               R"("revision":")" + call.symbol() + R"(","result":")" + ResultName(result) + '"',
+               R"("revision":")" + call.symbol() + R"(",)" + OutcomeAsJson(result, reason),
            start);
 }
 

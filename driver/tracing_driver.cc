@@ -24,7 +24,8 @@ TracingDriver::~TracingDriver() {
 CUresult TracingDriver::Intercept(const Invocation& call, const Proceed& proceed) {
   const auto start = internal::TraceWriter::Clock::now();
   const CUresult result = proceed();
-  writer_.OnThread(call, result, start, false);
+  writer_.OnThread(call, result, start, false,
+                   result != CUDA_SUCCESS ? target().WhyRefused(call.entry(), result) : "");
   if (const auto* stream = call.Find<CUstream>("CUstream stream");
       stream != nullptr && result == CUDA_SUCCESS) {
     writer_.OnStream(reinterpret_cast<std::uintptr_t>(*stream), *stream, InfoOf(call.entry()).name,

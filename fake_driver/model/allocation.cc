@@ -155,7 +155,7 @@ void SynchronizeAndFree(Call& call, CUdeviceptr base) {
   }
   if (!users.empty()) Await(call, process.scheduler.Add(users));
   FreeRetired(process, allocation);
-  Require(owner->sticky_error == CUDA_SUCCESS, owner->sticky_error);
+  RequireNoFault(*owner);
 }
 
 const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_t size,

@@ -21,14 +21,12 @@ Process& Call::UninitializedProcess() {
   return process_;
 }
 
-CUresult Call::Finish(CUresult failure) {
+void Call::Finish(const std::optional<Failure>& failure) {
   if (lock_) {
     process_.scheduler.Drain(lock_);
     lock_.unlock();
   }
-  if (failure == CUDA_SUCCESS) return result_;
-  if (!process_.InheritedByFork()) process_.error_log.Report(name_, failure);
-  return failure;
+  if (failure && !process_.InheritedByFork()) process_.error_log.Report(name_, failure->code);
 }
 
 void Call::Misuse(CUresult code, const std::string& what) {

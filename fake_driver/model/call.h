@@ -3,6 +3,7 @@
 #define CUSEAM_FAKE_DRIVER_MODEL_CALL_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "cuseam/driver/entry_point.h"
@@ -33,7 +34,10 @@ class Call {
   Process& UninitializedProcess();
 
   Lock& lock() { return lock_; }
-  ThreadState& thread() { return ThisThread(process_); }
+  ThreadState& thread() {
+    if (thread_ == nullptr) thread_ = &ThisThread(process_);
+    return *thread_;
+  }
 
   void SetOrigin(Origin origin) { origin_ = origin; }
   EntryPoint entry() const { return origin_.entry; }
@@ -45,12 +49,12 @@ class Call {
     return handle;
   }
 
-  // For a result that is no error, and too frequent to throw.
-  void Return(CUresult result) { result_ = result; }
+  // For a result that is no refusal, and too frequent to throw.
+  void Return(CUresult answer) { answer_ = answer; }
+  CUresult answer() const { return answer_; }
 
-  // Runs the work that the call made ready, releases the lock, logs any failure, and gives the
-  // result.
-  CUresult Finish(CUresult failure);
+  // Runs the work that the call made ready, releases the lock, and logs any failure.
+  void Finish(const std::optional<Failure>& failure);
 
   // Fails a call that would crash or corrupt the real driver, and says so.
   [[noreturn]] void Misuse(CUresult code, const std::string& what);
@@ -76,7 +80,8 @@ class Call {
   const char* name_;
   StreamMode mode_;
   Origin origin_{};
-  CUresult result_ = CUDA_SUCCESS;
+  ThreadState* thread_ = nullptr;
+  CUresult answer_ = CUDA_SUCCESS;
 };
 
 #define CUSEAM_PREPEND_CALL(...) (Call & call __VA_OPT__(, ) __VA_ARGS__)

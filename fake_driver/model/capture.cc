@@ -8,13 +8,18 @@
 namespace cuseam::model {
 namespace {
 
+constexpr char kLegacyWouldJoin[] =
+    "the legacy stream cannot be used while a blocking stream is capturing";
+
 template <class Conflicts>
-void ForbidCaptures(Process& process, CUresult code, Conflicts conflicts) {
+void ForbidCaptures(Process& process, CUresult code, const char* reason, Conflicts conflicts) {
   bool any = false;
   for (const std::shared_ptr<Capture>& capture : process.captures) {
-    if (conflicts(*capture)) any = capture->invalidated = true;
+    if (!conflicts(*capture)) continue;
+    capture->Invalidate(reason);
+    any = true;
   }
-  Require(!any, code);
+  Require(!any, code, reason);
 }
 
 bool BlocksLegacyStream(const Capture& capture, const Stream& legacy) {
@@ -41,12 +46,24 @@ bool IsJoined(const Capture& capture) {
   });
 }
 
-CUresult OutcomeOf(const Capture& capture, std::uint64_t thread) {
+Failure Invalidated(const Capture& capture) {
+  return {CUDA_ERROR_STREAM_CAPTURE_INVALIDATED,
+          std::string("the capture was invalidated earlier: ") + capture.invalidated_by};
+}
+
+void RequireValid(const Capture& capture) {
+  if (capture.invalidated()) throw Invalidated(capture);
+}
+
+std::optional<Failure> WhyItHasNoGraph(const Capture& capture, std::uint64_t thread) {
   if (capture.mode != CU_STREAM_CAPTURE_MODE_RELAXED && capture.thread != thread) {
-    return CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD;
+    return Failure{CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD,
+                   "another thread began the capture, and its mode is not relaxed"};
   }
-  if (capture.invalidated) return CUDA_ERROR_STREAM_CAPTURE_INVALIDATED;
-  return IsJoined(capture) ? CUDA_SUCCESS : CUDA_ERROR_STREAM_CAPTURE_UNJOINED;
+  if (capture.invalidated()) return Invalidated(capture);
+  if (IsJoined(capture)) return std::nullopt;
+  return Failure{CUDA_ERROR_STREAM_CAPTURE_UNJOINED,
+                 "a stream that joined the capture has work that the first does not wait for"};
 }
 
 void RequireValidMode(CUstreamCaptureMode mode) {
@@ -55,26 +72,30 @@ void RequireValidMode(CUstreamCaptureMode mode) {
 
 }  // namespace
 
-void FailCapture(Capture& capture, CUresult code) {
-  capture.invalidated = true;
-  Fail(code);
+void FailCapture(Capture& capture, CUresult code, const char* reason) {
+  capture.Invalidate(reason);
+  Fail(code, reason);
 }
 
 void ForbidWhileCapturing(const Stream& stream) {
   if (stream.capture != nullptr)
-    FailCapture(*stream.capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+    FailCapture(*stream.capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+                "the stream is capturing, and the call cannot be captured");
 }
 
 void ForbidWhileCapturing(Process& process, Context& context) {
-  ForbidCaptures(process, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, [&](const Capture& capture) {
-    return std::ranges::any_of(capture.streams, [&](const StreamPtr& stream) {
-      return stream->context.get() == &context || stream->context->parent.get() == &context;
-    });
-  });
+  static constexpr char kReason[] =
+      "the call involves a whole context, and one of its streams is capturing";
+  ForbidCaptures(
+      process, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, kReason, [&](const Capture& capture) {
+        return std::ranges::any_of(capture.streams, [&](const StreamPtr& stream) {
+          return stream->context.get() == &context || stream->context->parent.get() == &context;
+        });
+      });
 }
 
 void ForbidLegacyStreamWhileCapturing(Process& process, const Stream& stream) {
-  ForbidCaptures(process, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
+  ForbidCaptures(process, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT, kLegacyWouldJoin,
                  [&](const Capture& capture) { return BlocksLegacyStream(capture, stream); });
 }
 
@@ -82,16 +103,18 @@ void ForbidUnsafeCall(Call& call) {
   Process& process = call.ProcessFromAnyThread();
   const ThreadState& thread = call.thread();
   if (thread.capture_mode == CU_STREAM_CAPTURE_MODE_RELAXED) return;
-  ForbidCaptures(process, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, [&](const Capture& capture) {
-    if (capture.thread == thread.id) return capture.mode != CU_STREAM_CAPTURE_MODE_RELAXED;
-    return capture.mode == CU_STREAM_CAPTURE_MODE_GLOBAL &&
-           thread.capture_mode == CU_STREAM_CAPTURE_MODE_GLOBAL;
-  });
+  static constexpr char kReason[] =
+      "the call may synchronise, which the mode of a capture in progress forbids";
+  ForbidCaptures(process, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, kReason,
+                 [&](const Capture& capture) {
+                   if (capture.thread == thread.id)
+                     return capture.mode != CU_STREAM_CAPTURE_MODE_RELAXED;
+                   return capture.mode == CU_STREAM_CAPTURE_MODE_GLOBAL &&
+                          thread.capture_mode == CU_STREAM_CAPTURE_MODE_GLOBAL;
+                 });
 }
 
-void RequireValidCapture(const Stream& stream) {
-  Require(!stream.capture->invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
-}
+void RequireValidCapture(const Stream& stream) { RequireValid(*stream.capture); }
 
 GraphNode& CaptureNode(Process& process, Stream& stream, Work work) {
   RequireValidCapture(stream);
@@ -107,13 +130,16 @@ void JoinCapture(const StreamPtr& stream, const Event& event) {
   Capture& capture = *event.capture;
   if (stream->capture != nullptr) RequireValidCapture(*stream);
   if (stream->capture != nullptr && stream->capture != event.capture) {
-    capture.invalidated = true;
-    FailCapture(*stream->capture,
-                capture.ended() ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_STREAM_CAPTURE_MERGE);
+    if (capture.ended()) FailCapture(*stream->capture, CUDA_ERROR_INVALID_VALUE, kCaptureHasEnded);
+    static constexpr char kWouldMerge[] = "the stream and the event belong to different captures";
+    capture.Invalidate(kWouldMerge);
+    FailCapture(*stream->capture, CUDA_ERROR_STREAM_CAPTURE_MERGE, kWouldMerge);
   }
-  Require(!capture.ended());
-  if (stream->is_legacy()) FailCapture(capture, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
-  Require(!capture.invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+  Require(!capture.ended(), kCaptureHasEnded);
+  if (stream->is_legacy())
+    FailCapture(capture, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
+                "the legacy stream cannot wait for a captured event");
+  RequireValid(capture);
   if (stream->capture == nullptr) {
     stream->capture = event.capture;
     capture.streams.push_back(stream);
@@ -162,13 +188,15 @@ void StreamEndCapture(Call& call, CUstream stream, CUgraph* graph) {
   const std::shared_ptr<Capture> capture = found->capture;
   SetIfWanted(graph, nullptr);
   Require(capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
-  if (capture->streams.front() != found) FailCapture(*capture, CUDA_ERROR_STREAM_CAPTURE_UNMATCHED);
+  if (capture->streams.front() != found)
+    FailCapture(*capture, CUDA_ERROR_STREAM_CAPTURE_UNMATCHED,
+                "only the stream that began a capture can end it");
 
-  const CUresult outcome = OutcomeOf(*capture, call.thread().id);
-  if (outcome != CUDA_SUCCESS || graph == nullptr) {
+  if (const std::optional<Failure> failure = WhyItHasNoGraph(*capture, call.thread().id)) {
     AbandonCapture(process, capture);
-    return call.Return(outcome);
+    Fail(failure->code, failure->reason);
   }
+  if (graph == nullptr) return AbandonCapture(process, capture);
   *graph = call.Hand(HandleKind::kGraph, capture->graph->handle);
   EndCapture(process, *capture);
 }
@@ -194,12 +222,13 @@ void StreamGetCaptureInfoV3(Call& call, CUstream stream, CUstreamCaptureStatus* 
   const StreamPtr found = FindStream(call, stream);
   Require(status != nullptr && (edges == nullptr || dependencies != nullptr));
   for (const std::shared_ptr<Capture>& capture : call.process().captures) {
-    Require(!BlocksLegacyStream(*capture, *found), CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+    Require(!BlocksLegacyStream(*capture, *found), CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
+            kLegacyWouldJoin);
   }
   const Capture* capture = found->capture.get();
-  *status = capture == nullptr     ? CU_STREAM_CAPTURE_STATUS_NONE
-            : capture->invalidated ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
-                                   : CU_STREAM_CAPTURE_STATUS_ACTIVE;
+  *status = capture == nullptr       ? CU_STREAM_CAPTURE_STATUS_NONE
+            : capture->invalidated() ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
+                                     : CU_STREAM_CAPTURE_STATUS_ACTIVE;
   if (*status != CU_STREAM_CAPTURE_STATUS_ACTIVE) return;
 
   found->reported_frontier.clear();

@@ -38,9 +38,14 @@ ContextPtr FindContext(Call& call, CUcontext handle) {
   return context;
 }
 
+void RequireNoFault(const Context& owner) {
+  if (owner.sticky_error != CUDA_SUCCESS)
+    Fail(owner.sticky_error, "the context has faulted: " + owner.sticky_reason);
+}
+
 void RequireUsable(Context& context) {
   Require(context.alive, CUDA_ERROR_CONTEXT_IS_DESTROYED);
-  Require(context.owner().sticky_error == CUDA_SUCCESS, context.owner().sticky_error);
+  RequireNoFault(context.owner());
 }
 
 ContextPtr CurrentContext(Call& call) {
@@ -89,7 +94,7 @@ void DeactivateContext(Process& process, Context& context) {
       AbandonCapture(process, capture);
     } else if (process.machine.release.version >= 13010 &&
                std::ranges::any_of(capture->streams, is_ours)) {
-      capture->invalidated = true;
+      capture->Invalidate("the context of one of its streams was destroyed");
     }
   }
   context.alive = false;

@@ -6,6 +6,8 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "cuseam/fake_driver/model/range_allocator.h"
@@ -60,6 +62,7 @@ struct Context {
   std::map<int, std::size_t> changed_limits;
   std::set<unsigned long long> peers;  // The ids of contexts whose memory this one can reach.
   CUresult sticky_error = CUDA_SUCCESS;
+  std::string sticky_reason;
   std::vector<std::shared_ptr<Stream>> busy_streams;     // Every one that may have work left.
   std::map<std::pair<int, bool>, RangeAllocator> heaps;  // By kind, and whether write-combined.
   std::map<std::pair<std::uint64_t, std::uint64_t>, CUdeviceptr>
@@ -68,6 +71,10 @@ struct Context {
 
   bool is_green() const { return parent != nullptr; }
   bool is_primary() const { return device->primary.get() == this; }
+  void Fault(CUresult error, std::string reason) {
+    sticky_error = error;
+    sticky_reason = std::move(reason);
+  }
   Context& owner() { return is_green() ? *parent : *this; }
 };
 
@@ -75,10 +82,14 @@ inline ContextPtr OwnerOf(const ContextPtr& context) {
   return context->is_green() ? context->parent : context;
 }
 
+void RequireOrdinal(const Process& process, CUdevice ordinal, CUresult otherwise);
 Device& FindDevice(Call& call, CUdevice ordinal, CUresult otherwise = CUDA_ERROR_INVALID_DEVICE);
 
 // A null handle means the current context. The result may have been destroyed.
 ContextPtr FindContext(Call& call, CUcontext handle);
+
+// Fails with the sticky error of a context that is not green, if it has one.
+void RequireNoFault(const Context& owner);
 
 // Fails unless the context is alive and has not faulted.
 void RequireUsable(Context& context);

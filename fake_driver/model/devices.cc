@@ -4,15 +4,22 @@
 #include <limits>
 #include <utility>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/hardware.h"
 
 namespace cuseam::model {
 
+void RequireOrdinal(const Process& process, CUdevice ordinal, CUresult otherwise) {
+  if (ordinal >= 0 && std::cmp_less(ordinal, process.devices.size())) return;
+  Fail(otherwise, "there is no device " + std::to_string(ordinal) + ": the process sees " +
+                      internal::Counted(process.devices.size(), "device"));
+}
+
 Device& FindDevice(Call& call, CUdevice ordinal, CUresult otherwise) {
-  std::deque<Device>& devices = call.process().devices;
-  Require(ordinal >= 0 && std::cmp_less(ordinal, devices.size()), otherwise);
-  return devices[ordinal];
+  Process& process = call.process();
+  RequireOrdinal(process, ordinal, otherwise);
+  return process.devices[ordinal];
 }
 
 void DeviceGetCount(Call& call, int* count) {

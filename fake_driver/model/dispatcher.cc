@@ -66,6 +66,27 @@ class Dispatcher final : public IAllRevisions {
     return tl::unexpected(UnavailableError(entry, Version()));
   }
 
+  std::string WhyRefused(EntryPoint entry, CUresult code) const override {
+    const ThreadState& thread = ThisThread(*process_);
+    const bool is_that =
+        thread.refusal && thread.refused_entry == entry && thread.refusal->code == code;
+    return is_that ? thread.refusal->reason : "";
+  }
+
+  std::string LastReason() const override {
+    const std::optional<Failure>& refusal = ThisThread(*process_).refusal;
+    return refusal ? refusal->reason : "";
+  }
+
+  void TellRefusal(const char* symbol, const std::string& error,
+                   const std::string& reason) override {
+    const Node& node = *process_->node;
+    // In a forked child, a thread that no longer exists may hold the lock of the process's notices.
+    if (InheritedByFork())
+      return Notices(node.journal, node.explains).Refused(symbol, error, reason);
+    process_->notices.Refused(symbol, error, reason);
+  }
+
 #define CUSEAM_PREPEND_CALL(...) (call __VA_OPT__(, ) __VA_ARGS__)
 #define CUSEAM_BIND(method, arguments) \
   BoundCall([&](Call& call) { model::method CUSEAM_PREPEND_CALL arguments; })
@@ -73,11 +94,11 @@ class Dispatcher final : public IAllRevisions {
   Run({entry, symbol, #parameters, internal::PackArguments arguments}, \
       CUSEAM_BIND(method, arguments))
 
-#define CUSEAM_METHOD(method, parameters, arguments)                                    \
-  CUresult method parameters override {                                                 \
-    constexpr EntryPoint kEntry = EntryPoint::k##method;                                \
-    if (!available_[static_cast<std::size_t>(kEntry)]) return CUDA_ERROR_NOT_SUPPORTED; \
-    return CUSEAM_RUN(kEntry, InfoOf(kEntry).symbol, method, parameters, arguments);    \
+#define CUSEAM_METHOD(method, parameters, arguments)                                 \
+  CUresult method parameters override {                                              \
+    constexpr EntryPoint kEntry = EntryPoint::k##method;                             \
+    if (!available_[static_cast<std::size_t>(kEntry)]) return Lacks(kEntry);         \
+    return CUSEAM_RUN(kEntry, InfoOf(kEntry).symbol, method, parameters, arguments); \
   }
 #include "cuseam/driver/entry_points.inc"
 
@@ -94,35 +115,36 @@ class Dispatcher final : public IAllRevisions {
 #include "cuseam/fake_driver/model/other_revisions.inc"
 
   CUresult Unlisted(const char* symbol) override {
-    if (const std::optional<CUresult> refusal = Refusal()) return *refusal;
-    const auto start = Task::Clock::now();
     Call unlisted(*process_, symbol, mode_);
-    const CUresult result = Complete(unlisted, CUSEAM_BIND(UnlistedExport, ()));
+    if (Outcome unusable = WhyUnusable()) return Conclude(unlisted, std::nullopt, unusable);
+    const auto start = Task::Clock::now();
+    Outcome failure = Complete(unlisted, CUSEAM_BIND(UnlistedExport, ()));
     return Guarded([&] {
       if (const auto& sink = process_->node->trace) {
-        internal::TraceWriter(sink).OnThread(symbol, R"("result":")" + ResultName(result) + '"',
-                                             start);
+        internal::TraceWriter(sink).OnThread(
+            symbol, internal::OutcomeAsJson(failure->code, failure->reason), start);
       }
-      return result;
+      return Conclude(unlisted, std::nullopt, failure);
     });
   }
 
   CUresult Peek(std::optional<CUdevice> device, ContextStatus* status) override {
-    if (const std::optional<CUresult> refusal = Refusal()) return *refusal;
-    return Guarded([&] {
+    Outcome failure = Attempt([&] {
+      if (const Outcome unusable = WhyUnusable()) Fail(unusable->code, unusable->reason);
       Call call(*process_, "", mode_);
       const Process& process = call.ProcessFromAnyThread();
       const std::vector<ContextPtr>& stack = call.thread().context_stack;
-      Require(!device || static_cast<std::size_t>(*device) < process.devices.size(),
-              CUDA_ERROR_INVALID_DEVICE);
+      if (device) RequireOrdinal(process, *device, CUDA_ERROR_INVALID_DEVICE);
       const Context* context = device          ? process.devices[*device].primary.get()
                                : stack.empty() ? nullptr
                                                : stack.back().get();
       *status = context == nullptr ? ContextStatus{}
                                    : ContextStatus{context->handle, context->device->ordinal,
                                                    context->is_primary(), context->alive};
-      return CUDA_SUCCESS;
     });
+    if (!failure) return CUDA_SUCCESS;
+    return Guarded(
+        [&] { return Remember(ThisThread(*process_), std::nullopt, *std::move(failure)); });
   }
 
   bool IsKernel(const void* handle) override {
@@ -137,46 +159,81 @@ class Dispatcher final : public IAllRevisions {
   }
 
  private:
-  std::optional<CUresult> Refusal() const {
-    if (process_->machine.installation == Installation::kStub) return CUDA_ERROR_STUB_LIBRARY;
+  using Outcome = std::optional<Failure>;
+
+  Outcome WhyUnusable() const {
+    if (process_->machine.installation == Installation::kStub)
+      return Failure{CUDA_ERROR_STUB_LIBRARY, "the machine has only the toolkit's link stub"};
     if (process_->machine.installation == Installation::kAbsent)
-      return CUDA_ERROR_SHARED_OBJECT_INIT_FAILED;
-    return HasShutDown() ? std::optional(CUDA_ERROR_DEINITIALIZED) : std::nullopt;
+      return Failure{CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, "the machine has no driver"};
+    if (!HasShutDown()) return std::nullopt;
+    return Failure{CUDA_ERROR_DEINITIALIZED, "the driver's exit handler has run"};
   }
 
-  static CUresult Complete(Call& call, BoundCall body) {
-    const CUresult failure = Guarded([&] {
-      body(call);
-      return CUDA_SUCCESS;
+  static Outcome Complete(Call& call, BoundCall body) {
+    Outcome failure = Attempt([&] { body(call); });
+    if (Outcome later = Attempt([&] { call.Finish(failure); })) return later;
+    return failure;
+  }
+
+  static CUresult Remember(ThreadState& thread, std::optional<EntryPoint> entry, Failure failure) {
+    thread.refused_entry = entry;
+    return thread.refusal.emplace(std::move(failure)).code;
+  }
+
+  // Gives the call's result. It takes the failure, to tell and keep its reason.
+  CUresult Conclude(Call& call, std::optional<EntryPoint> entry, Outcome& failure) {
+    return Guarded([&] {
+      ThreadState& thread = call.thread();
+      if (!failure) {
+        if (thread.refused_entry == entry) thread.refusal.reset();
+        return call.answer();
+      }
+      if (process_->node->explains)
+        TellRefusal(call.name(), ResultName(failure->code), failure->reason);
+      return Remember(thread, entry, *std::move(failure));
     });
-    return Guarded([&] { return call.Finish(failure); });
+  }
+
+  [[gnu::noinline]] CUresult Lacks(EntryPoint entry) {
+    Call call(*process_, InfoOf(entry).symbol, mode_);
+    Outcome failure =
+        Attempt([] { Fail(CUDA_ERROR_NOT_SUPPORTED, "this driver does not have the call"); });
+    return Conclude(call, entry, failure);
   }
 
   [[gnu::noinline]] CUresult Run(const Invocation& invocation, BoundCall body) {
     Call call(*process_, invocation.symbol(), mode_);
-    if (const std::optional<CUresult> refusal = Refusal()) {
-      // A program that releases its handles in static destructors has not leaked them.
-      if (HasShutDown() && !KindsReleasedBy(invocation.entry()).empty()) Complete(call, body);
-      return *refusal;
-    }
-    if (process_->InheritedByFork()) return Complete(call, body);
-    return Guarded([&] {
-      Instruments& instruments = process_->instruments;
-      call.SetOrigin(instruments.CountCall(invocation.entry()));
-      return instruments.are_on() ? RunWatched(call, invocation, body) : Complete(call, body);
-    });
+    Outcome failure;
+    Outcome outer = Attempt([&] { failure = Perform(call, invocation, body); });
+    return Conclude(call, invocation.entry(), outer ? outer : failure);
   }
 
-  CUresult RunWatched(Call& watched, const Invocation& invocation, BoundCall body) {
+  Outcome Perform(Call& call, const Invocation& invocation, BoundCall body) {
+    if (Outcome unusable = WhyUnusable()) {
+      // A program that releases its handles in static destructors has not leaked them.
+      if (HasShutDown() && !KindsReleasedBy(invocation.entry()).empty()) Complete(call, body);
+      return unusable;
+    }
+    if (process_->InheritedByFork()) return Complete(call, body);
+    Instruments& instruments = process_->instruments;
+    call.SetOrigin(instruments.CountCall(invocation.entry()));
+    return instruments.are_on() ? RunWatched(call, invocation, body) : Complete(call, body);
+  }
+
+  Outcome RunWatched(Call& watched, const Invocation& invocation, BoundCall body) {
     Instruments& instruments = process_->instruments;
     const auto start = Task::Clock::now();
     bool injected = false;
-    const CUresult result = Complete(watched, BoundCall([&](Call& call) {
-                                       instruments.Disturb(call, invocation, injected);
-                                       body(call);
-                                     }));
-    if (auto* trace = instruments.trace()) trace->OnThread(invocation, result, start, injected);
-    return result;
+    Outcome failure = Complete(watched, BoundCall([&](Call& call) {
+                                 instruments.Disturb(call, invocation, injected);
+                                 body(call);
+                               }));
+    if (auto* trace = instruments.trace()) {
+      trace->OnThread(invocation, failure ? failure->code : watched.answer(), start, injected,
+                      failure ? std::string_view(failure->reason) : "");
+    }
+    return failure;
   }
 
   std::shared_ptr<Process> process_;

@@ -36,6 +36,13 @@ class IAllRevisions : public IDriver {
   virtual CUresult Peek(std::optional<CUdevice> device, ContextStatus* status) = 0;
   virtual bool IsKernel(const void* handle) = 0;
 
+  // Why this thread's latest refused call, or Peek, was refused.
+  virtual std::string LastReason() const = 0;
+
+  // Tells why a call failed, if the run asked for explanations. `error` is the name of its result.
+  virtual void TellRefusal(const char* symbol, const std::string& error,
+                           const std::string& reason) = 0;
+
   // Takes one reference to a handle out of the ledger: it is not the program's to release.
   virtual void Disown(const void* handle) = 0;
 };

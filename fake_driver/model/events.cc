@@ -22,9 +22,10 @@ bool HasBeenReached(const Event& event) {
 // An event that was last recorded in a capture stands for a node, and has no status.
 void RequireUncaptured(const Event& event, bool invalidate) {
   if (event.capture == nullptr) return;
-  Require(!event.capture->ended());
-  if (invalidate) FailCapture(*event.capture, CUDA_ERROR_CAPTURED_EVENT);
-  Fail(CUDA_ERROR_CAPTURED_EVENT);
+  Require(!event.capture->ended(), kCaptureHasEnded);
+  static constexpr char kReason[] = "the event was last recorded in a capture, so it has no status";
+  if (invalidate) FailCapture(*event.capture, CUDA_ERROR_CAPTURED_EVENT, kReason);
+  Fail(CUDA_ERROR_CAPTURED_EVENT, kReason);
 }
 
 EventPtr FindEventToObserve(Call& call, CUevent handle) {
@@ -86,8 +87,9 @@ void MakeContextWait(Call& call, const ContextPtr& context, CUevent handle) {
   RequireUsable(*context);
   const EventPtr event = FindEvent(call, handle);
   if (event->capture != nullptr) {
-    Require(!event->capture->ended());
-    FailCapture(*event->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+    Require(!event->capture->ended(), kCaptureHasEnded);
+    FailCapture(*event->capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+                "a context cannot wait for a captured event");
   }
   ForbidWhileCapturing(process, *context);
   context->gate = process.scheduler.Add(std::vector{context->gate, TaskOf(process, *event)});
@@ -155,7 +157,9 @@ void StreamWaitEvent(Call& call, CUstream stream, CUevent event, unsigned flags)
     Submit(call, waiter, {.purpose = {.awaited_event = event}}, {TaskOf(call.process(), *found)});
   } else {
     RequireValidCapture(*waiter);
-    if (found->recorded) FailCapture(*waiter->capture, CUDA_ERROR_STREAM_CAPTURE_ISOLATION);
+    if (found->recorded)
+      FailCapture(*waiter->capture, CUDA_ERROR_STREAM_CAPTURE_ISOLATION,
+                  "the stream is capturing, and the event was recorded outside the capture");
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <new>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -21,6 +22,12 @@ struct Failure {
   throw Failure{code, std::move(reason)};
 }
 
+// Cold, so that the string is made here and not at each check.
+[[noreturn, gnu::cold]] inline void Fail(CUresult code, const char* reason) {
+  throw Failure{code, reason};
+}
+
+// The reason is a literal, so that a call which succeeds pays nothing. Give Fail one with figures.
 inline void Require(bool holds, CUresult otherwise, const char* reason) {
   if (!holds) Fail(otherwise, reason);
 }
@@ -33,20 +40,35 @@ inline void Require(bool holds, CUresult otherwise = CUDA_ERROR_INVALID_VALUE) {
   if (!holds) Fail(otherwise);
 }
 
+inline void RequireOutput(const void* output) {
+  Require(output != nullptr, "the pointer for a result is null");
+}
+
+inline void RequireNoFlags(unsigned long long flags) { Require(flags == 0, "the flags must be 0"); }
+
+// What `body` throws, if anything.
+template <class Body>
+std::optional<Failure> Attempt(Body body) {
+  try {
+    body();
+    return std::nullopt;
+  } catch (Failure& failure) {
+    return std::move(failure);
+  } catch (const std::bad_alloc&) {
+    return Failure{CUDA_ERROR_OUT_OF_MEMORY, "no host memory"};  // Too short to need any.
+  } catch (const std::system_error& error) {
+    return Failure{CUDA_ERROR_OPERATING_SYSTEM, error.what()};
+  } catch (const std::exception& error) {
+    return Failure{CUDA_ERROR_UNKNOWN, error.what()};
+  }
+}
+
 // The result of `body`, or of what it throws.
 template <class Body>
 CUresult Guarded(Body body) {
-  try {
-    return body();
-  } catch (const Failure& failure) {
-    return failure.code;
-  } catch (const std::bad_alloc&) {
-    return CUDA_ERROR_OUT_OF_MEMORY;
-  } catch (const std::system_error&) {
-    return CUDA_ERROR_OPERATING_SYSTEM;
-  } catch (const std::exception&) {
-    return CUDA_ERROR_UNKNOWN;
-  }
+  CUresult result = CUDA_SUCCESS;
+  const std::optional<Failure> failure = Attempt([&] { result = body(); });
+  return failure ? failure->code : result;
 }
 
 // For outputs that a caller may leave null.

@@ -79,10 +79,17 @@ struct Capture {
   std::shared_ptr<Graph> graph;
   std::vector<StreamPtr> streams;   // The one that began it is first. Empty once it has ended.
   std::vector<GraphNode*> dropped;  // From a frontier, by the program. They need not be joined.
-  bool invalidated = false;
+  const char* invalidated_by = nullptr;  // The first reason.
 
   bool ended() const { return streams.empty(); }
+  bool invalidated() const { return invalidated_by != nullptr; }
+  void Invalidate(const char* reason) {
+    if (!invalidated()) invalidated_by = reason;
+  }
 };
+
+inline constexpr char kCaptureHasEnded[] =
+    "the event was last recorded in a capture that has ended";
 
 std::shared_ptr<Graph> FindGraph(Call& call, CUgraph handle);
 std::shared_ptr<GraphNode> FindNode(Call& call, CUgraphNode handle);
@@ -123,7 +130,7 @@ void EndCapture(Process& process, Capture& capture);
 void AbandonCapture(Process& process, const std::shared_ptr<Capture>& capture);
 
 // Each of these fails the call if it conflicts with a capture, and then invalidates that capture.
-[[noreturn]] void FailCapture(Capture& capture, CUresult code);
+[[noreturn]] void FailCapture(Capture& capture, CUresult code, const char* reason);
 void ForbidWhileCapturing(const Stream& stream);
 void ForbidWhileCapturing(Process& process, Context& context);
 void ForbidLegacyStreamWhileCapturing(Process& process, const Stream& stream);

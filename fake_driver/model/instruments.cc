@@ -90,7 +90,7 @@ void Instruments::CountTowardsLoss(Call& call) {
         ledger_.CountCallOnGpu(lost.gpu) < lost.call)
       continue;
     for (const auto& [handle, context] : call.ProcessFromAnyThread().contexts.all()) {
-      if (context->device == device) context->sticky_error = kGpuIsLost;
+      if (context->device == device) context->Fault(kGpuIsLost, "a fault rule lost its GPU");
     }
   }
 }

@@ -18,9 +18,11 @@ void Notices::NotModelled(const std::string& subject) {
 }
 
 void Notices::Refused(const char* symbol, const Failure& failure) {
-  if (!explains_) return;
-  Tell(EventKind::kRefused, symbol + (" gave " + ResultName(failure.code)) + ": " + failure.reason,
-       "");
+  Refused(symbol, ResultName(failure.code), failure.reason);
+}
+
+void Notices::Refused(const char* symbol, const std::string& error, const std::string& reason) {
+  if (explains_) Tell(EventKind::kRefused, symbol + (" gave " + error) + ": " + reason, "");
 }
 
 }  // namespace cuseam::model

@@ -26,6 +26,8 @@ class Notices {
 
   // Tells why a call failed, if the run asked for explanations.
   void Refused(const char* symbol, const Failure& failure);
+  // The same for the runtime and NVML, whose errors have names of their own.
+  void Refused(const char* symbol, const std::string& error, const std::string& reason);
 
  private:
   const Journal journal_;

@@ -73,7 +73,7 @@ class RunningLaunch : public CuseamLaunch {
     for (const std::span<std::byte> range : stitched_) munmap(range.data(), range.size());
   }
 
-  CUresult error() const { return error_; }
+  const std::optional<Failure>& failure() const { return failure_; }
 
  private:
   static RunningLaunch& Of(const CuseamLaunch* launch) {
@@ -85,11 +85,11 @@ class RunningLaunch : public CuseamLaunch {
     RunningLaunch& self = Of(launch);
     const Lock lock(self.process_.mutex);
     try {
-      if (self.error_ == CUDA_SUCCESS) return (self.*kMethod)(given...);
+      if (!self.failure_) return (self.*kMethod)(given...);
     } catch (const Failure& failure) {
-      self.error_ = failure.code;
-    } catch (const std::exception&) {
-      self.error_ = CUDA_ERROR_UNKNOWN;
+      self.failure_ = failure;
+    } catch (const std::exception& error) {
+      self.failure_ = {CUDA_ERROR_UNKNOWN, error.what()};
     }
     return Return();
   }
@@ -106,10 +106,9 @@ class RunningLaunch : public CuseamLaunch {
   }
 
   void Fault(int code, const char* reason) {
-    process_.notices.Tell(EventKind::kMisuse,
-                          std::string("kernel ") + kernel + " faulted: " + reason,
-                          "(this faults the context)");
-    Fail(code != 0 ? static_cast<CUresult>(code) : CUDA_ERROR_LAUNCH_FAILED);
+    const std::string what = std::string("kernel ") + kernel + " faulted: " + reason;
+    process_.notices.Tell(EventKind::kMisuse, what, "(this faults the context)");
+    Fail(code != 0 ? static_cast<CUresult>(code) : CUDA_ERROR_LAUNCH_FAILED, what);
   }
 
   void FaultAt(CUdeviceptr address, std::size_t size, const char* what) {
@@ -193,7 +192,7 @@ class RunningLaunch : public CuseamLaunch {
   std::vector<unsigned> sm_ids_;
   std::set<std::shared_ptr<const Storage>> in_use_;
   std::vector<std::span<std::byte>> stitched_;
-  CUresult error_ = CUDA_SUCCESS;
+  std::optional<Failure> failure_;
 };
 
 }  // namespace
@@ -209,8 +208,10 @@ void LoadPlugIns(Process& process) {
     void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
     void* entry = library != nullptr ? dlsym(library, "CuseamRegisterStandIns") : nullptr;
     if (entry == nullptr) {
-      std::fprintf(stderr, "cuseam: cannot load stand-ins: %s\n", dlerror());
-      Fail(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED);
+      const char* error = dlerror();
+      const std::string reason = "cannot load stand-ins: " + (error != nullptr ? error : path);
+      std::fprintf(stderr, "cuseam: %s\n", reason.c_str());
+      Fail(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, reason);
     }
     reinterpret_cast<decltype(&CuseamRegisterStandIns)>(entry)(&registry);
   }
@@ -222,7 +223,8 @@ void RunStandIn(const StandIn& stand_in, const Launch& launch, Execution& execut
     const Unlocked unlocked(execution.lock);
     stand_in(running);
   }
-  Require(running.error() == CUDA_SUCCESS, running.error());
+  if (const std::optional<Failure>& failure = running.failure())
+    Fail(failure->code, failure->reason);
 }
 
 }  // namespace cuseam::model

@@ -45,21 +45,20 @@ Lane* LaneFor(Process& process, Context& context, Work::Runs runs) {
 }
 
 bool Execute(const Work& work, Execution execution) {
-  CUresult& sticky_error = execution.context.owner().sticky_error;
-  if (sticky_error != CUDA_SUCCESS && !work.runs_after_fault) return true;
+  Context& owner = execution.context.owner();
+  if (owner.sticky_error != CUDA_SUCCESS && !work.runs_after_fault) return true;
   try {
     return work.run(execution);
   } catch (const Failure& failure) {
-    if (sticky_error == CUDA_SUCCESS) sticky_error = failure.code;
+    std::string reason = failure.reason;
     if (work.type != CU_GRAPH_NODE_TYPE_KERNEL && failure.code == CUDA_ERROR_ILLEGAL_ADDRESS) {
-      execution.process.notices.Tell(
-          EventKind::kEarlyRelease,
-          execution.activity.purpose.name +
-              std::string(" ran on memory that had been freed or unmapped"),
-          "(this faults the context)");
+      reason = execution.activity.purpose.name +
+               std::string(" ran on memory that had been freed or unmapped");
+      execution.process.notices.Tell(EventKind::kEarlyRelease, reason, "(this faults the context)");
     }
-  } catch (const std::exception&) {
-    sticky_error = CUDA_ERROR_UNKNOWN;
+    if (owner.sticky_error == CUDA_SUCCESS) owner.Fault(failure.code, std::move(reason));
+  } catch (const std::exception& error) {
+    owner.Fault(CUDA_ERROR_UNKNOWN, error.what());
   }
   return true;
 }
@@ -144,7 +143,7 @@ std::vector<TaskPtr> OutstandingWork(Context& context) {
 void WaitFor(Call& call, const ContextPtr& context, const TaskPtr& task) {
   const ContextPtr owner = OwnerOf(context);
   Await(call, task);
-  Require(owner->sticky_error == CUDA_SUCCESS, owner->sticky_error);
+  RequireNoFault(*owner);
 }
 
 }  // namespace cuseam::model

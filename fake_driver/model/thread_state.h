@@ -3,8 +3,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
+#include "cuseam/driver/entry_point.h"
+#include "cuseam/fake_driver/model/failure.h"
 #include "cuseam/fake_driver/model/stream.h"
 
 namespace cuseam::model {
@@ -16,6 +19,10 @@ struct ThreadState {
   std::map<unsigned long long, StreamPtr> default_streams;  // By context id.
   CUstreamCaptureMode capture_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
   bool in_host_function = false;
+
+  // The latest refusal, until a call of the same entry point is not refused.
+  std::optional<Failure> refusal;
+  std::optional<EntryPoint> refused_entry;
 };
 
 ThreadState& ThisThread(Process& process);

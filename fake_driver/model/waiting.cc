@@ -48,14 +48,15 @@ std::string Describe(const Task& task) {
   for (const TaskPtr& task : stuck) {
     if (std::string reason = Describe(*task); !reason.empty()) reasons.push_back(std::move(reason));
     if (const ContextPtr& context = task->activity().context) {
-      context->owner().sticky_error = CUDA_ERROR_LAUNCH_TIMEOUT;
+      context->owner().Fault(CUDA_ERROR_LAUNCH_TIMEOUT, "its work hung");
     }
   }
   // The last are the causes.
   reasons.erase(reasons.begin(), reasons.end() - std::min(reasons.size(), kMostReasons));
-  ReportHang(call, internal::Join(reasons, "; "));
+  const std::string causes = internal::Join(reasons, "; ");
+  ReportHang(call, causes);
   for (const TaskPtr& task : stuck) call.process().scheduler.Abandon(task);
-  Fail(CUDA_ERROR_LAUNCH_TIMEOUT);
+  Fail(CUDA_ERROR_LAUNCH_TIMEOUT, "the work that it waits for hangs: " + causes);
 }
 
 }  // namespace
