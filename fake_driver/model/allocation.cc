@@ -33,7 +33,8 @@ CUdeviceptr MapBlock(Process& process, const Context& context, Kind kind, std::s
 
 CUdeviceptr Place(Process& process, Context& context, Kind kind, std::size_t size,
                   unsigned host_flags) {
-  Require(size < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY);
+  Require(size < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY,
+          "the size is more than any machine has");
   if (size > kLargestShared) {
     return MapBlock(process, context, kind, RoundUp(size, kDevicePage), host_flags,
                     Contents::kZeros);
@@ -60,7 +61,8 @@ CUmemAccess_flags Access::Of(CUdevice device) const {
 
 void RequireValidAccess(CUmemAccess_flags flags) {
   Require(flags == CU_MEM_ACCESS_FLAGS_PROT_NONE || flags == CU_MEM_ACCESS_FLAGS_PROT_READ ||
-          flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+              flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE,
+          "the access flags are not none, read or read-write");
 }
 
 Poison::Poison(Process& process) {
@@ -161,15 +163,24 @@ void SynchronizeAndFree(Call& call, CUdeviceptr base) {
 const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_t size,
                                bool write) {
   const Allocation* const first = process.allocations.Find(address);
-  Require(first != nullptr);
+  Require(first != nullptr,
+          "the address is not in any allocation: it may be freed, unmapped or the host's");
   if (first->kind != Kind::kVirtual) {
-    Require(Fits(address - first->base, size, first->size) && !(write && first->read_only));
+    if (!Fits(address - first->base, size, first->size)) {
+      Fail(CUDA_ERROR_INVALID_VALUE,
+           std::to_string(size) + " bytes at offset " + std::to_string(address - first->base) +
+               " go past the end of an allocation of " + std::to_string(first->size));
+    }
+    Require(!(write && first->read_only), "the memory was registered as read-only");
     return *first;
   }
   for (const Allocation* part = first;; part = process.allocations.Find(part->base + part->size)) {
-    Require(part != nullptr && part->kind == Kind::kVirtual);
-    Require((write ? part->access.write : part->access.read).any() ||
-            Allows(part->host_access, write));
+    Require(part != nullptr && part->kind == Kind::kVirtual,
+            "the range goes past the end of what is mapped");
+    Require(
+        (write ? part->access.write : part->access.read).any() || Allows(part->host_access, write),
+        write ? "cuMemSetAccess has not granted write access to the mapping"
+              : "cuMemSetAccess has not granted access to the mapping");
     if (size <= part->base + part->size - address) return *first;
   }
 }

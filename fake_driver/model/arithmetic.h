@@ -35,8 +35,9 @@ constexpr bool Fits(std::size_t offset, std::size_t size, std::size_t limit) {
 // count * unit + extra. An overflow is an invalid value.
 inline std::size_t CheckedSize(std::size_t count, std::size_t unit, std::size_t extra = 0) {
   std::size_t size = 0;
-  Require(!__builtin_mul_overflow(count, unit, &size) &&
-          !__builtin_add_overflow(size, extra, &size));
+  Require(
+      !__builtin_mul_overflow(count, unit, &size) && !__builtin_add_overflow(size, extra, &size),
+      "a size is too large for 64 bits");
   return size;
 }
 

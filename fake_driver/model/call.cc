@@ -3,19 +3,22 @@
 namespace cuseam::model {
 
 Process& Call::process() {
-  Require(!thread().in_host_function, CUDA_ERROR_NOT_PERMITTED);
+  Require(!thread().in_host_function, CUDA_ERROR_NOT_PERMITTED,
+          "a host function or callback may not call the driver");
   return ProcessFromAnyThread();
 }
 
 Process& Call::ProcessFromAnyThread() {
-  Require(process_.initialized_in != 0, CUDA_ERROR_NOT_INITIALIZED);
+  Require(process_.initialized_in != 0, CUDA_ERROR_NOT_INITIALIZED,
+          "the process has not initialised the driver");
   return UninitializedProcess();
 }
 
 Process& Call::UninitializedProcess() {
   if (!lock_) {
     // First: in a forked child, a thread that no longer exists may hold the lock.
-    Require(!process_.InheritedByFork(), CUDA_ERROR_NOT_INITIALIZED);
+    Require(!process_.InheritedByFork(), CUDA_ERROR_NOT_INITIALIZED,
+            "the driver was initialised before this process was forked");
     lock_.lock();
   }
   return process_;
@@ -32,7 +35,7 @@ void Call::Finish(const std::optional<Failure>& failure) {
 void Call::Misuse(CUresult code, const std::string& what) {
   process_.notices.Tell(EventKind::kMisuse, name_ + (" " + what),
                         "(a real driver may crash or corrupt memory here)");
-  Fail(code);
+  Fail(code, "it " + what);
 }
 
 void Call::ReleasesEarly(const std::string& what) {
@@ -42,7 +45,8 @@ void Call::ReleasesEarly(const std::string& what) {
 
 void Call::NotModelled(const std::string& feature) {
   process_.notices.NotModelled(feature.empty() ? name_ : name_ + (" with " + feature));
-  Fail(CUDA_ERROR_NOT_SUPPORTED);
+  Fail(CUDA_ERROR_NOT_SUPPORTED,
+       "the fake does not model it" + (feature.empty() ? "" : " with " + feature));
 }
 
 }  // namespace cuseam::model

@@ -68,7 +68,7 @@ class Call {
   // A null handle is an ordinary failure, and any other unknown one is misuse.
   template <class Handle, class T>
   std::shared_ptr<T> Find(const HandleTable<Handle, T>& table, Handle handle, CUresult otherwise) {
-    Require(handle != Handle{}, otherwise);
+    if (handle == Handle{}) Fail(otherwise, std::string("the ") + table.noun() + " is null");
     std::shared_ptr<T> object = table.Find(handle);
     if (object == nullptr) Misuse(otherwise, "was given a handle that is stale or is not its kind");
     return object;

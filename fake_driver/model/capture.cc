@@ -67,7 +67,8 @@ std::optional<Failure> WhyItHasNoGraph(const Capture& capture, std::uint64_t thr
 }
 
 void RequireValidMode(CUstreamCaptureMode mode) {
-  Require(static_cast<unsigned>(mode) <= CU_STREAM_CAPTURE_MODE_RELAXED);
+  Require(static_cast<unsigned>(mode) <= CU_STREAM_CAPTURE_MODE_RELAXED,
+          "the capture mode is unknown");
 }
 
 }  // namespace
@@ -166,8 +167,9 @@ void StreamBeginCapture(Call& call, CUstream stream, CUstreamCaptureMode mode) {
   Process& process = call.process();
   const StreamPtr found = FindStream(call, stream);
   RequireValidMode(mode);
-  Require(!found->is_legacy(), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
-  Require(found->capture == nullptr, CUDA_ERROR_ILLEGAL_STATE);
+  Require(!found->is_legacy(), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+          "the legacy stream cannot be captured");
+  Require(found->capture == nullptr, CUDA_ERROR_ILLEGAL_STATE, "the stream is already capturing");
   found->capture = std::make_shared<Capture>(
       Capture{.id = ++process.ids_given,
               .mode = mode,
@@ -187,7 +189,7 @@ void StreamEndCapture(Call& call, CUstream stream, CUgraph* graph) {
   const StreamPtr found = FindStream(call, stream);
   const std::shared_ptr<Capture> capture = found->capture;
   SetIfWanted(graph, nullptr);
-  Require(capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
+  Require(capture != nullptr, CUDA_ERROR_ILLEGAL_STATE, "the stream is not capturing");
   if (capture->streams.front() != found)
     FailCapture(*capture, CUDA_ERROR_STREAM_CAPTURE_UNMATCHED,
                 "only the stream that began a capture can end it");
@@ -220,7 +222,9 @@ void StreamGetCaptureInfoV3(Call& call, CUstream stream, CUstreamCaptureStatus* 
                             cuuint64_t* id, CUgraph* graph, const CUgraphNode** dependencies,
                             const CUgraphEdgeData** edges, size_t* count) {
   const StreamPtr found = FindStream(call, stream);
-  Require(status != nullptr && (edges == nullptr || dependencies != nullptr));
+  RequireOutput(status);
+  Require(edges == nullptr || dependencies != nullptr,
+          "the edge data cannot be had without the dependencies");
   for (const std::shared_ptr<Capture>& capture : call.process().captures) {
     Require(!BlocksLegacyStream(*capture, *found), CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
             kLegacyWouldJoin);
@@ -245,13 +249,15 @@ void StreamGetCaptureInfoV3(Call& call, CUstream stream, CUstreamCaptureStatus* 
 void StreamUpdateCaptureDependencies(Call& call, CUstream stream, CUgraphNode* dependencies,
                                      size_t count, unsigned flags) {
   const StreamPtr found = FindStream(call, stream);
-  Require(flags <= CU_STREAM_SET_CAPTURE_DEPENDENCIES && (count == 0 || dependencies != nullptr));
-  Require(found->capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
+  Require(flags <= CU_STREAM_SET_CAPTURE_DEPENDENCIES, "the flags are unknown");
+  Require(count == 0 || dependencies != nullptr, "the array of dependencies is null");
+  Require(found->capture != nullptr, CUDA_ERROR_ILLEGAL_STATE, "the stream is not capturing");
   RequireValidCapture(*found);
   std::vector<GraphNode*> nodes;
   for (CUgraphNode handle : std::span(dependencies, count)) {
     nodes.push_back(call.Find(call.process().graph_nodes, handle, CUDA_ERROR_INVALID_VALUE).get());
-    Require(nodes.back()->graph == found->capture->graph.get());
+    Require(nodes.back()->graph == found->capture->graph.get(),
+            "a dependency is not a node of the graph being captured");
   }
   if (flags == CU_STREAM_SET_CAPTURE_DEPENDENCIES) {
     std::ranges::copy(std::exchange(found->capture_frontier, {}),
@@ -270,7 +276,7 @@ void StreamUpdateCaptureDependenciesV2(Call& call, CUstream stream, CUgraphNode*
 
 void ThreadExchangeStreamCaptureMode(Call& call, CUstreamCaptureMode* mode) {
   call.ProcessFromAnyThread();
-  Require(mode != nullptr);
+  Require(mode != nullptr, "the pointer to the mode is null");
   RequireValidMode(*mode);
   std::swap(*mode, call.thread().capture_mode);
 }

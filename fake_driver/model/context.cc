@@ -30,11 +30,12 @@ ContextPtr FindContext(Call& call, CUcontext handle) {
   Process& process = call.process();
   if (handle == nullptr) {
     const std::vector<ContextPtr>& stack = call.thread().context_stack;
-    Require(!stack.empty(), CUDA_ERROR_INVALID_CONTEXT);
+    Require(!stack.empty(), CUDA_ERROR_INVALID_CONTEXT, "no context is current on this thread");
     return stack.back();
   }
   ContextPtr context = call.Find(process.contexts, handle, CUDA_ERROR_INVALID_CONTEXT);
-  Require(!context->is_green() || context->converted, CUDA_ERROR_INVALID_CONTEXT);
+  Require(!context->is_green() || context->converted, CUDA_ERROR_INVALID_CONTEXT,
+          "the handle is of a green context that cuCtxFromGreenCtx has not converted");
   return context;
 }
 
@@ -44,7 +45,8 @@ void RequireNoFault(const Context& owner) {
 }
 
 void RequireUsable(Context& context) {
-  Require(context.alive, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  Require(context.alive, CUDA_ERROR_CONTEXT_IS_DESTROYED,
+          "the context has been destroyed or reset");
   RequireNoFault(context.owner());
 }
 
@@ -56,18 +58,21 @@ ContextPtr CurrentContext(Call& call) {
 
 ContextPtr CurrentWideContext(Call& call) {
   ContextPtr context = CurrentContext(call);
-  Require(context->api_version == Context::kCurrentApi, CUDA_ERROR_INVALID_CONTEXT);
+  Require(context->api_version == Context::kCurrentApi, CUDA_ERROR_INVALID_CONTEXT,
+          "the context is from the first revision of cuCtxCreate, and has 32-bit addresses");
   return context;
 }
 
 void RequireValidContextFlags(const Call& call, unsigned flags) {
   const unsigned known = call.version() >= 12010 ? 0xff : 0x1f;
-  Require((flags & ~known) == 0 && std::popcount(flags & CU_CTX_SCHED_MASK) <= 1);
+  Require((flags & ~known) == 0, "a context flag is unknown to this driver");
+  Require(std::popcount(flags & CU_CTX_SCHED_MASK) <= 1,
+          "the flags ask for more than one way of scheduling");
 }
 
 void ActivateContext(Process& process, const ContextPtr& context) {
   const Device& device = *context->device;
-  Require(!process.node->HasLost(device.gpu), kGpuIsLost);
+  Require(!process.node->HasLost(device.gpu), kGpuIsLost, "a fault rule lost the GPU");
   if (!context->is_green()) {
     process.arena->accounts().Charge(device.gpu, FootprintOf(device), device.model->memory);
     context->resources = WholeDevice(device.ordinal, *device.model);

@@ -17,7 +17,8 @@ std::size_t MostPersistingL2(const Context& context) {
 // Fails for a limit that this device or release does not have.
 std::size_t DefaultLimit(const Call& call, const Context& context, int limit) {
   const GpuModel& model = *context.device->model;
-  Require(limit < kLimitSharedMemorySize || call.version() >= 12050);
+  Require(limit < kLimitSharedMemorySize || call.version() >= 12050,
+          "this driver does not know the limit");
   switch (limit) {
     case CU_LIMIT_STACK_SIZE:
       return 1024;
@@ -26,7 +27,8 @@ std::size_t DefaultLimit(const Call& call, const Context& context, int limit) {
     case CU_LIMIT_MALLOC_HEAP_SIZE:
       return 8 * kMiB;
     case CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH:
-      Require(model.compute_capability() < 90, CUDA_ERROR_UNSUPPORTED_LIMIT);
+      Require(model.compute_capability() < 90, CUDA_ERROR_UNSUPPORTED_LIMIT,
+              "GPUs of compute capability 9.0 and above do not have the limit");
       return 2;
     case CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT:
       return 2048;
@@ -39,27 +41,29 @@ std::size_t DefaultLimit(const Call& call, const Context& context, int limit) {
     case kLimitCigEnabled:
       return 0;
     default:
-      Fail(limit == kLimitCigFallback ? CUDA_ERROR_UNSUPPORTED_LIMIT : CUDA_ERROR_INVALID_VALUE);
+      Require(limit != kLimitCigFallback, CUDA_ERROR_UNSUPPORTED_LIMIT,
+              "the limit is only for CUDA in Graphics");
+      Fail(CUDA_ERROR_INVALID_VALUE, "this driver does not know the limit");
   }
 }
 
 std::size_t GrantedLimit(const Context& context, int limit, std::size_t wanted) {
   switch (limit) {
     case CU_LIMIT_STACK_SIZE:
-      Require(wanted < 512 * kKiB);
+      Require(wanted < 512 * kKiB, "a thread's stack must be smaller than 512 KiB");
       return RoundUp(wanted, 16);
     case CU_LIMIT_PRINTF_FIFO_SIZE:
       return std::max(wanted, 512 * kKiB);
     case CU_LIMIT_MALLOC_HEAP_SIZE:
       return std::max(wanted, 4 * kMiB);
     case CU_LIMIT_MAX_L2_FETCH_GRANULARITY:
-      Require(wanted <= 128);
+      Require(wanted <= 128, "the L2 fetch granularity is at most 128 bytes");
       return wanted;
     case CU_LIMIT_PERSISTING_L2_CACHE_SIZE:
-      Require(wanted <= MostPersistingL2(context));
+      Require(wanted <= MostPersistingL2(context), "the GPU cannot set that much L2 cache aside");
       return RoundUp(wanted, std::max<std::size_t>(MostPersistingL2(context) / 10, 1));
     default:
-      Require(limit < kLimitSharedMemorySize, CUDA_ERROR_NOT_PERMITTED);
+      Require(limit < kLimitSharedMemorySize, CUDA_ERROR_NOT_PERMITTED, "the limit is read-only");
       return wanted;
   }
 }
@@ -70,27 +74,27 @@ void CtxGetDevice(Call& call, CUdevice* device) { CtxGetDeviceV2(call, device, n
 
 void CtxGetDeviceV2(Call& call, CUdevice* device, CUcontext context) {
   call.process();
-  Require(device != nullptr);
+  RequireOutput(device);
   *device = FindContext(call, context)->device->ordinal;
 }
 
 void CtxGetId(Call& call, CUcontext context, unsigned long long* id) {
   const ContextPtr found = FindContext(call, context);
-  Require(id != nullptr);
-  Require(found->alive, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  RequireOutput(id);
+  Require(found->alive, CUDA_ERROR_CONTEXT_IS_DESTROYED, "the context has been destroyed or reset");
   *id = found->id;
 }
 
 void CtxGetApiVersion(Call& call, CUcontext context, unsigned* version) {
   const ContextPtr found = FindContext(call, context);
-  Require(version != nullptr);
-  Require(found->alive, CUDA_ERROR_INVALID_CONTEXT);
+  RequireOutput(version);
+  Require(found->alive, CUDA_ERROR_INVALID_CONTEXT, "the context has been destroyed or reset");
   *version = found->api_version;
 }
 
 void CtxGetFlags(Call& call, unsigned* flags) {
   call.process();
-  Require(flags != nullptr);
+  RequireOutput(flags);
   const Context& context = FindContext(call, nullptr)->owner();
   *flags = context.flags | (context.is_primary() ? unsigned{CU_CTX_MAP_HOST} : 0);
 }
@@ -103,7 +107,7 @@ void CtxSetFlags(Call& call, unsigned flags) {
 
 void CtxGetLimit(Call& call, size_t* value, CUlimit limit) {
   const Context& context = CurrentContext(call)->owner();
-  Require(value != nullptr);
+  RequireOutput(value);
   const auto changed = context.changed_limits.find(limit);
   *value = changed != context.changed_limits.end() ? changed->second
                                                    : DefaultLimit(call, context, limit);
@@ -117,13 +121,14 @@ void CtxSetLimit(Call& call, CUlimit limit, size_t value) {
 
 void CtxGetCacheConfig(Call& call, CUfunc_cache* config) {
   const Context& context = CurrentContext(call)->owner();
-  Require(config != nullptr);
+  RequireOutput(config);
   *config = context.cache_config;
 }
 
 void CtxSetCacheConfig(Call& call, CUfunc_cache config) {
   Context& context = CurrentContext(call)->owner();
-  Require(static_cast<unsigned>(config) <= CU_FUNC_CACHE_PREFER_EQUAL);
+  Require(static_cast<unsigned>(config) <= CU_FUNC_CACHE_PREFER_EQUAL,
+          "the cache configuration is unknown");
   context.cache_config = config;
 }
 

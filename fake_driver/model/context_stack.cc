@@ -6,7 +6,7 @@ namespace cuseam::model {
 
 void CtxCreate(Call& call, CUcontext* context, unsigned flags, CUdevice device) {
   Process& process = call.process();
-  Require(context != nullptr);
+  RequireOutput(context);
   const auto created = std::make_shared<Context>();
   created->device = &FindDevice(call, device);
   RequireValidContextFlags(call, flags);
@@ -25,8 +25,10 @@ void CtxCreateV1(Call& call, CUcontext* context, unsigned flags, CUdevice device
 void CtxCreateV3(Call& call, CUcontext* context, CUexecAffinityParam* affinities, int count,
                  unsigned flags, CUdevice device) {
   call.process();
-  Require(count >= 0 && (count == 0 || affinities != nullptr));
-  Require(count == 0, CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY);
+  Require(count >= 0, "the count of affinities is negative");
+  Require(count == 0 || affinities != nullptr, "the array of affinities is null");
+  Require(count == 0, CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY,
+          "execution affinity needs MPS, which the machine does not run");
   CtxCreate(call, context, flags, device);
 }
 
@@ -40,11 +42,14 @@ void CtxCreateV4(Call& call, CUcontext* context, CUctxCreateParams* parameters, 
 // Wherever else it is on a stack, it stays, and gives CUDA_ERROR_CONTEXT_IS_DESTROYED.
 void CtxDestroy(Call& call, CUcontext context) {
   Process& process = call.process();
-  Require(context != nullptr);
+  Require(context != nullptr, "the context is null");
   const ContextPtr found = FindContext(call, context);
-  Require(!found->is_primary() && !found->is_green(), CUDA_ERROR_INVALID_CONTEXT);
+  Require(!found->is_primary(), CUDA_ERROR_INVALID_CONTEXT,
+          "a primary context is released, not destroyed");
+  Require(!found->is_green(), CUDA_ERROR_INVALID_CONTEXT,
+          "a green context is destroyed by cuGreenCtxDestroy");
   WaitUntilIdle(call, found);
-  Require(found->alive, CUDA_ERROR_INVALID_CONTEXT);
+  Require(found->alive, CUDA_ERROR_INVALID_CONTEXT, "the context has already been destroyed");
   DeactivateContext(process, *found);
   std::vector<ContextPtr>& stack = call.thread().context_stack;
   if (!stack.empty() && stack.back() == found) stack.pop_back();
@@ -54,15 +59,16 @@ void CtxDestroyV1(Call& call, CUcontext context) { CtxDestroy(call, context); }
 
 void CtxPushCurrent(Call& call, CUcontext context) {
   call.process();
-  Require(context != nullptr);
+  Require(context != nullptr, "the context is null");
   call.thread().context_stack.push_back(FindContext(call, context));
 }
 
 void CtxPushCurrentV1(Call& call, CUcontext context) {
   call.process();
-  Require(context != nullptr);
+  Require(context != nullptr, "the context is null");
   Require(FindContext(call, context)->api_version == Context::kNarrowApi,
-          CUDA_ERROR_INVALID_CONTEXT);
+          CUDA_ERROR_INVALID_CONTEXT,
+          "the first revision takes only a context from the first revision of cuCtxCreate");
   CtxPushCurrent(call, context);
 }
 
@@ -84,7 +90,7 @@ void CtxSetCurrent(Call& call, CUcontext context) {
 
 void CtxGetCurrent(Call& call, CUcontext* context) {
   call.process();
-  Require(context != nullptr);
+  RequireOutput(context);
   const std::vector<ContextPtr>& stack = call.thread().context_stack;
   *context = stack.empty() ? nullptr : stack.back()->handle;
 }

@@ -25,7 +25,8 @@ Memory Classify(Call& call, const Side& side, Shape shape, bool write) {
   Process& process = call.process();
   const std::size_t extent = shape.Extent(side.pitch);
   if (side.may_be_pageable && process.allocations.Find(side.address) == nullptr) {
-    Require(side.address != 0 && extent < kImpossibleSize);
+    Require(side.address != 0, "an address is null");
+    Require(extent < kImpossibleSize, "the size is more than any machine has");
     if (process.addresses.IsDeviceAddress(side.address)) {
       call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given a device address that is not allocated");
     }
@@ -82,20 +83,21 @@ void Copy(Call& call, MaybeStream on, Side to, Side from, Shape shape) {
 
 Side SideOf(Shape shape, CUmemorytype type, const void* host, CUdeviceptr device, std::size_t pitch,
             std::size_t x, std::size_t y) {
-  Require(type == CU_MEMORYTYPE_HOST || type == CU_MEMORYTYPE_DEVICE ||
-          type == CU_MEMORYTYPE_UNIFIED);
+  Require(
+      type == CU_MEMORYTYPE_HOST || type == CU_MEMORYTYPE_DEVICE || type == CU_MEMORYTYPE_UNIFIED,
+      "a memory type is not host, device or unified");
   const std::size_t row_end = CheckedSize(1, x, shape.width);
   if (pitch == 0) pitch = row_end;
-  Require(pitch >= row_end);
+  Require(pitch >= row_end, "a pitch is less than the row's offset and width");
   const CUdeviceptr start = type == CU_MEMORYTYPE_HOST ? AddressOf(host) : device;
-  Require(start != 0);
+  Require(start != 0, "an address is null");
   return {CheckedSize(y, pitch, start + x), type != CU_MEMORYTYPE_DEVICE, pitch};
 }
 
 // No array can exist, since none can be created.
 void Copy2D(Call& call, MaybeStream on, const CUDA_MEMCPY2D* copy) {
   FindTransferStream(call, on);
-  Require(copy != nullptr);
+  Require(copy != nullptr, "the description of the copy is null");
   const Shape shape{copy->WidthInBytes, copy->Height};
   if (shape.empty()) return;
   Copy(call, on,

@@ -15,9 +15,9 @@ void MemGetInfo(Call& call, size_t* free, size_t* total) {
 void MemAlloc(Call& call, CUdeviceptr* address, size_t size) {
   const ContextPtr context = CurrentWideContext(call);
   ForbidUnsafeCall(call);
-  Require(address != nullptr);
+  RequireOutput(address);
   *address = 0;
-  Require(size > 0);
+  Require(size > 0, "the size is 0");
   *address = Allocate(call.process(), context, Kind::kDevice, size).base;
   call.Hand(HandleKind::kDeviceMemory, *address, size);
 }
@@ -25,7 +25,9 @@ void MemAlloc(Call& call, CUdeviceptr* address, size_t size) {
 void MemAllocPitch(Call& call, CUdeviceptr* address, size_t* pitch, size_t width, size_t height,
                    unsigned element_size) {
   CurrentWideContext(call);
-  Require(pitch != nullptr && (element_size == 4 || element_size == 8 || element_size == 16));
+  RequireOutput(pitch);
+  Require(element_size == 4 || element_size == 8 || element_size == 16,
+          "the element size is not 4, 8 or 16");
   *pitch = RoundUp(width, kAllocationAlignment);  // An overflow gives 0, which is refused below.
   MemAlloc(call, address, CheckedSize(*pitch, height));
 }
@@ -34,8 +36,10 @@ void MemAllocPitch(Call& call, CUdeviceptr* address, size_t* pitch, size_t width
 void MemAllocManaged(Call& call, CUdeviceptr* address, size_t size, unsigned flags) {
   const ContextPtr context = CurrentWideContext(call);
   ForbidUnsafeCall(call);
-  Require(address != nullptr && size > 0 &&
-          (flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST));
+  RequireOutput(address);
+  Require(size > 0, "the size is 0");
+  Require(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST,
+          "the flags must be CU_MEM_ATTACH_GLOBAL or CU_MEM_ATTACH_HOST");
   *address = Allocate(call.process(), context, Kind::kManaged, size).base;
   call.Hand(HandleKind::kDeviceMemory, *address, size);
 }
@@ -46,10 +50,14 @@ void MemFree(Call& call, CUdeviceptr address) {
   ForbidUnsafeCall(call);
   if (address == 0) return;
   Allocation* allocation = process.allocations.FindBase(address);
-  Require(allocation != nullptr && !allocation->of_module);
+  Require(allocation != nullptr,
+          "no allocation starts at the address: it may have been freed already");
+  Require(!allocation->of_module, "the memory is a module's variable");
   if (allocation->graph != nullptr) return FreeOutsideGraph(process, *allocation, nullptr);
   if (allocation->kind == Kind::kPooled) return FreeToPool(process, address, 0, nullptr);
-  Require(allocation->kind == Kind::kDevice || allocation->kind == Kind::kManaged);
+  Require(
+      allocation->kind == Kind::kDevice || allocation->kind == Kind::kManaged,
+      "the memory is pinned, registered, mapped or imported, and has its own call to release it");
   SynchronizeAndFree(call, address);
 }
 

@@ -24,19 +24,19 @@ Device& FindDevice(Call& call, CUdevice ordinal, CUresult otherwise) {
 
 void DeviceGetCount(Call& call, int* count) {
   const Process& process = call.process();
-  Require(count != nullptr);
+  RequireOutput(count);
   *count = static_cast<int>(process.devices.size());
 }
 
 void DeviceGet(Call& call, CUdevice* device, int ordinal) {
   call.process();
-  Require(device != nullptr);
+  RequireOutput(device);
   *device = FindDevice(call, ordinal).ordinal;
 }
 
 void DeviceGetName(Call& call, char* name, int length, CUdevice device) {
   call.process();
-  Require(name != nullptr);
+  RequireOutput(name);
   const std::string& product = FindDevice(call, device).model->name;
   if (length <= 0) call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given no room for the name");
   std::fill_n(name, length, '\0');
@@ -45,7 +45,7 @@ void DeviceGetName(Call& call, char* name, int length, CUdevice device) {
 
 void DeviceGetUuid(Call& call, CUuuid* uuid, CUdevice device) {
   call.process();
-  Require(uuid != nullptr);
+  RequireOutput(uuid);
   *uuid = UuidOf(call.machine(), FindDevice(call, device).gpu);
 }
 
@@ -55,7 +55,7 @@ void DeviceGetUuidV1(Call& call, CUuuid* uuid, CUdevice device) {
 
 void DeviceTotalMem(Call& call, size_t* bytes, CUdevice device) {
   call.process();
-  Require(bytes != nullptr);
+  RequireOutput(bytes);
   *bytes = FindDevice(call, device).model->memory;
 }
 
@@ -67,16 +67,19 @@ void DeviceTotalMemV1(Call& call, unsigned* bytes, CUdevice device) {
 
 void DeviceGetAttribute(Call& call, int* value, CUdevice_attribute attribute, CUdevice device) {
   call.process();
-  Require(value != nullptr);
+  RequireOutput(value);
   const std::optional<int> known =
       AttributeOf(call.machine(), FindDevice(call, device).gpu, attribute);
-  Require(known.has_value());
+  if (!known)
+    Fail(CUDA_ERROR_INVALID_VALUE,
+         "this driver does not know attribute " + std::to_string(attribute));
   *value = *known;
 }
 
 void DeviceComputeCapability(Call& call, int* major, int* minor, CUdevice device) {
   call.process();
-  Require(major != nullptr && minor != nullptr);
+  RequireOutput(major);
+  RequireOutput(minor);
   DeviceGetAttribute(call, major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
   DeviceGetAttribute(call, minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
 }
@@ -84,20 +87,24 @@ void DeviceComputeCapability(Call& call, int* major, int* minor, CUdevice device
 // Into a short buffer it writes what fits, and fails.
 void DeviceGetPCIBusId(Call& call, char* bus_id, int length, CUdevice device) {
   call.process();
-  Require(bus_id != nullptr && length > 0);
+  RequireOutput(bus_id);
+  Require(length > 0, "the length of the buffer is not positive");
   const PciAddress pci = PciAddressOf(FindDevice(call, device).gpu);
   Require(std::snprintf(bus_id, length, "%04X:%02X:%02X.%X", pci.domain, pci.bus, pci.device,
-                        pci.function) < length);
+                        pci.function) < length,
+          "the buffer is too short for the bus id");
 }
 
 void DeviceGetByPCIBusId(Call& call, CUdevice* device, const char* bus_id) {
   const Process& process = call.process();
-  Require(device != nullptr && bus_id != nullptr);
+  RequireOutput(device);
+  Require(bus_id != nullptr, "the bus id is null");
   const std::optional<PciAddress> pci = ParsePciAddress(bus_id);
-  Require(pci.has_value());
+  Require(pci.has_value(), "the bus id is not of the form domain:bus:device.function");
   const auto found = std::ranges::find_if(
       process.devices, [&](const Device& visible) { return PciAddressOf(visible.gpu) == pci; });
-  Require(found != process.devices.end(), CUDA_ERROR_INVALID_DEVICE);
+  Require(found != process.devices.end(), CUDA_ERROR_INVALID_DEVICE,
+          "no visible device has that bus id");
   *device = found->ordinal;
 }
 

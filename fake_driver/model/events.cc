@@ -36,14 +36,15 @@ EventPtr FindEventToObserve(Call& call, CUevent handle) {
 }
 
 void CaptureEventNode(Call& call, Stream& stream, CUgraphNodeType type, const EventPtr& event) {
-  Require(stream.capture != nullptr, CUDA_ERROR_ILLEGAL_STATE);
+  Require(stream.capture != nullptr, CUDA_ERROR_ILLEGAL_STATE,
+          "the external flag is only for a stream that is capturing");
   CaptureNode(call.process(), stream, {.type = type, .purpose = {call.name()}}).event = event;
 }
 
 }  // namespace
 
 EventPtr FindEvent(Call& call, CUevent handle) {
-  Require(handle != nullptr, CUDA_ERROR_INVALID_HANDLE);
+  Require(handle != nullptr, CUDA_ERROR_INVALID_HANDLE, "the event is null");
   EventPtr event = call.Find(call.ProcessFromAnyThread().events, handle, CUDA_ERROR_INVALID_HANDLE);
   RequireUsable(*event->context);
   return event;
@@ -75,7 +76,8 @@ void RecordContext(Call& call, const ContextPtr& context, CUevent handle) {
   Process& process = call.process();
   RequireUsable(*context);
   const EventPtr event = FindEvent(call, handle);
-  Require(event->context == OwnerOf(context), CUDA_ERROR_INVALID_HANDLE);
+  Require(event->context == OwnerOf(context), CUDA_ERROR_INVALID_HANDLE,
+          "the event belongs to another context");
   ForbidWhileCapturing(process, *context);
   std::vector<TaskPtr> earlier = OutstandingWork(*context);
   earlier.push_back(context->gate);
@@ -96,12 +98,12 @@ void MakeContextWait(Call& call, const ContextPtr& context, CUevent handle) {
 }
 
 void CtxRecordEvent(Call& call, CUcontext context, CUevent event) {
-  Require(context != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+  Require(context != nullptr, CUDA_ERROR_INVALID_CONTEXT, "the context is null");
   RecordContext(call, FindContext(call, context), event);
 }
 
 void CtxWaitEvent(Call& call, CUcontext context, CUevent event) {
-  Require(context != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+  Require(context != nullptr, CUDA_ERROR_INVALID_CONTEXT, "the context is null");
   MakeContextWait(call, FindContext(call, context), event);
 }
 
@@ -109,9 +111,11 @@ void EventCreate(Call& call, CUevent* event, unsigned flags) {
   Process& process = call.process();
   const auto created =
       std::make_shared<Event>(Event{.context = OwnerOf(CurrentContext(call)), .flags = flags});
-  Require(event != nullptr && flags < 2 * CU_EVENT_INTERPROCESS);
+  RequireOutput(event);
+  Require(flags < 2 * CU_EVENT_INTERPROCESS, "an event flag is unknown");
   if ((flags & CU_EVENT_INTERPROCESS) != 0) {
-    Require((flags & CU_EVENT_DISABLE_TIMING) != 0);
+    Require((flags & CU_EVENT_DISABLE_TIMING) != 0,
+            "an interprocess event needs CU_EVENT_DISABLE_TIMING");
     created->shared = std::make_shared<NodeStorage>(process.arena, kRecordSize, kOnHost);
   }
   *event = call.Hand(HandleKind::kEvent, process.events.Add(created));
@@ -132,8 +136,9 @@ void EventRecord(Call& call, CUevent event, CUstream stream) {
 void EventRecordWithFlags(Call& call, CUevent event, CUstream stream, unsigned flags) {
   const StreamPtr on = FindStream(call, stream);
   const EventPtr found = FindEvent(call, event);
-  Require(flags <= CU_EVENT_RECORD_EXTERNAL);
-  Require(found->context == OwnerOf(on->context), CUDA_ERROR_INVALID_HANDLE);
+  Require(flags <= CU_EVENT_RECORD_EXTERNAL, "the flags are unknown");
+  Require(found->context == OwnerOf(on->context), CUDA_ERROR_INVALID_HANDLE,
+          "the event and the stream belong to different contexts");
   if (flags == CU_EVENT_RECORD_EXTERNAL) {
     CaptureEventNode(call, *on, CU_GRAPH_NODE_TYPE_EVENT_RECORD, found);
   } else if (on->capture != nullptr) {
@@ -147,7 +152,7 @@ void EventRecordWithFlags(Call& call, CUevent event, CUstream stream, unsigned f
 
 void StreamWaitEvent(Call& call, CUstream stream, CUevent event, unsigned flags) {
   const StreamPtr waiter = FindStream(call, stream);
-  Require(flags <= CU_EVENT_WAIT_EXTERNAL);
+  Require(flags <= CU_EVENT_WAIT_EXTERNAL, "the flags are unknown");
   const EventPtr found = FindEvent(call, event);
   if (flags == CU_EVENT_WAIT_EXTERNAL) {
     CaptureEventNode(call, *waiter, CU_GRAPH_NODE_TYPE_WAIT_EVENT, found);
@@ -178,13 +183,17 @@ void EventSynchronize(Call& call, CUevent event) {
 
 void EventElapsedTime(Call& call, float* milliseconds, CUevent start, CUevent end) {
   Require(milliseconds != nullptr,
-          call.version() >= 13010 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_HANDLE);
+          call.version() >= 13010 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_HANDLE,
+          "the pointer for a result is null");
   const EventPtr events[] = {FindEvent(call, start), FindEvent(call, end)};
   for (const EventPtr& event : events) RequireUncaptured(*event, false);
   for (const EventPtr& event : events) {
-    Require(event->recorded != nullptr && (event->flags & CU_EVENT_DISABLE_TIMING) == 0 &&
-                event->context == events[0]->context,
-            CUDA_ERROR_INVALID_HANDLE);
+    Require(event->recorded != nullptr, CUDA_ERROR_INVALID_HANDLE,
+            "an event has not been recorded");
+    Require((event->flags & CU_EVENT_DISABLE_TIMING) == 0, CUDA_ERROR_INVALID_HANDLE,
+            "an event was created with CU_EVENT_DISABLE_TIMING");
+    Require(event->context == events[0]->context, CUDA_ERROR_INVALID_HANDLE,
+            "the events belong to different contexts");
   }
   if (!HasBeenReached(*events[0]) || !HasBeenReached(*events[1])) {
     return call.Return(CUDA_ERROR_NOT_READY);

@@ -43,7 +43,7 @@ int ConstantBytes(const images::Image& image) {
 
 std::shared_ptr<Function> FindForOccupancy(Call& call, CUfunction handle, unsigned flags) {
   std::shared_ptr<Function> function = FindFunctionOrKernel(call, handle, CurrentContext(call));
-  Require(flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE);
+  Require(flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE, "the flags are unknown");
   return function;
 }
 
@@ -81,8 +81,8 @@ int FunctionTraits::Get(int attribute) const {
       return static_cast<int>(kernel.required_cluster.value_or(
           images::Extent{})[attribute - CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH]);
     default:
-      Require(attribute >= 0 &&
-              attribute <= CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE);
+      Require(attribute >= 0 && attribute <= CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+              "the attribute is unknown");
       return 0;
   }
 }
@@ -90,31 +90,36 @@ int FunctionTraits::Get(int attribute) const {
 void FunctionTraits::Set(int attribute, int value) const {
   switch (attribute) {
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
-      Require(value >= 0 &&
-              std::cmp_less_equal(
-                  value + kernel.shared_size,
-                  gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)));
+      Require(value >= 0, "the size is negative");
+      Require(
+          std::cmp_less_equal(value + kernel.shared_size,
+                              gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)),
+          "with the kernel's static shared memory, the size is more than a block can opt in to");
       break;
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
-      Require(value >= CU_SHAREDMEM_CARVEOUT_DEFAULT && value <= CU_SHAREDMEM_CARVEOUT_MAX_SHARED);
+      Require(value >= CU_SHAREDMEM_CARVEOUT_DEFAULT && value <= CU_SHAREDMEM_CARVEOUT_MAX_SHARED,
+              "the carve-out is not from -1 to 100");
       break;
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH:
-      Require(!kernel.required_cluster, CUDA_ERROR_NOT_PERMITTED);
-      Require(value >= 0);
+      Require(!kernel.required_cluster, CUDA_ERROR_NOT_PERMITTED,
+              "the kernel was compiled with a fixed cluster size");
+      Require(value >= 0, "a cluster dimension is negative");
       break;
     case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED:
       break;
     default:
-      Require(attribute == CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE && value >= 0 &&
-              value <= CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING);
+      Require(attribute == CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+              "the attribute is unknown or read-only");
+      Require(value >= 0 && value <= CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING,
+              "the scheduling policy is unknown");
   }
   settings[attribute] = value;
 }
 
 int FunctionTraits::BlocksPerSm(int block_size, std::size_t dynamic_shared) const {
-  Require(block_size > 0);
+  Require(block_size > 0, "the block size is not positive");
   if (block_size > gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK) ||
       std::cmp_greater(dynamic_shared, Get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES))) {
     return 0;
@@ -131,7 +136,8 @@ int FunctionTraits::BlocksPerSm(int block_size, std::size_t dynamic_shared) cons
 }
 
 void DescribeParameter(const images::Kernel& kernel, size_t index, size_t* offset, size_t* size) {
-  Require(offset != nullptr && index < kernel.parameters.size());
+  RequireOutput(offset);
+  Require(index < kernel.parameters.size(), "the kernel has no parameter of that index");
   *offset = kernel.parameters[index].offset;
   SetIfWanted(size, kernel.parameters[index].size);
 }
@@ -139,13 +145,13 @@ void DescribeParameter(const images::Kernel& kernel, size_t index, size_t* offse
 std::shared_ptr<Function> FindFunction(Call& call, CUfunction handle) {
   Process& process = call.process();
   Require(process.library_kernels.Find(reinterpret_cast<CUkernel>(handle)) == nullptr,
-          CUDA_ERROR_INVALID_HANDLE);
+          CUDA_ERROR_INVALID_HANDLE, "the handle is a CUkernel, and the call needs a CUfunction");
   return call.Find(process.functions, handle, CUDA_ERROR_INVALID_HANDLE);
 }
 
 void FuncGetAttribute(Call& call, int* value, CUfunction_attribute attribute, CUfunction function) {
   Function& found = *FindFunction(call, function);
-  Require(value != nullptr);
+  RequireOutput(value);
   *value = TraitsOf(found).Get(attribute);
 }
 
@@ -157,17 +163,19 @@ void FuncSetAttribute(Call& call, CUfunction function, CUfunction_attribute attr
 
 void FuncSetCacheConfig(Call& call, CUfunction function, CUfunc_cache config) {
   Function& found = *FindFunction(call, function);
-  Require(static_cast<unsigned>(config) <= CU_FUNC_CACHE_PREFER_EQUAL);
+  Require(static_cast<unsigned>(config) <= CU_FUNC_CACHE_PREFER_EQUAL,
+          "the cache configuration is unknown");
   found.cache_config = config;
 }
 
 void FuncGetModule(Call& call, CUmodule* module, CUfunction function) {
-  Require(module != nullptr);
+  RequireOutput(module);
   *module = FindFunction(call, function)->module;
 }
 
 void FuncGetName(Call& call, const char** name, CUfunction function) {
-  Require(name != nullptr && function != nullptr);
+  RequireOutput(name);
+  Require(function != nullptr, "the function is null");
   *name = FindFunction(call, function)->kernel->name.c_str();
 }
 
@@ -185,7 +193,7 @@ void OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(Call& call, int* blocks,
                                                         CUfunction function, int block_size,
                                                         size_t dynamic_shared, unsigned flags) {
   Function& found = *FindForOccupancy(call, function, flags);
-  Require(blocks != nullptr);
+  RequireOutput(blocks);
   *blocks = TraitsOf(found).BlocksPerSm(block_size, dynamic_shared);
 }
 
@@ -202,7 +210,9 @@ void OccupancyMaxPotentialBlockSizeWithFlags(Call& call, int* grid_size, int* bl
                                              size_t dynamic_shared, int limit, unsigned flags) {
   const std::shared_ptr<Function> found = FindForOccupancy(call, function, flags);
   const auto sms = static_cast<int>(SmCountOf(CurrentContext(call)->resources.sms.tpcs));
-  Require(grid_size != nullptr && block_size != nullptr && limit >= 0);
+  RequireOutput(grid_size);
+  RequireOutput(block_size);
+  Require(limit >= 0, "the limit on the block size is negative");
   const FunctionTraits traits = TraitsOf(*found);
   const int largest =
       std::min(limit != 0 ? limit : INT_MAX, traits.Get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
@@ -225,7 +235,10 @@ void OccupancyMaxPotentialBlockSizeWithFlags(Call& call, int* grid_size, int* bl
 void OccupancyAvailableDynamicSMemPerBlock(Call& call, size_t* size, CUfunction function,
                                            int blocks, int block_size) {
   const FunctionTraits traits = TraitsOf(*FindForOccupancy(call, function, 0));
-  Require(size != nullptr && blocks > 0 && blocks <= traits.BlocksPerSm(block_size, 0));
+  RequireOutput(size);
+  Require(blocks > 0, "the number of blocks is not positive");
+  Require(blocks <= traits.BlocksPerSm(block_size, 0),
+          "an SM cannot hold that many blocks of that size");
   const std::size_t share =
       traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR) / blocks;
   *size = std::min<std::size_t>(share - traits.kernel.shared_size,

@@ -12,12 +12,13 @@ namespace {
 
 GraphNode& NodeOf(Call& call, const Graph& graph, CUgraphNode handle) {
   GraphNode& node = *FindNode(call, handle);
-  Require(node.graph == &graph);
+  Require(node.graph == &graph, "a node belongs to another graph");
   return node;
 }
 
 void AddDependency(GraphNode& node, GraphNode& earlier) {
-  Require(&node != &earlier && std::ranges::count(node.dependencies, &earlier) == 0);
+  Require(&node != &earlier, "a node cannot depend on itself");
+  Require(std::ranges::count(node.dependencies, &earlier) == 0, "the dependency exists already");
   node.dependencies.push_back(&earlier);
 }
 
@@ -25,7 +26,8 @@ void AddByHand(Call& call, CUgraphNode* handle, CUgraph graph, const CUgraphNode
                size_t count, GraphNode node) {
   node.graph = FindGraph(call, graph).get();
   node.work.purpose = {call.name()};
-  Require(handle != nullptr && (count == 0 || dependencies != nullptr));
+  RequireOutput(handle);
+  Require(count == 0 || dependencies != nullptr, "the array of dependencies is null");
   for (CUgraphNode earlier : std::span(dependencies, count)) {
     AddDependency(node, NodeOf(call, *node.graph, earlier));
   }
@@ -33,7 +35,7 @@ void AddByHand(Call& call, CUgraphNode* handle, CUgraph graph, const CUgraphNode
 }
 
 GraphNode EventNode(Call& call, CUgraphNodeType type, CUevent handle) {
-  Require(handle != nullptr);
+  Require(handle != nullptr, "the event is null");
   const EventPtr event = FindEvent(call, handle);
   return {.context = event->context, .work = {.type = type}, .event = event};
 }
@@ -68,7 +70,7 @@ void GraphAddEventWaitNode(Call& call, CUgraphNode* node, CUgraph graph,
 void GraphAddDependencies(Call& call, CUgraph graph, const CUgraphNode* from, const CUgraphNode* to,
                           size_t count) {
   const std::shared_ptr<Graph> found = FindGraph(call, graph);
-  Require(count == 0 || (from != nullptr && to != nullptr));
+  Require(count == 0 || (from != nullptr && to != nullptr), "an array of nodes is null");
   for (size_t i = 0; i < count; ++i)
     AddDependency(NodeOf(call, *found, to[i]), NodeOf(call, *found, from[i]));
 }
@@ -84,7 +86,7 @@ void GraphAddDependenciesV2(Call& call, CUgraph graph, const CUgraphNode* from,
 // The flags ask for more detail in the labels, whose form no document fixes.
 void GraphDebugDotPrint(Call& call, CUgraph graph, const char* path, unsigned /*flags*/) {
   const std::shared_ptr<Graph> found = FindGraph(call, graph);
-  Require(path != nullptr);
+  Require(path != nullptr, "the path is null");
   std::ofstream file(path);
   file << "digraph dot {\n";
   for (const std::shared_ptr<GraphNode>& node : found->nodes) {
@@ -95,7 +97,8 @@ void GraphDebugDotPrint(Call& call, CUgraph graph, const char* path, unsigned /*
       file << '"' << earlier->handle << "\" -> \"" << node->handle << "\";\n";
     }
   }
-  Require(!(file << "}\n").flush().fail(), CUDA_ERROR_OPERATING_SYSTEM);
+  Require(!(file << "}\n").flush().fail(), CUDA_ERROR_OPERATING_SYSTEM,
+          "the file cannot be written");
 }
 
 }  // namespace cuseam::model

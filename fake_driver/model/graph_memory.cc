@@ -48,23 +48,26 @@ Allocation& AllocateInCapture(Process& process, const Stream& stream, const Pool
 }
 
 void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& allocation) {
-  Require(allocation.graph != nullptr);
+  Require(allocation.graph != nullptr, "a capture can free only memory that a graph allocated");
   if (allocation.graph != stream->capture->graph.get())
     call.NotModelled("another graph's allocation");
   Memory& memory = *FindMemory(*allocation.graph, allocation.base);
-  Require(memory.freed_by == nullptr);
+  Require(memory.freed_by == nullptr, "the graph already frees the memory");
   Submit(call, stream, {.type = CU_GRAPH_NODE_TYPE_MEM_FREE});
   memory.freed_by = stream->capture_frontier.front();
 }
 
 void FreeOutsideGraph(Process& process, Allocation& allocation, const TaskPtr& turn) {
-  Require(std::exchange(FindMemory(*allocation.graph, allocation.base)->is_live, false));
+  Require(
+      std::exchange(FindMemory(*allocation.graph, allocation.base)->is_live, false),
+      "the graph's allocation is not live: it has been freed, or the graph has not been launched");
   process.ledger.RemoveAll(allocation.base);
   allocation.ready = process.scheduler.Add(std::vector{allocation.ready, turn});
 }
 
 void AllocateForLaunch(Call& call, Graph& graph, bool frees_first) {
-  Require(frees_first || std::ranges::none_of(graph.memory, &Memory::is_live));
+  Require(frees_first || std::ranges::none_of(graph.memory, &Memory::is_live),
+          "an allocation of the previous launch has not been freed");
   for (Memory& memory : graph.memory) {
     if (memory.freed_by != nullptr || std::exchange(memory.is_live, true)) continue;
     call.Hand(HandleKind::kDeviceMemory, memory.base,

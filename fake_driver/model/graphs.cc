@@ -10,7 +10,7 @@ namespace {
 using Nodes = std::vector<CUgraphNode>;
 
 std::shared_ptr<GraphExecutable> FindExecutable(Call& call, CUgraphExec handle) {
-  Require(handle != nullptr);
+  Require(handle != nullptr, "the executable graph is null");
   return call.Find(call.process().executables, handle, CUDA_ERROR_INVALID_VALUE);
 }
 
@@ -25,7 +25,8 @@ Nodes Select(const Graph& graph, Predicate wanted) {
 
 // With no array, gives the count. With one, fills it, pads it with nulls and gives how many fit.
 void Report(const Nodes& found, CUgraphNode* nodes, CUgraphEdgeData* edges, size_t* count) {
-  Require(count != nullptr && (edges == nullptr || nodes != nullptr));
+  Require(count != nullptr, "the pointer to the count is null");
+  Require(edges == nullptr || nodes != nullptr, "the edge data cannot be had without the nodes");
   if (nodes == nullptr) {
     *count = found.size();
     return;
@@ -55,7 +56,7 @@ std::vector<GraphExecutable::Step> StepsOf(const Graph& graph) {
       for (const GraphNode* earlier : node->dependencies)
         steps.back().after.push_back(places[earlier]);
     }
-    Require(steps.size() > before);
+    Require(steps.size() > before, "the graph has a cycle");
   }
   return steps;
 }
@@ -73,12 +74,12 @@ TaskPtr LaunchNode(Process& process, const Stream& stream, const GraphNode& node
 }  // namespace
 
 std::shared_ptr<Graph> FindGraph(Call& call, CUgraph handle) {
-  Require(handle != nullptr);
+  Require(handle != nullptr, "the graph is null");
   return call.Find(call.process().graphs, handle, CUDA_ERROR_INVALID_VALUE);
 }
 
 std::shared_ptr<GraphNode> FindNode(Call& call, CUgraphNode handle) {
-  Require(handle != nullptr);
+  Require(handle != nullptr, "the node is null");
   return call.Find(call.process().graph_nodes, handle, CUDA_ERROR_INVALID_VALUE);
 }
 
@@ -103,13 +104,14 @@ void DestroyGraph(Process& process, const std::shared_ptr<Graph>& graph) {
 
 void GraphCreate(Call& call, CUgraph* graph, unsigned flags) {
   Process& process = call.process();
-  Require(graph != nullptr && flags == 0);
+  RequireOutput(graph);
+  RequireNoFlags(flags);
   *graph = call.Hand(HandleKind::kGraph, process.graphs.Add(std::make_shared<Graph>()));
 }
 
 void GraphDestroy(Call& call, CUgraph graph) {
   const std::shared_ptr<Graph> found = FindGraph(call, graph);
-  Require(!found->being_captured, CUDA_ERROR_ILLEGAL_STATE);
+  Require(!found->being_captured, CUDA_ERROR_ILLEGAL_STATE, "the graph is still being captured");
   DestroyGraph(call.process(), found);
 }
 
@@ -137,14 +139,15 @@ void GraphGetEdgesV2(Call& call, CUgraph graph, CUgraphNode* from, CUgraphNode* 
       targets.push_back(node->handle);
     }
   }
-  Require(count != nullptr && (from == nullptr) == (to == nullptr));
+  Require(count != nullptr, "the pointer to the count is null");
+  Require((from == nullptr) == (to == nullptr), "only one of the two arrays is null");
   size_t room = *count;
   Report(sources, from, edges, &room);
   Report(targets, to, nullptr, count);
 }
 
 void GraphNodeGetType(Call& call, CUgraphNode node, CUgraphNodeType* type) {
-  Require(type != nullptr);
+  RequireOutput(type);
   *type = FindNode(call, node)->work.type;
 }
 
@@ -182,10 +185,13 @@ void GraphInstantiateWithFlags(Call& call, CUgraphExec* executable, CUgraph grap
                                : 0);
   CurrentContext(call);
   const std::shared_ptr<Graph> found = FindGraph(call, graph);
-  Require(executable != nullptr && (flags & ~known) == 0);
-  Require(!found->being_captured, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
-  Require(!found->has_invalid_node);
-  Require(found->memory.empty() || found->users == 1, CUDA_ERROR_NOT_SUPPORTED);
+  RequireOutput(executable);
+  Require((flags & ~known) == 0, "a flag is unknown to this driver");
+  Require(!found->being_captured, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+          "the graph is still being captured");
+  Require(!found->has_invalid_node, "a captured memset is not within writable memory");
+  Require(found->memory.empty() || found->users == 1, CUDA_ERROR_NOT_SUPPORTED,
+          "a graph that allocates memory can have only one executable at a time");
   if ((flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) != 0) call.NotModelled("device launch");
   *executable = call.process().executables.Add(std::make_shared<GraphExecutable>(GraphExecutable{
       .graph = found,

@@ -7,16 +7,17 @@ namespace {
 
 // A green context and its CUcontext have one handle, as they do in the driver.
 ContextPtr FindGreen(Call& call, CUgreenCtx handle) {
-  Require(handle != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+  Require(handle != nullptr, CUDA_ERROR_INVALID_CONTEXT, "the green context is null");
   ContextPtr context = call.Find(call.process().contexts, reinterpret_cast<CUcontext>(handle),
                                  CUDA_ERROR_INVALID_CONTEXT);
-  Require(context->is_green(), CUDA_ERROR_INVALID_CONTEXT);
+  Require(context->is_green(), CUDA_ERROR_INVALID_CONTEXT, "the context is not green");
   return context;
 }
 
 void Describe(Call& call, const Context& context, CUdevResource* resource, CUdevResourceType type) {
-  Require(resource != nullptr);
-  Require(context.alive, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  RequireOutput(resource);
+  Require(context.alive, CUDA_ERROR_CONTEXT_IS_DESTROYED,
+          "the context has been destroyed or reset");
   *resource = EncodeResource(context.resources, type, call.version());
 }
 
@@ -29,7 +30,7 @@ Resources Provision(Call& call, CUdevResourceDesc handle, const Device& device) 
   resources.sms.from_split = false;
   resources.workqueues = description->workqueues.value_or(resources.workqueues);
   Require(resources.sms.device == device.ordinal && resources.workqueues.device == device.ordinal,
-          CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION);
+          CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION, "the resources belong to another device");
   return resources;
 }
 
@@ -38,7 +39,7 @@ Resources Provision(Call& call, CUdevResourceDesc handle, const Device& device) 
 void DeviceGetDevResource(Call& call, CUdevice device, CUdevResource* resource,
                           CUdevResourceType type) {
   call.process();
-  Require(resource != nullptr);
+  RequireOutput(resource);
   const Device& found = FindDevice(call, device);
   *resource = EncodeResource(WholeDevice(device, *found.model), type, call.version());
 }
@@ -46,7 +47,7 @@ void DeviceGetDevResource(Call& call, CUdevice device, CUdevResource* resource,
 void CtxGetDevResource(Call& call, CUcontext context, CUdevResource* resource,
                        CUdevResourceType type) {
   call.process();
-  Require(context != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+  Require(context != nullptr, CUDA_ERROR_INVALID_CONTEXT, "the context is null");
   Describe(call, *FindContext(call, context), resource, type);
 }
 
@@ -58,14 +59,16 @@ void GreenCtxGetDevResource(Call& call, CUgreenCtx green, CUdevResource* resourc
 void StreamGetDevResource(Call& call, CUstream stream, CUdevResource* resource,
                           CUdevResourceType type) {
   const StreamPtr found = FindStream(call, stream);
-  Require(type == CU_DEV_RESOURCE_TYPE_SM, CUDA_ERROR_INVALID_RESOURCE_TYPE);
+  Require(type == CU_DEV_RESOURCE_TYPE_SM, CUDA_ERROR_INVALID_RESOURCE_TYPE,
+          "a stream has only a resource of SMs");
   Describe(call, *found->context, resource, type);
 }
 
 void GreenCtxCreate(Call& call, CUgreenCtx* green, CUdevResourceDesc description, CUdevice device,
                     unsigned flags) {
   Process& process = call.process();
-  Require(green != nullptr && flags == CU_GREEN_CTX_DEFAULT_STREAM);
+  RequireOutput(green);
+  Require(flags == CU_GREEN_CTX_DEFAULT_STREAM, "the flags must be CU_GREEN_CTX_DEFAULT_STREAM");
   const auto context = std::make_shared<Context>();
   context->device = &FindDevice(call, device);
   context->resources = Provision(call, description, *context->device);
@@ -82,7 +85,8 @@ void GreenCtxCreate(Call& call, CUgreenCtx* green, CUdevResourceDesc description
 void GreenCtxDestroy(Call& call, CUgreenCtx green) {
   const ContextPtr context = FindGreen(call, green);
   WaitUntilIdle(call, context);
-  Require(context->alive, CUDA_ERROR_INVALID_CONTEXT);
+  Require(context->alive, CUDA_ERROR_INVALID_CONTEXT,
+          "the green context has already been destroyed");
   const auto is_its = [&](const auto& entry) { return entry.second->context == context; };
   if (std::ranges::any_of(call.process().streams.all(), is_its)) {
     call.ReleasesEarly("destroyed a green context before its streams");
@@ -93,13 +97,13 @@ void GreenCtxDestroy(Call& call, CUgreenCtx green) {
 
 void GreenCtxGetId(Call& call, CUgreenCtx green, unsigned long long* id) {
   const ContextPtr context = green != nullptr ? FindGreen(call, green) : CurrentContext(call);
-  Require(context->is_green(), CUDA_ERROR_INVALID_CONTEXT);
-  Require(id != nullptr);
+  Require(context->is_green(), CUDA_ERROR_INVALID_CONTEXT, "the current context is not green");
+  RequireOutput(id);
   *id = context->id;
 }
 
 void CtxFromGreenCtx(Call& call, CUcontext* context, CUgreenCtx green) {
-  Require(context != nullptr);
+  RequireOutput(context);
   const ContextPtr found = FindGreen(call, green);
   found->converted = true;
   *context = found->handle;
@@ -109,7 +113,8 @@ void GreenCtxStreamCreate(Call& call, CUstream* stream, CUgreenCtx green, unsign
                           int priority) {
   Process& process = call.process();
   const ContextPtr context = FindGreen(call, green);
-  Require(stream != nullptr && flags == CU_STREAM_NON_BLOCKING);
+  RequireOutput(stream);
+  Require(flags == CU_STREAM_NON_BLOCKING, "the flags must be CU_STREAM_NON_BLOCKING");
   RequireUsable(*context);
   *stream = process.streams.Add(NewStream(process, context, flags, priority));
   call.Hand(HandleKind::kStream, *stream);

@@ -27,7 +27,10 @@ template <class Handle, class T>
 class HandleTable {
  public:
   // What leaves the table leaves the ledger. Only what a caller has to release is ever in that.
-  explicit HandleTable(Ledger& ledger) : ledger_(ledger) {}
+  HandleTable(Ledger& ledger, const char* noun) : ledger_(ledger), noun_(noun) {}
+
+  // What messages call one.
+  const char* noun() const { return noun_; }
 
   // Also sets the object's `handle`.
   Handle Add(std::shared_ptr<T> object) {
@@ -61,6 +64,7 @@ class HandleTable {
 
  private:
   Ledger& ledger_;
+  const char* noun_;
   std::unordered_map<Handle, std::shared_ptr<T>> objects_;
 };
 

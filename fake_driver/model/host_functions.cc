@@ -27,23 +27,25 @@ void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& 
 
 void LaunchHostFunc(Call& call, CUstream stream, CUhostFn function, void* data) {
   const StreamPtr found = FindStream(call, stream);
-  if (function == nullptr) return Require(call.version() >= 13020);
+  if (function == nullptr) return Require(call.version() >= 13020, "the function is null");
   Submit(call, found, HostWork([function, data](CUresult /*status*/) { function(data); }));
 }
 
 // The mode only says whether the driver's thread sleeps or spins.
 void LaunchHostFuncV2(Call& call, CUstream stream, CUhostFn function, void* data,
                       unsigned sync_mode) {
-  Require(sync_mode <= 1);
+  Require(sync_mode <= 1, "the synchronisation mode is unknown");
   LaunchHostFunc(call, stream, function, data);
 }
 
 void StreamAddCallback(Call& call, CUstream stream, CUstreamCallback callback, void* data,
                        unsigned flags) {
   const StreamPtr found = FindStream(call, stream);
-  Require(callback != nullptr && flags == 0);
+  Require(callback != nullptr, "the callback is null");
+  RequireNoFlags(flags);
   Require(found->capture == nullptr || call.version() < 13020,
-          CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+          CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+          "the stream is capturing, and a callback cannot be captured");
   ForbidWhileCapturing(*found);
   Work work = HostWork([=](CUresult status) { callback(stream, status, data); });
   work.runs_after_fault = true;

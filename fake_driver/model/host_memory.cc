@@ -28,9 +28,11 @@ bool HostAllows(CUdeviceptr address, std::size_t size, bool write) {
 const Allocation& FindHostMemory(Call& call, const void* output, const void* pointer) {
   CurrentWideContext(call);
   const Allocation* allocation = call.process().allocations.Find(AddressOf(pointer));
-  Require(output != nullptr && allocation != nullptr);
+  RequireOutput(output);
+  Require(allocation != nullptr, "the memory is neither allocated by the driver nor registered");
   const bool is_open_mapping = allocation->kind == Kind::kVirtual && allocation->access.read.any();
-  Require(allocation->is_host_memory() || is_open_mapping || allocation->kind == Kind::kManaged);
+  Require(allocation->is_host_memory() || is_open_mapping || allocation->kind == Kind::kManaged,
+          "the host cannot reach the memory");
   return *allocation;
 }
 
@@ -44,7 +46,8 @@ void MemAllocHost(Call& call, void** pointer, size_t size) {
 void MemHostAlloc(Call& call, void** pointer, size_t size, unsigned flags) {
   const ContextPtr context = CurrentContext(call);
   ForbidUnsafeCall(call);
-  Require(pointer != nullptr && flags < 2 * CU_MEMHOSTALLOC_WRITECOMBINED);
+  RequireOutput(pointer);
+  Require(flags < 2 * CU_MEMHOSTALLOC_WRITECOMBINED, "a flag is unknown");
   *pointer = nullptr;
   if (size == 0) return;
   *pointer = PointerTo(Allocate(call.process(), context, Kind::kPinned, size, flags).base);
@@ -56,7 +59,10 @@ void MemFreeHost(Call& call, void* pointer) {
   ForbidUnsafeCall(call);
   if (pointer == nullptr) return;
   const Allocation* allocation = process.allocations.FindBase(AddressOf(pointer));
-  Require(allocation != nullptr && allocation->kind == Kind::kPinned);
+  Require(allocation != nullptr,
+          "no allocation starts at the pointer: it may have been freed already");
+  Require(allocation->kind == Kind::kPinned,
+          "the memory is not from cuMemAllocHost or cuMemHostAlloc");
   SynchronizeAndFree(call, allocation->base);
 }
 
@@ -66,15 +72,22 @@ void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
   ForbidUnsafeCall(call);
   const bool read_only = (flags & CU_MEMHOSTREGISTER_READ_ONLY) != 0;
   const CUdeviceptr base = AddressOf(pointer);
-  Require(base != 0 && size > 0 && size < kImpossibleSize &&
-          flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY);
+  Require(base != 0, "the pointer is null");
+  Require(size > 0, "the size is 0");
+  Require(size < kImpossibleSize, "the size is more than any machine has");
+  Require(flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY, "a flag is unknown");
   if ((flags & CU_MEMHOSTREGISTER_IOMEMORY) != 0) call.NotModelled("I/O memory");
   if (const Allocation* other = process.allocations.FindOverlap(base, size)) {
-    Fail(other->kind == Kind::kRegistered ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED
-                                          : CUDA_ERROR_INVALID_VALUE);
+    Require(other->kind != Kind::kRegistered, CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED,
+            "the range overlaps one that is already registered");
+    Fail(CUDA_ERROR_INVALID_VALUE, "the range overlaps memory that the driver allocated");
   }
-  Require(!process.addresses.IsDeviceAddress(base) && !process.addresses.IsAnyMapped(base, size) &&
-          HostAllows(base, size, !read_only));
+  Require(!process.addresses.IsDeviceAddress(base), "the pointer is a device address");
+  Require(!process.addresses.IsAnyMapped(base, size),
+          "the range overlaps memory that the driver holds");
+  Require(HostAllows(base, size, !read_only),
+          read_only ? "the host cannot read all of the range"
+                    : "the host cannot read and write all of the range");
   process.addresses.Map(base, std::make_shared<HostStorage>(PointerTo(base), size),
                         flags & CU_MEMHOSTREGISTER_PORTABLE);
   AddAllocation(process, {.base = base,
@@ -93,16 +106,21 @@ void MemHostRegisterV1(Call& call, void* pointer, size_t size, unsigned flags) {
 void MemHostUnregister(Call& call, void* pointer) {
   Process& process = call.process();
   ForbidUnsafeCall(call);
-  Require(pointer != nullptr);
+  Require(pointer != nullptr, "the pointer is null");
   const Allocation* allocation = process.allocations.Find(AddressOf(pointer));
-  Require(allocation != nullptr, CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED);
-  Require(allocation->kind == Kind::kRegistered && allocation->base == AddressOf(pointer));
+  Require(allocation != nullptr, CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED,
+          "the memory is not registered");
+  Require(allocation->kind == Kind::kRegistered,
+          "the memory was allocated by the driver, not registered");
+  Require(allocation->base == AddressOf(pointer),
+          "the pointer is not the start of the registered range");
   SynchronizeAndFree(call, allocation->base);
 }
 
 void MemHostGetDevicePointer(Call& call, CUdeviceptr* address, void* pointer, unsigned flags) {
   const Allocation& allocation = FindHostMemory(call, address, pointer);
-  Require(flags == 0 && allocation.kind != Kind::kManaged);
+  RequireNoFlags(flags);
+  Require(allocation.kind != Kind::kManaged, "the memory is managed, not pinned or registered");
   *address = allocation.kind == Kind::kVirtual ? allocation.base : AddressOf(pointer);
 }
 

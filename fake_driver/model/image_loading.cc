@@ -17,20 +17,26 @@ std::shared_ptr<Linker> FindLinker(Call& call, CUlinkState handle) {
   return call.Find(call.process().linkers, handle, CUDA_ERROR_INVALID_HANDLE);
 }
 
+void RequireUnspoiled(const Linker& linker) {
+  if (linker.failure)
+    Fail(linker.failure->code, "an earlier input spoiled the link: " + linker.failure->reason);
+}
+
 // A malformed input is merely refused. One that cannot be linked spoils the whole link.
 void AddInput(Call& call, CUlinkState state, CUjitInputType type, std::string bytes) {
   const std::shared_ptr<Linker> linker = FindLinker(call, state);
   const Device& device = *CurrentContext(call)->device;
-  Require(static_cast<unsigned>(type) < CU_JIT_NUM_INPUT_TYPES);
+  Require(static_cast<unsigned>(type) < CU_JIT_NUM_INPUT_TYPES, "the type of input is unknown");
   if (type > CU_JIT_INPUT_FATBINARY) call.NotModelled("objects, archives or NVVM");
-  Require(linker->error == CUDA_SUCCESS, linker->error);
+  RequireUnspoiled(*linker);
   const bool linkable = ParseImage(call, bytes, device, &linker->logs)->linkable;
   linker->inputs.push_back(std::move(bytes));
   try {
-    Require(linkable, CUDA_ERROR_NO_BINARY_FOR_GPU);
+    Require(linkable, CUDA_ERROR_NO_BINARY_FOR_GPU,
+            "the input is neither PTX nor relocatable code for this GPU");
     ParseImage(call, images::LinkImages(linker->inputs), device, &linker->logs);
   } catch (const Failure& failure) {
-    linker->error = failure.code;
+    linker->failure = failure;
     throw;
   }
 }
@@ -38,8 +44,10 @@ void AddInput(Call& call, CUlinkState state, CUjitInputType type, std::string by
 }  // namespace
 
 JitLogs::JitLogs(unsigned count, const CUjit_option* options, void** values) {
-  Require(count == 0 || (options != nullptr && values != nullptr));
-  for (unsigned i = 0; i < count; ++i) Require(static_cast<unsigned>(options[i]) < kJitOptionCount);
+  Require(count == 0 || (options != nullptr && values != nullptr),
+          "the array of JIT options, or of their values, is null");
+  for (unsigned i = 0; i < count; ++i)
+    Require(static_cast<unsigned>(options[i]) < kJitOptionCount, "a JIT option is unknown");
   const auto slot_of = [&](CUjit_option wanted) -> void** {
     const CUjit_option* option = std::find(options, options + count, wanted);
     return option != options + count ? &values[option - options] : nullptr;
@@ -68,19 +76,20 @@ void JitLogs::WriteError(const std::string& text) const {
 }
 
 std::string CopyImage(const void* image) {
-  Require(image != nullptr);
+  Require(image != nullptr, "the image is null");
   try {
     return images::CopyImage(image);
   } catch (const images::Refusal& refusal) {
-    Fail(refusal.code);
+    Fail(refusal.code, refusal.reason);
   }
 }
 
 std::string ReadImageFile(const char* path) {
-  Require(path != nullptr);
+  Require(path != nullptr, "the path is null");
   std::error_code ignored;
   const std::ifstream file(path, std::ios::binary);
-  Require(file && std::filesystem::is_regular_file(path, ignored), CUDA_ERROR_FILE_NOT_FOUND);
+  if (!file || !std::filesystem::is_regular_file(path, ignored))
+    Fail(CUDA_ERROR_FILE_NOT_FOUND, "there is no readable file at '" + std::string(path) + "'");
   std::ostringstream bytes;
   bytes << file.rdbuf();
   return bytes.str();
@@ -93,14 +102,14 @@ std::shared_ptr<const images::Image> ParseImage(Call& call, const std::string& b
         images::ParseImage(bytes, {device.model->compute_capability(), call.version()}));
   } catch (const images::Refusal& refusal) {
     if (logs != nullptr) logs->WriteError(refusal.reason);
-    Fail(refusal.code);
+    Fail(refusal.code, refusal.reason);
   }
 }
 
 void LinkCreate(Call& call, unsigned count, CUjit_option* options, void** values,
                 CUlinkState* state) {
   const Context& context = CurrentContext(call)->owner();
-  Require(state != nullptr);
+  RequireOutput(state);
   const auto linker = std::make_shared<Linker>(Linker{nullptr, &context, {count, options, values}});
   *state = call.Hand(HandleKind::kLinker, call.process().linkers.Add(linker));
 }
@@ -108,7 +117,8 @@ void LinkCreate(Call& call, unsigned count, CUjit_option* options, void** values
 void LinkAddData(Call& call, CUlinkState state, CUjitInputType type, void* data, size_t size,
                  const char* /*name*/, unsigned count, CUjit_option* options, void** values) {
   const JitLogs logs(count, options, values);
-  Require(data != nullptr && size > 0);
+  Require(data != nullptr, "the input is null");
+  Require(size > 0, "the size is 0");
   AddInput(call, state, type, std::string(static_cast<const char*>(data), size));
 }
 
@@ -121,8 +131,8 @@ void LinkAddFile(Call& call, CUlinkState state, CUjitInputType type, const char*
 // What comes out is no cubin, but the fake loads it as one.
 void LinkComplete(Call& call, CUlinkState state, void** image, size_t* size) {
   const std::shared_ptr<Linker> linker = FindLinker(call, state);
-  Require(image != nullptr);
-  Require(linker->error == CUDA_SUCCESS, linker->error);
+  RequireOutput(image);
+  RequireUnspoiled(*linker);
   linker->output = images::LinkImages(linker->inputs);
   *image = linker->output.data();
   SetIfWanted(size, linker->output.size());

@@ -30,22 +30,33 @@ struct Request {
 // Exact for any extent within the limits of a GPU.
 double Volume(const Extent& extent) { return 1.0 * extent[0] * extent[1] * extent[2]; }
 
+void RequireExtent(const char* of, int axis, const Extent& extent, int limit) {
+  if (extent[axis] > 0 && std::cmp_less_equal(extent[axis], limit)) return;
+  Fail(CUDA_ERROR_INVALID_VALUE, std::string("the ") + of + "'s " + "xyz"[axis] + " is " +
+                                     std::to_string(extent[axis]) + ", and must be from 1 to " +
+                                     std::to_string(limit));
+}
+
 void CheckShape(const Request& request, const FunctionTraits& traits) {
   for (int axis = 0; axis < 3; ++axis) {
-    Require(request.grid[axis] > 0 && request.block[axis] > 0 &&
-            std::cmp_less_equal(request.grid[axis],
-                                traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + axis)) &&
-            std::cmp_less_equal(request.block[axis],
-                                traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + axis)));
+    RequireExtent("grid", axis, request.grid,
+                  traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + axis));
+    RequireExtent("block", axis, request.block,
+                  traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + axis));
   }
   const double threads = Volume(request.block);
-  Require(threads <= traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK) &&
-          threads <= traits.kernel.max_threads.value_or(UINT_MAX) &&
-          traits.kernel.required_block.value_or(request.block) == request.block &&
-          std::cmp_less_equal(request.dynamic_shared,
-                              traits.Get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)));
+  Require(threads <= traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+          "the block has more threads than the GPU allows");
+  Require(threads <= traits.kernel.max_threads.value_or(UINT_MAX),
+          "the block has more threads than the kernel's launch bounds allow");
+  Require(traits.kernel.required_block.value_or(request.block) == request.block,
+          "the block is not of the size that the kernel requires");
+  Require(std::cmp_less_equal(request.dynamic_shared,
+                              traits.Get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)),
+          "the dynamic shared memory is more than the function's "
+          "CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES");
   Require(threads <= traits.Get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-          CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+          CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, "the block needs more registers than an SM has");
 }
 
 // A part of a GPU promises only as many SMs together as its split was aligned to.
@@ -59,21 +70,32 @@ unsigned LargestCluster(const FunctionTraits& traits, const SmResource& sms) {
 }
 
 void CheckCluster(const Request& request, const FunctionTraits& traits, const SmResource& sms) {
-  const auto require = [](bool holds) { Require(holds, CUDA_ERROR_INVALID_CLUSTER_SIZE); };
+  const auto require = [](bool holds, const char* reason) {
+    Require(holds, CUDA_ERROR_INVALID_CLUSTER_SIZE, reason);
+  };
   Extent required{};
   for (int axis = 0; axis < 3; ++axis)
     required[axis] = traits.Get(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH + axis);
   const bool is_required = required != Extent{};
-  if (!request.cluster && !is_required)
-    return require(!traits.kernel.needs_cluster && request.preferred_cluster == Extent{});
+  if (!request.cluster && !is_required) {
+    require(!traits.kernel.needs_cluster, "the kernel needs a cluster size");
+    return require(request.preferred_cluster == Extent{},
+                   "a preferred cluster size needs a cluster size");
+  }
 
   const Extent cluster = request.cluster.value_or(required);
   const Extent preferred =
       request.preferred_cluster != Extent{} ? request.preferred_cluster : cluster;
-  require((!is_required || cluster == required) && Volume(cluster) <= LargestCluster(traits, sms));
+  require(!is_required || cluster == required,
+          "the cluster is not of the size that the kernel requires");
+  require(
+      Volume(cluster) <= LargestCluster(traits, sms),
+      "the cluster has more blocks than the GPU, or the context's part of it, allows this kernel");
   for (int axis = 0; axis < 3; ++axis) {
-    require(cluster[axis] > 0 && preferred[axis] > 0 && preferred[axis] % cluster[axis] == 0 &&
-            request.grid[axis] % preferred[axis] == 0);
+    require(cluster[axis] > 0 && preferred[axis] > 0, "a cluster dimension is 0");
+    require(preferred[axis] % cluster[axis] == 0,
+            "the preferred cluster is not a multiple of the cluster");
+    require(request.grid[axis] % preferred[axis] == 0, "the grid is not a multiple of the cluster");
   }
 }
 
@@ -83,18 +105,23 @@ std::vector<std::byte> CopyArguments(const Request& request, const images::Kerne
   const void* buffer = nullptr;
   const std::size_t* size = nullptr;
   for (void** item = request.extra; item != nullptr && *item != CU_LAUNCH_PARAM_END; item += 2) {
-    Require(*item == CU_LAUNCH_PARAM_BUFFER_POINTER || *item == CU_LAUNCH_PARAM_BUFFER_SIZE);
+    Require(*item == CU_LAUNCH_PARAM_BUFFER_POINTER || *item == CU_LAUNCH_PARAM_BUFFER_SIZE,
+            "a key in `extra` is unknown");
     if (*item == CU_LAUNCH_PARAM_BUFFER_POINTER) buffer = item[1];
     if (*item == CU_LAUNCH_PARAM_BUFFER_SIZE) size = static_cast<const std::size_t*>(item[1]);
   }
   if (buffer != nullptr) {
-    Require(request.arguments == nullptr && size != nullptr);
-    Require(*size <= packed.size(), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+    Require(request.arguments == nullptr,
+            "the arguments are given both one by one and in a buffer");
+    Require(size != nullptr, "the buffer of arguments has no size");
+    Require(*size <= packed.size(), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+            "the buffer of arguments is larger than the kernel's parameters");
     std::copy_n(static_cast<const std::byte*>(buffer), *size, packed.begin());
     return packed;
   }
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
-    Require(request.arguments != nullptr && request.arguments[i] != nullptr);
+    Require(request.arguments != nullptr, "the kernel has parameters, and no arguments are given");
+    Require(request.arguments[i] != nullptr, "the pointer to an argument is null");
     std::memcpy(packed.data() + kernel.parameters[i].offset, request.arguments[i],
                 kernel.parameters[i].size);
   }
@@ -117,7 +144,8 @@ Work WorkFor(Process& process, Launch launch) {
     process.notices.Tell(EventKind::kKernelMissing, name,
                          "has no stand-in, and the fake cannot run GPU code. Give it one with "
                          "--stand-ins, or use --kernels skip");
-    Fail(CUDA_ERROR_NOT_SUPPORTED);
+    Fail(CUDA_ERROR_NOT_SUPPORTED,
+         "kernel " + name + " has no stand-in, and the fake cannot run GPU code");
   }
   auto skip = [function = launch.function](Execution& execution) {
     execution.process.notices.journal().Append(EventKind::kKernelSkipped, function->kernel->name);
@@ -130,7 +158,8 @@ void CheckAndSubmit(Call& call, const Request& request) {
   const StreamPtr stream = FindStream(call, request.stream);
   const std::shared_ptr<Function> function =
       FindFunctionOrKernel(call, request.function, stream->context);
-  Require(function->context == OwnerOf(stream->context), CUDA_ERROR_INVALID_HANDLE);
+  Require(function->context == OwnerOf(stream->context), CUDA_ERROR_INVALID_HANDLE,
+          "the function was loaded in another context than the stream's");
   const FunctionTraits own = TraitsOf(*function);
   FunctionSettings settings = own.settings;
   if (request.shared_limit) {
@@ -146,7 +175,8 @@ void CheckAndSubmit(Call& call, const Request& request) {
     const double resident =
         traits.BlocksPerSm(static_cast<int>(Volume(request.block)), request.dynamic_shared);
     Require(Volume(request.grid) <= resident * SmCountOf(stream->context->resources.sms.tpcs),
-            CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+            CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,
+            "the context's SMs cannot hold all blocks of the cooperative grid at once");
   }
   Submit(call, stream,
          WorkFor(call.process(), {function, request.grid, request.block, request.dynamic_shared,
@@ -171,17 +201,19 @@ constexpr int kFirstDrivers[] = {0,     0,      0,     kNever, 0,     0,     0,
 // The attributes left out are hints, or allow an overlap that a stream need not make use of.
 void Apply(Call& call, const CUlaunchAttribute& attribute, Request& request) {
   const auto id = static_cast<unsigned>(attribute.id);
-  Require(id < std::size(kFirstDrivers) && kFirstDrivers[id] <= call.version());
+  Require(id < std::size(kFirstDrivers) && kFirstDrivers[id] <= call.version(),
+          "an attribute is not one that this driver takes for a launch");
   Extent words{};
   std::memcpy(words.data(), &attribute.value, sizeof words);
   if (id == kUpdatableNode) {
-    Require(FindStream(call, request.stream)->capture != nullptr, CUDA_ERROR_NOT_SUPPORTED);
+    Require(FindStream(call, request.stream)->capture != nullptr, CUDA_ERROR_NOT_SUPPORTED,
+            "only a captured launch can be a node that the device updates");
     if (words[0] != 0) call.NotModelled("a node that the device can update");
   }
   if (id == kPreferredCluster) request.preferred_cluster = words;
   if (id == kClusterMode || id == kSharedMemoryMode) {
     constexpr unsigned kAllowNonPortable = 2;
-    Require(words[0] <= kAllowNonPortable);
+    Require(words[0] <= kAllowNonPortable, "the mode of an attribute is unknown");
     if (words[0] == 0) return;
     const bool allows = words[0] == kAllowNonPortable;
     if (id == kClusterMode) request.any_cluster_size = allows;
@@ -226,7 +258,8 @@ void LaunchCooperativeKernel(Call& call, CUfunction function, unsigned grid_x, u
 
 void LaunchKernelEx(Call& call, const CUlaunchConfig* config, CUfunction function, void** arguments,
                     void** extra) {
-  Require(config != nullptr && (config->numAttrs == 0 || config->attrs != nullptr));
+  Require(config != nullptr, "the configuration is null");
+  Require(config->numAttrs == 0 || config->attrs != nullptr, "the array of attributes is null");
   Request request{function,
                   {config->gridDimX, config->gridDimY, config->gridDimZ},
                   {config->blockDimX, config->blockDimY, config->blockDimZ},

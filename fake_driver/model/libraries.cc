@@ -31,7 +31,7 @@ const Device& AnySuitedDevice(Call& call, Library& library) {
       if (&device == &devices.back()) throw;
     }
   }
-  Fail(CUDA_ERROR_NO_DEVICE);
+  Fail(CUDA_ERROR_NO_DEVICE, "the process sees no device");
 }
 
 Library& WithKernels(Call& call, CUlibrary handle) {
@@ -74,7 +74,8 @@ std::shared_ptr<Function> FunctionIn(Call& call, const LibraryKernel& kernel,
   const auto library = FindLibrary(call, kernel.library);
   const Module& module = ModuleIn(call, *library, context);
   const auto function = module.functions.find(kernel.name);
-  Require(function != module.functions.end(), CUDA_ERROR_NOT_FOUND);
+  Require(function != module.functions.end(), CUDA_ERROR_NOT_FOUND,
+          "the library's code for this GPU lacks the kernel");
   return function->second;
 }
 
@@ -92,12 +93,13 @@ std::vector<Function*> FunctionsOn(Call& call, const LibraryKernel& kernel, CUde
 FunctionTraits TraitsOn(Call& call, LibraryKernel& kernel, const Device& device) {
   const images::Image& image = *ImageFor(call, *FindLibrary(call, kernel.library), device);
   const auto found = std::ranges::find(image.kernels, kernel.name, &images::Kernel::name);
-  Require(found != image.kernels.end(), CUDA_ERROR_NOT_FOUND);
+  Require(found != image.kernels.end(), CUDA_ERROR_NOT_FOUND,
+          "the library's code for this GPU lacks the kernel");
   return {image, *found, *device.model, kernel.settings[device.ordinal]};
 }
 
 void AddLibrary(Call& call, CUlibrary* library, std::string bytes) {
-  Require(library != nullptr);
+  RequireOutput(library);
   *library =
       call.process().libraries.Add(std::make_shared<Library>(Library{.bytes = std::move(bytes)}));
   call.Hand(HandleKind::kLibrary, *library);
@@ -117,7 +119,8 @@ void LibraryLoadData(Call& call, CUlibrary* library, const void* image, CUjit_op
                      unsigned count) {
   call.process();
   const JitLogs logs(jit_count, jit_options, jit_values);
-  Require(count == 0 || (options != nullptr && values != nullptr));
+  Require(count == 0 || (options != nullptr && values != nullptr),
+          "the array of library options, or of their values, is null");
   AddLibrary(call, library, CopyImage(image));
 }
 
@@ -126,7 +129,8 @@ void LibraryLoadFromFile(Call& call, CUlibrary* library, const char* path,
                          CUlibraryOption* options, void** values, unsigned count) {
   call.process();
   const JitLogs logs(jit_count, jit_options, jit_values);
-  Require(count == 0 || (options != nullptr && values != nullptr));
+  Require(count == 0 || (options != nullptr && values != nullptr),
+          "the array of library options, or of their values, is null");
   AddLibrary(call, library, ReadImageFile(path));
 }
 
@@ -142,21 +146,22 @@ void LibraryUnload(Call& call, CUlibrary library) {
 
 void LibraryGetKernel(Call& call, CUkernel* kernel, CUlibrary library, const char* name) {
   const Library& found = WithKernels(call, library);
-  Require(kernel != nullptr && name != nullptr);
+  RequireOutput(kernel);
+  Require(name != nullptr, "the name is null");
   const auto entry = found.kernels.find(name);
-  Require(entry != found.kernels.end(), CUDA_ERROR_NOT_FOUND);
+  if (entry == found.kernels.end()) FailToFind("the library has no kernel", name, found.kernels);
   *kernel = entry->second->handle;
 }
 
 void LibraryGetKernelCount(Call& call, unsigned* count, CUlibrary library) {
   const Library& found = WithKernels(call, library);
-  Require(count != nullptr);
+  RequireOutput(count);
   *count = found.kernels.size();
 }
 
 void LibraryEnumerateKernels(Call& call, CUkernel* kernels, unsigned count, CUlibrary library) {
   const Library& found = WithKernels(call, library);
-  Require(kernels != nullptr);
+  RequireOutput(kernels);
   for (const auto& [name, kernel] : found.kernels) {
     if (count-- == 0) break;
     *kernels++ = kernel->handle;
@@ -164,7 +169,7 @@ void LibraryEnumerateKernels(Call& call, CUkernel* kernels, unsigned count, CUli
 }
 
 void LibraryGetModule(Call& call, CUmodule* module, CUlibrary library) {
-  Require(module != nullptr);
+  RequireOutput(module);
   *module = ModuleIn(call, *FindLibrary(call, library), CurrentContext(call)).handle;
 }
 
@@ -178,24 +183,26 @@ void LibraryGetManaged(Call& call, CUdeviceptr* address, size_t* size, CUlibrary
                        const char* name) {
   const auto found = FindLibrary(call, library);
   const Module& module = AnyModuleOf(call, *found);
-  Require(name != nullptr);
+  Require(name != nullptr, "the name is null");
   const auto variable = module.variables.find(name);
-  Require(variable != module.variables.end() && variable->second.managed, CUDA_ERROR_NOT_FOUND);
+  if (variable == module.variables.end())
+    FailToFind("the library has no variable", name, module.variables);
+  Require(variable->second.managed, CUDA_ERROR_NOT_FOUND, "the variable is not managed");
   DescribeVariable(module, name, address, size);
 }
 
 void KernelGetFunction(Call& call, CUfunction* function, CUkernel kernel) {
-  Require(function != nullptr);
+  RequireOutput(function);
   *function = FunctionIn(call, *FindKernel(call, kernel), CurrentContext(call))->handle;
 }
 
 void KernelGetLibrary(Call& call, CUlibrary* library, CUkernel kernel) {
-  Require(library != nullptr);
+  RequireOutput(library);
   *library = FindKernel(call, kernel)->library;
 }
 
 void KernelGetName(Call& call, const char** name, CUkernel kernel) {
-  Require(name != nullptr);
+  RequireOutput(name);
   *name = FindKernel(call, kernel)->name.c_str();
 }
 
@@ -207,7 +214,7 @@ void KernelGetParamInfo(Call& call, CUkernel kernel, size_t index, size_t* offse
 
 void KernelGetAttribute(Call& call, int* value, CUfunction_attribute attribute, CUkernel kernel,
                         CUdevice device) {
-  Require(value != nullptr);
+  RequireOutput(value);
   *value = TraitsOn(call, *FindKernel(call, kernel), FindDevice(call, device)).Get(attribute);
 }
 
@@ -223,7 +230,8 @@ void KernelSetAttribute(Call& call, CUfunction_attribute attribute, int value, C
 void KernelSetCacheConfig(Call& call, CUkernel kernel, CUfunc_cache config, CUdevice device) {
   LibraryKernel& found = *FindKernel(call, kernel);
   FindDevice(call, device);
-  Require(static_cast<unsigned>(config) <= CU_FUNC_CACHE_PREFER_EQUAL);
+  Require(static_cast<unsigned>(config) <= CU_FUNC_CACHE_PREFER_EQUAL,
+          "the cache configuration is unknown");
   found.cache_configs[device] = config;
   for (Function* function : FunctionsOn(call, found, device))
     function->cache_config_of_kernel = config;

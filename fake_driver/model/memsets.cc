@@ -12,8 +12,10 @@ void Fill(Call& call, MaybeStream on, CUdeviceptr address, Element value, std::s
   const StreamPtr stream = FindTransferStream(call, on);
   const Shape shape{CheckedSize(count, sizeof value), rows};
   if (shape.empty()) return;
-  Require(address % sizeof value == 0);
-  Require(rows == 1 || (pitch >= shape.width && pitch % sizeof value == 0));
+  Require(address % sizeof value == 0, "the address is not a multiple of the element's size");
+  Require(rows == 1 || pitch >= shape.width, "the pitch is less than a row");
+  Require(rows == 1 || pitch % sizeof value == 0,
+          "the pitch is not a multiple of the element's size");
   bool blocks = false;
   try {
     const Allocation& allocation = RequireRange(call.process(), address, shape.Extent(pitch), true);

@@ -5,11 +5,14 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/images/image.h"
 #include "cuseam/fake_driver/model/context.h"
+#include "cuseam/fake_driver/model/failure.h"
 
 namespace cuseam::model {
 
@@ -76,8 +79,20 @@ struct Linker {
   JitLogs logs;
   std::vector<std::string> inputs;
   std::string output;
-  CUresult error = CUDA_SUCCESS;
+  std::optional<Failure> failure;
 };
+
+// Fails a search of `known` for `name`. A name that lacks only its mangling is told so.
+template <class Named>
+[[noreturn]] void FailToFind(const char* missing, const std::string& name, const Named& known) {
+  std::string reason = missing + (" " + internal::Demangle(name));
+  for (const auto& [mangled, unused] : known) {
+    if (!mangled.starts_with("_Z" + std::to_string(name.size()) + name)) continue;
+    reason += ", but there is one whose mangled name is " + mangled;
+    break;
+  }
+  Fail(CUDA_ERROR_NOT_FOUND, std::move(reason));
+}
 
 // These fail as the driver does for a bad image or a missing file.
 std::string CopyImage(const void* image);

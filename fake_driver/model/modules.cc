@@ -36,7 +36,7 @@ void FreeVariables(Process& process, const Module& module) {
 
 void Load(Call& call, CUmodule* module, const std::string& bytes, const JitLogs* logs = nullptr) {
   const ContextPtr context = CurrentContext(call);
-  Require(module != nullptr);
+  RequireOutput(module);
   *module = LoadModule(call, context, ParseImage(call, bytes, *context->device, logs))->handle;
   call.Hand(HandleKind::kModule, *module);
 }
@@ -75,10 +75,12 @@ void UnloadModule(Call& call, const std::shared_ptr<Module>& module) {
 }
 
 void DescribeVariable(const Module& module, const char* name, CUdeviceptr* address, size_t* size) {
-  Require(name != nullptr && (address != nullptr || size != nullptr) &&
-          !module.functions.contains(name));
+  Require(name != nullptr, "the name is null");
+  Require(address != nullptr || size != nullptr, "the pointers for both results are null");
+  Require(!module.functions.contains(name), "the name is that of a kernel, not a variable");
   const auto variable = module.variables.find(name);
-  Require(variable != module.variables.end(), CUDA_ERROR_NOT_FOUND);
+  if (variable == module.variables.end())
+    FailToFind("there is no variable", name, module.variables);
   SetIfWanted(address, variable->second.address);
   SetIfWanted(size, variable->second.size);
 }
@@ -105,27 +107,30 @@ void ModuleLoadDataEx(Call& call, CUmodule* module, const void* image, unsigned 
 
 void ModuleUnload(Call& call, CUmodule module) {
   const std::shared_ptr<Module> found = FindModule(call, module);
-  Require(!found->of_library, CUDA_ERROR_NOT_PERMITTED);
+  Require(!found->of_library, CUDA_ERROR_NOT_PERMITTED,
+          "the module belongs to a library, and goes with it");
   UnloadModule(call, found);
 }
 
 void ModuleGetFunction(Call& call, CUfunction* function, CUmodule module, const char* name) {
   const std::shared_ptr<Module> found = FindModule(call, module);
-  Require(function != nullptr && name != nullptr && *name != '\0');
+  RequireOutput(function);
+  Require(name != nullptr && *name != '\0', "the name is null or empty");
   const auto entry = found->functions.find(name);
-  Require(entry != found->functions.end(), CUDA_ERROR_NOT_FOUND);
+  if (entry == found->functions.end())
+    FailToFind("the module has no kernel", name, found->functions);
   *function = entry->second->handle;
 }
 
 void ModuleGetFunctionCount(Call& call, unsigned* count, CUmodule module) {
   const std::shared_ptr<Module> found = FindModule(call, module);
-  Require(count != nullptr);
+  RequireOutput(count);
   *count = found->functions.size();
 }
 
 void ModuleEnumerateFunctions(Call& call, CUfunction* functions, unsigned count, CUmodule module) {
   const std::shared_ptr<Module> found = FindModule(call, module);
-  Require(functions != nullptr);
+  RequireOutput(functions);
   for (const auto& [name, function] : found->functions) {
     if (count-- == 0) break;
     *functions++ = function->handle;
@@ -139,7 +144,7 @@ void ModuleGetGlobal(Call& call, CUdeviceptr* address, size_t* size, CUmodule mo
 
 void ModuleGetLoadingMode(Call& call, CUmoduleLoadingMode* mode) {
   call.process();
-  Require(mode != nullptr);
+  RequireOutput(mode);
   const char* setting = std::getenv("CUDA_MODULE_LOADING");
   const bool lazy =
       setting != nullptr ? std::string_view(setting) == "LAZY" : call.version() >= 12020;

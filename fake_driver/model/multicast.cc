@@ -70,7 +70,9 @@ bool Multicast::HasMember(int gpu) const {
 void Multicast::AddMember(int gpu) {
   State& shared = state();
   const std::lock_guard guard(arena_->accounts());
-  Require(!shared.members[gpu] && shared.members.count() < shared.expected_members);
+  Require(!shared.members[gpu], "the device has already joined the multicast object");
+  Require(shared.members.count() < shared.expected_members,
+          "the multicast object already has all of its devices");
   shared.members.set(gpu);
 }
 
@@ -86,7 +88,7 @@ void Multicast::WaitForAllMembers(Call& call) const {
       ReportHang(call, std::to_string(missing()) + " of " +
                            std::to_string(shared.expected_members) +
                            " devices have not joined the multicast object");
-      Fail(CUDA_ERROR_TIMEOUT);
+      Fail(CUDA_ERROR_TIMEOUT, "not all devices have joined the multicast object");
     }
     const Unlocked unlocked(call.lock());
     std::this_thread::sleep_for(std::chrono::microseconds(200));
@@ -99,15 +101,18 @@ void Multicast::Bind(std::size_t offset, NodeStorage& memory, std::size_t memory
   const SharedId memory_id = memory.Share();
   const std::lock_guard guard(arena_->accounts());
   ForgetDeadBindings();
-  Require(std::ranges::none_of(shared.bindings(), [&](const Binding& other) {
-    return other.gpu == memory.gpu() && other.Overlaps(offset, size);
-  }));
-  Require(shared.binding_count < State::kMostBindings, CUDA_ERROR_OUT_OF_MEMORY);
+  Require(std::ranges::none_of(shared.bindings(),
+                               [&](const Binding& other) {
+                                 return other.gpu == memory.gpu() && other.Overlaps(offset, size);
+                               }),
+          "the device already has memory bound in that range");
+  Require(shared.binding_count < State::kMostBindings, CUDA_ERROR_OUT_OF_MEMORY,
+          "the fake has no room for another binding in the multicast object");
 
   if (slot_ == nullptr) slot_ = NodeStorage::Import(arena_, shared.slot);
   if (slot_ == nullptr) {
     Require(arena_->accounts().CountOf(SharedObject::Kind::kMulticastSlot) < slots,
-            CUDA_ERROR_OUT_OF_MEMORY);
+            CUDA_ERROR_OUT_OF_MEMORY, "the machine's multicast slots are used up");
     slot_ = std::make_shared<NodeStorage>(arena_, kRecordSize, kOnHost);
     shared.slot = slot_->Share(SharedObject::Kind::kMulticastSlot);
   }
@@ -122,7 +127,8 @@ void Multicast::Unbind(int gpu, std::size_t offset, std::size_t size) {
   Require(shared.RemoveBindings([&](const Binding& binding) {
     return binding.gpu == gpu && binding.offset >= offset &&
            Fits(binding.offset - offset, binding.size, size);
-  }));
+  }),
+          "the device has no binding within the range");
 }
 
 void Multicast::ForgetDeadBindings() {
@@ -145,7 +151,8 @@ void Multicast::AppendTo(View& view, std::size_t offset, std::size_t size) const
         bound[binding.gpu] = {std::move(memory), binding.memory_offset + offset - binding.offset};
       }
     }
-    Require(!bound.empty(), CUDA_ERROR_ILLEGAL_ADDRESS);
+    Require(!bound.empty(), CUDA_ERROR_ILLEGAL_ADDRESS,
+            "no device has memory bound at that offset of the multicast object");
     std::vector<View> members;
     for (const auto& [gpu, place] : bound) {
       place.first->AppendTo(members.emplace_back(), place.second, length);

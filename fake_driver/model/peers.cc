@@ -6,9 +6,11 @@ namespace {
 
 Context& FindPeer(Call& call, CUcontext peer) {
   Require(peer != nullptr,
-          call.version() >= 13010 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_CONTEXT);
+          call.version() >= 13010 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_CONTEXT,
+          "the peer context is null");
   Context& context = FindContext(call, peer)->owner();
-  Require(context.alive, CUDA_ERROR_INVALID_CONTEXT);
+  Require(context.alive, CUDA_ERROR_INVALID_CONTEXT,
+          "the peer context has been destroyed or reset");
   return context;
 }
 
@@ -16,7 +18,7 @@ Context& FindPeer(Call& call, CUcontext peer) {
 
 void DeviceCanAccessPeer(Call& call, int* can_access, CUdevice device, CUdevice peer) {
   call.process();
-  Require(can_access != nullptr);
+  RequireOutput(can_access);
   *can_access = ArePeers(call.machine(), FindDevice(call, device).gpu, FindDevice(call, peer).gpu);
 }
 
@@ -25,7 +27,7 @@ void DeviceGetP2PAttribute(Call& call, int* value, CUdevice_P2PAttribute attribu
   constexpr int kOnlyPartialNativeAtomics = 5;
   int are_peers = 0;
   DeviceCanAccessPeer(call, value != nullptr ? &are_peers : nullptr, device, peer);
-  Require(device != peer, CUDA_ERROR_INVALID_DEVICE);
+  Require(device != peer, CUDA_ERROR_INVALID_DEVICE, "the two devices are the same");
   switch (static_cast<int>(attribute)) {
     case CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED:
     case CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED:
@@ -36,23 +38,28 @@ void DeviceGetP2PAttribute(Call& call, int* value, CUdevice_P2PAttribute attribu
       return;
     default:
       Require(attribute == CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK ||
-              (attribute == kOnlyPartialNativeAtomics && call.version() >= 13000));
+                  (attribute == kOnlyPartialNativeAtomics && call.version() >= 13000),
+              "this driver does not know the attribute");
       *value = 0;
   }
 }
 
 void CtxEnablePeerAccess(Call& call, CUcontext peer, unsigned flags) {
   Context& context = CurrentContext(call)->owner();
-  Require(flags == 0);
+  RequireNoFlags(flags);
   const Context& other = FindPeer(call, peer);
   Require(ArePeers(call.machine(), context.device->gpu, other.device->gpu),
-          CUDA_ERROR_PEER_ACCESS_UNSUPPORTED);
-  Require(context.peers.insert(other.id).second, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+          CUDA_ERROR_PEER_ACCESS_UNSUPPORTED,
+          context.device == other.device ? "the two contexts are on the same device"
+                                         : "the two GPUs cannot be peers");
+  Require(context.peers.insert(other.id).second, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED,
+          "access to the peer is already enabled");
 }
 
 void CtxDisablePeerAccess(Call& call, CUcontext peer) {
   Context& context = CurrentContext(call)->owner();
-  Require(context.peers.erase(FindPeer(call, peer).id) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
+  Require(context.peers.erase(FindPeer(call, peer).id) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED,
+          "access to the peer is not enabled");
 }
 
 }  // namespace cuseam::model

@@ -135,7 +135,9 @@ std::optional<std::uint64_t> DefaultOf(Process& process, int attribute, CUdevice
 }
 
 void RequireKnown(const Call& call, int attribute, const void* output) {
-  Require(output != nullptr && attribute >= 1 && attribute <= LastAttribute(call.version()));
+  RequireOutput(output);
+  Require(attribute >= 1 && attribute <= LastAttribute(call.version()),
+          "this driver does not know the attribute");
 }
 
 }  // namespace
@@ -144,18 +146,22 @@ void PointerGetAttribute(Call& call, void* value, CUpointer_attribute attribute,
                          CUdeviceptr address) {
   const Allocation* allocation = call.process().allocations.Find(address);
   RequireKnown(call, attribute, value);
-  Require(allocation != nullptr);
+  Require(allocation != nullptr, "the address is not in any allocation");
   Require(attribute != CU_POINTER_ATTRIBUTE_DEVICE_POINTER || !call.thread().context_stack.empty(),
-          CUDA_ERROR_INVALID_CONTEXT);
+          CUDA_ERROR_INVALID_CONTEXT, "no context is current on this thread");
   const std::optional<std::uint64_t> found = AttributeOf(call, *allocation, attribute, address);
-  Require(found.has_value());
+  Require(found.has_value(), attribute == CU_POINTER_ATTRIBUTE_HOST_POINTER
+                                 ? "the host cannot reach the memory"
+                                 : "the current device cannot reach the memory");
   Write(value, attribute, *found);
 }
 
 void PointerGetAttributes(Call& call, unsigned count, CUpointer_attribute* attributes,
                           void** values, CUdeviceptr address) {
   Process& process = call.process();
-  Require(count > 0 && attributes != nullptr && values != nullptr);
+  Require(count > 0, "the count is 0");
+  Require(attributes != nullptr && values != nullptr,
+          "the array of attributes, or of their values, is null");
   const Allocation* allocation = process.allocations.Find(address);
   for (unsigned i = 0; i < count; ++i) {
     RequireKnown(call, attributes[i], values[i]);
@@ -169,9 +175,12 @@ void PointerGetAttributes(Call& call, unsigned count, CUpointer_attribute* attri
 void PointerSetAttribute(Call& call, const void* value, CUpointer_attribute attribute,
                          CUdeviceptr address) {
   Allocation* allocation = call.process().allocations.Find(address);
-  Require(value != nullptr && attribute == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS &&
-          allocation != nullptr);
-  Require(allocation->kind != Kind::kVirtual, CUDA_ERROR_NOT_SUPPORTED);
+  Require(value != nullptr, "the pointer to the value is null");
+  Require(attribute == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS,
+          "only CU_POINTER_ATTRIBUTE_SYNC_MEMOPS can be set");
+  Require(allocation != nullptr, "the address is not in any allocation");
+  Require(allocation->kind != Kind::kVirtual, CUDA_ERROR_NOT_SUPPORTED,
+          "the attribute cannot be set on memory mapped by cuMemMap");
   allocation->sync_memops = *static_cast<const unsigned*>(value) != 0;
 }
 
@@ -179,9 +188,9 @@ void MemGetAddressRange(Call& call, CUdeviceptr* base, size_t* size, CUdeviceptr
   if (base == nullptr && size == nullptr) return;
   CurrentWideContext(call);
   const Allocation* allocation = call.process().allocations.Find(address);
-  Require(allocation != nullptr &&
-              (allocation->kind != Kind::kVirtual || allocation->access.read.any()),
-          CUDA_ERROR_NOT_FOUND);
+  Require(allocation != nullptr, CUDA_ERROR_NOT_FOUND, "the address is not in any allocation");
+  Require(allocation->kind != Kind::kVirtual || allocation->access.read.any(), CUDA_ERROR_NOT_FOUND,
+          "cuMemSetAccess has not granted access to the mapping");
   SetIfWanted(base, allocation->base);
   SetIfWanted(size, allocation->size);
 }

@@ -54,7 +54,7 @@ CUdeviceptr TakeFresh(Process& process, Pool& pool, std::size_t size) {
     pool.ranges.AddRegion(pool.base, pool.span);
   }
   const std::optional<CUdeviceptr> base = pool.ranges.Allocate(size);
-  Require(base.has_value(), CUDA_ERROR_OUT_OF_MEMORY);
+  Require(base.has_value(), CUDA_ERROR_OUT_OF_MEMORY, "the pool has no free range of that size");
   for (const bool last_try : {false, true}) {
     try {
       Back(process, pool, *base, size);
@@ -99,7 +99,7 @@ const std::shared_ptr<Pool>& DefaultPool(Process& process, Device& device) {
 
 Allocation& AllocateFromPool(Process& process, const std::shared_ptr<Pool>& pool, std::size_t size,
                              unsigned long long stream) {
-  Require(size <= pool->span, CUDA_ERROR_OUT_OF_MEMORY);
+  Require(size <= pool->span, CUDA_ERROR_OUT_OF_MEMORY, "the size is more than the pool can hold");
   const std::size_t footprint = RoundUp(size, kAllocationAlignment);
   const std::optional<CUdeviceptr> reused = ReusePending(*pool, footprint, stream);
   const CUdeviceptr base = reused ? *reused : TakeFresh(process, *pool, footprint);

@@ -43,7 +43,7 @@ Allocation& AllocateOrCatchUp(Call& call, const std::shared_ptr<Pool>& pool, std
 void AllocateOnStream(Call& call, CUdeviceptr* address, size_t size,
                       const std::shared_ptr<Pool>& pool, const StreamPtr& stream) {
   Process& process = call.process();
-  Require(address != nullptr);
+  RequireOutput(address);
   *address = 0;
   if (size == 0) return;
   const bool captured = stream->capture != nullptr;
@@ -92,7 +92,9 @@ void MemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
   const StreamPtr on = FindStream(call, stream);
   if (address == 0) return;
   Allocation* allocation = process.allocations.FindBase(address);
-  Require(allocation != nullptr && !allocation->of_module);
+  Require(allocation != nullptr,
+          "no allocation starts at the address: it may have been freed already");
+  Require(!allocation->of_module, "the memory is a module's variable");
   if (on->capture != nullptr) return FreeInCapture(call, on, *allocation);
   ForbidUnsafeCall(call);
 
@@ -101,8 +103,11 @@ void MemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
   const Kind kind = allocation->kind;
   if (kind == Kind::kPooled) return FreeToPool(process, address, on->id, Submit(call, on, {}));
   const bool frees_any = call.version() >= 13020;
-  Require(kind != Kind::kManaged || frees_any, CUDA_ERROR_NOT_SUPPORTED);
-  Require(kind == Kind::kDevice || kind == Kind::kManaged || (kind == Kind::kPinned && frees_any));
+  Require(kind != Kind::kManaged || frees_any, CUDA_ERROR_NOT_SUPPORTED,
+          "this driver cannot free managed memory in stream order");
+  Require(
+      kind == Kind::kDevice || kind == Kind::kManaged || (kind == Kind::kPinned && frees_any),
+      "the memory is pinned, registered, mapped or imported, and has its own call to release it");
   const TaskPtr turn = Submit(call, on, {});
   process.scheduler.Add({&turn, 1},
                         [&process, retired = Retire(process, address)](Lock&, Activity&) {
@@ -113,8 +118,11 @@ void MemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
 
 void MemPoolCreate(Call& call, CUmemoryPool* pool, const CUmemPoolProps* properties) {
   Process& process = call.process();
-  Require(pool != nullptr && properties != nullptr && properties->allocType != 0 &&
-          properties->location.type != CU_MEM_LOCATION_TYPE_INVALID);
+  RequireOutput(pool);
+  Require(properties != nullptr, "the properties are null");
+  Require(properties->allocType != 0, "the type of allocation is invalid");
+  Require(properties->location.type != CU_MEM_LOCATION_TYPE_INVALID,
+          "the type of the location is invalid");
   if (properties->allocType != CU_MEM_ALLOCATION_TYPE_PINNED ||
       properties->location.type != CU_MEM_LOCATION_TYPE_DEVICE) {
     call.NotModelled("host or managed memory");
@@ -123,7 +131,8 @@ void MemPoolCreate(Call& call, CUmemoryPool* pool, const CUmemPoolProps* propert
   const int supported =
       AttributeOf(call.machine(), device.gpu, CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES)
           .value_or(0);
-  Require((properties->handleTypes & ~supported) == 0);
+  Require((properties->handleTypes & ~supported) == 0,
+          "the device's pools do not have a handle type that is asked for");
   *pool = NewPool(process, device, *properties, MaxSizeOf(call, *properties))->handle;
   call.Hand(HandleKind::kPool, *pool);
 }
@@ -131,7 +140,7 @@ void MemPoolCreate(Call& call, CUmemoryPool* pool, const CUmemPoolProps* propert
 // Its allocations stay valid until they are freed.
 void MemPoolDestroy(Call& call, CUmemoryPool pool) {
   const std::shared_ptr<Pool> found = FindPool(call, pool);
-  Require(found != found->device->default_pool);
+  Require(found != found->device->default_pool, "a device's default pool cannot be destroyed");
   if (found == found->device->current_pool) found->device->current_pool = nullptr;
   found->destroyed = true;
   call.process().pools.Remove(pool);
@@ -145,7 +154,7 @@ void MemPoolTrimTo(Call& call, CUmemoryPool pool, size_t keep) {
 void MemPoolGetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attribute,
                          void* value) {
   Pool& found = *FindPool(call, pool);
-  Require(value != nullptr);
+  RequireOutput(value);
   if (const int* policy = ReusePolicy(found, attribute)) {
     As<int>(value) = *policy;
     return;
@@ -156,14 +165,14 @@ void MemPoolGetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attr
   if (attribute > CU_MEMPOOL_ATTR_USED_MEM_HIGH && call.version() >= 13020) {
     call.NotModelled("an attribute above USED_MEM_HIGH");
   }
-  Require(index < std::size(figures));
+  Require(index < std::size(figures), "this driver does not know the attribute");
   As<std::uint64_t>(value) = figures[index];
 }
 
 void MemPoolSetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attribute,
                          void* value) {
   Pool& found = *FindPool(call, pool);
-  Require(value != nullptr);
+  Require(value != nullptr, "the pointer to the value is null");
   if (int* policy = ReusePolicy(found, attribute)) {
     *policy = As<int>(value) != 0;
   } else if (attribute == CU_MEMPOOL_ATTR_RELEASE_THRESHOLD) {
@@ -171,7 +180,10 @@ void MemPoolSetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attr
   } else if (attribute == CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH && As<std::uint64_t>(value) == 0) {
     found.reserved_high = found.reserved();
   } else {
-    Require(attribute == CU_MEMPOOL_ATTR_USED_MEM_HIGH && As<std::uint64_t>(value) == 0);
+    Require(attribute == CU_MEMPOOL_ATTR_USED_MEM_HIGH ||
+                attribute == CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH,
+            "the attribute is unknown or read-only");
+    Require(As<std::uint64_t>(value) == 0, "a high-water mark can only be set to 0");
     found.used_high = found.used;
   }
 }
@@ -179,40 +191,44 @@ void MemPoolSetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attr
 void MemPoolGetAccess(Call& call, CUmemAccess_flags* flags, CUmemoryPool pool,
                       CUmemLocation* location) {
   const Pool& found = *FindPool(call, pool);
-  Require(flags != nullptr && location != nullptr && location->type == CU_MEM_LOCATION_TYPE_DEVICE);
+  RequireOutput(flags);
+  Require(location != nullptr, "the location is null");
+  Require(location->type == CU_MEM_LOCATION_TYPE_DEVICE, "the location is not a device");
   *flags = found.access.Of(FindDevice(call, location->id).ordinal);
 }
 
 void MemPoolSetAccess(Call& call, CUmemoryPool pool, const CUmemAccessDesc* grants, size_t count) {
   Pool& found = *FindPool(call, pool);
-  Require(grants != nullptr || count == 0);
+  Require(grants != nullptr || count == 0, "the array of access descriptions is null");
   Access access = found.access;
   for (const CUmemAccessDesc& grant : std::span(grants, count)) {
-    Require(grant.location.type == CU_MEM_LOCATION_TYPE_DEVICE);
+    Require(grant.location.type == CU_MEM_LOCATION_TYPE_DEVICE, "a location is not a device");
     RequireValidAccess(grant.flags);
     const Device& device = FindDevice(call, grant.location.id);
     Require(&device == found.device ? grant.flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE
                                     : ArePeers(call.machine(), device.gpu, found.device->gpu),
-            CUDA_ERROR_INVALID_DEVICE);
+            CUDA_ERROR_INVALID_DEVICE,
+            &device == found.device ? "the pool's own device must keep read-write access"
+                                    : "the device is not a peer of the pool's");
     access.Set(device.ordinal, grant.flags);
   }
   found.access = access;
 }
 
 void DeviceGetDefaultMemPool(Call& call, CUmemoryPool* pool, CUdevice device) {
-  Require(pool != nullptr);
+  RequireOutput(pool);
   *pool = DefaultPool(call.process(), FindDevice(call, device))->handle;
 }
 
 void DeviceGetMemPool(Call& call, CUmemoryPool* pool, CUdevice device) {
-  Require(pool != nullptr);
+  RequireOutput(pool);
   *pool = CurrentPool(call.process(), FindDevice(call, device, CUDA_ERROR_INVALID_VALUE))->handle;
 }
 
 void DeviceSetMemPool(Call& call, CUdevice device, CUmemoryPool pool) {
   std::shared_ptr<Pool> found = FindPool(call, pool);
   Device& owner = FindDevice(call, device, CUDA_ERROR_INVALID_VALUE);
-  Require(found->device == &owner);
+  Require(found->device == &owner, "the pool belongs to another device");
   owner.current_pool = std::move(found);
 }
 

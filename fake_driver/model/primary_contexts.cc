@@ -37,14 +37,16 @@ ContextPtr RetainPrimary(Call& call, Device& device) {
 
 void ReleasePrimary(Call& call, Device& device) {
   if (device.primary_references == 1) WaitUntilIdle(call, device.primary);
-  Require(device.primary_references > 0, CUDA_ERROR_INVALID_CONTEXT);
-  Require(device.primary_references > GreenContextsOn(call, device), CUDA_ERROR_NOT_PERMITTED);
+  Require(device.primary_references > 0, CUDA_ERROR_INVALID_CONTEXT,
+          "the primary context is not retained");
+  Require(device.primary_references > GreenContextsOn(call, device), CUDA_ERROR_NOT_PERMITTED,
+          "the references that are left belong to green contexts");
   if (--device.primary_references == 0) Shut(call.process(), device);
 }
 
 void DevicePrimaryCtxRetain(Call& call, CUcontext* context, CUdevice device) {
   call.process();
-  Require(context != nullptr);
+  RequireOutput(context);
   *context = RetainPrimary(call, FindDevice(call, device))->handle;
   call.Hand(HandleKind::kPrimaryContext, *context);
 }
@@ -62,7 +64,8 @@ void DevicePrimaryCtxReleaseV1(Call& call, CUdevice device) {
 // The references stay, and the next retain brings the context back under the same handle.
 void DevicePrimaryCtxReset(Call& call, CUdevice device) {
   Device& found = FindDevice(call, device);
-  Require(GreenContextsOn(call, found) == 0, CUDA_ERROR_NOT_PERMITTED);
+  Require(GreenContextsOn(call, found) == 0, CUDA_ERROR_NOT_PERMITTED,
+          "the device still has green contexts");
   if (IsActive(found)) WaitUntilIdle(call, found.primary);
   Shut(call.process(), found);
   // A reference to a context that has been reset holds nothing.
@@ -76,7 +79,8 @@ void DevicePrimaryCtxResetV1(Call& call, CUdevice device) {
 
 void DevicePrimaryCtxGetState(Call& call, CUdevice device, unsigned* flags, int* active) {
   call.process();
-  Require(flags != nullptr && active != nullptr);
+  RequireOutput(flags);
+  RequireOutput(active);
   const Device& found = FindDevice(call, device);
   *flags = IsActive(found) ? found.primary->flags : found.primary_flags;
   *active = IsActive(found);
@@ -85,13 +89,14 @@ void DevicePrimaryCtxGetState(Call& call, CUdevice device, unsigned* flags, int*
 void DevicePrimaryCtxSetFlags(Call& call, CUdevice device, unsigned flags) {
   Device& found = FindDevice(call, device);
   RequireValidContextFlags(call, flags);
-  Require((flags & CU_CTX_MAP_HOST) == 0);
+  Require((flags & CU_CTX_MAP_HOST) == 0, "a primary context does not take CU_CTX_MAP_HOST");
   found.primary_flags = flags;
   if (IsActive(found)) found.primary->flags = flags;
 }
 
 void DevicePrimaryCtxSetFlagsV1(Call& call, CUdevice device, unsigned flags) {
-  Require(!IsActive(FindDevice(call, device)), CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE);
+  Require(!IsActive(FindDevice(call, device)), CUDA_ERROR_PRIMARY_CONTEXT_ACTIVE,
+          "the primary context is already active");
   DevicePrimaryCtxSetFlags(call, device, flags);
 }
 

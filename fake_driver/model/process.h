@@ -68,23 +68,23 @@ struct Process : std::enable_shared_from_this<Process> {
   RangeMap<Reservation> reservations;
   std::shared_ptr<const void> poison_budget = std::make_shared<char>();
 
-  HandleTable<CUcontext, Context> contexts{ledger};
-  HandleTable<CUstream, Stream> streams{ledger};
-  HandleTable<CUevent, Event> events{ledger};
-  HandleTable<CUmemGenericAllocationHandle, MemoryHandle> memory_handles{ledger};
-  HandleTable<CUmemoryPool, Pool> pools{ledger};
-  HandleTable<CUdevResourceDesc, ResourceDescription> descriptions{ledger};
-  HandleTable<CUgraph, Graph> graphs{ledger};
-  HandleTable<CUgraphNode, GraphNode> graph_nodes{ledger};
-  HandleTable<CUgraphExec, GraphExecutable> executables{ledger};
-  HandleTable<CUuserObject, UserObject> user_objects{ledger};
+  HandleTable<CUcontext, Context> contexts{ledger, "context"};
+  HandleTable<CUstream, Stream> streams{ledger, "stream"};
+  HandleTable<CUevent, Event> events{ledger, "event"};
+  HandleTable<CUmemGenericAllocationHandle, MemoryHandle> memory_handles{ledger, "memory handle"};
+  HandleTable<CUmemoryPool, Pool> pools{ledger, "pool"};
+  HandleTable<CUdevResourceDesc, ResourceDescription> descriptions{ledger, "description"};
+  HandleTable<CUgraph, Graph> graphs{ledger, "graph"};
+  HandleTable<CUgraphNode, GraphNode> graph_nodes{ledger, "node"};
+  HandleTable<CUgraphExec, GraphExecutable> executables{ledger, "executable graph"};
+  HandleTable<CUuserObject, UserObject> user_objects{ledger, "user object"};
   std::vector<std::shared_ptr<Capture>> captures;
 
-  HandleTable<CUmodule, Module> modules{ledger};
-  HandleTable<CUfunction, Function> functions{ledger};
-  HandleTable<CUlibrary, Library> libraries{ledger};
-  HandleTable<CUkernel, LibraryKernel> library_kernels{ledger};
-  HandleTable<CUlinkState, Linker> linkers{ledger};
+  HandleTable<CUmodule, Module> modules{ledger, "module"};
+  HandleTable<CUfunction, Function> functions{ledger, "function"};
+  HandleTable<CUlibrary, Library> libraries{ledger, "library"};
+  HandleTable<CUkernel, LibraryKernel> library_kernels{ledger, "kernel"};
+  HandleTable<CUlinkState, Linker> linkers{ledger, "linker"};
   StandIns stand_ins;
 
   Lane copy_engines{2};

@@ -43,7 +43,8 @@ template <class T>
 T Decode(const CUdevResource& resource) {
   Private<T> hidden;
   std::memcpy(&hidden, resource._internal_padding, sizeof hidden);
-  Require(hidden.mark == Private<T>::kMark, CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION);
+  Require(hidden.mark == Private<T>::kMark, CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION,
+          "the resource is not one that the driver filled in");
   return hidden.value;
 }
 
@@ -73,12 +74,13 @@ CUdevResource EncodeResource(const Resources& resources, CUdevResourceType type,
   if (type == CU_DEV_RESOURCE_TYPE_SM) return EncodeResource(resources.sms, driver_version);
   const bool is_config = type == CU_DEV_RESOURCE_TYPE_WORKQUEUE_CONFIG;
   Require(driver_version >= 13010 && (is_config || type == CU_DEV_RESOURCE_TYPE_WORKQUEUE),
-          CUDA_ERROR_INVALID_RESOURCE_TYPE);
+          CUDA_ERROR_INVALID_RESOURCE_TYPE, "this driver does not know the type of resource");
   return Encode(type, resources.workqueues, is_config ? resources.workqueues : WorkqueueConfig{});
 }
 
 SmResource DecodeSms(const CUdevResource& resource) {
-  Require(resource.type == CU_DEV_RESOURCE_TYPE_SM, CUDA_ERROR_INVALID_RESOURCE_TYPE);
+  Require(resource.type == CU_DEV_RESOURCE_TYPE_SM, CUDA_ERROR_INVALID_RESOURCE_TYPE,
+          "the resource is not one of SMs");
   return Decode<SmResource>(resource);
 }
 
@@ -86,7 +88,8 @@ WorkqueueConfig DecodeWorkqueues(const CUdevResource& resource) {
   if (resource.type == CU_DEV_RESOURCE_TYPE_WORKQUEUE) {
     return {.device = Decode<WorkqueueConfig>(resource).device};
   }
-  Require(resource.type == CU_DEV_RESOURCE_TYPE_WORKQUEUE_CONFIG, CUDA_ERROR_INVALID_RESOURCE_TYPE);
+  Require(resource.type == CU_DEV_RESOURCE_TYPE_WORKQUEUE_CONFIG, CUDA_ERROR_INVALID_RESOURCE_TYPE,
+          "the resource is neither of SMs nor of work queues");
   WorkqueueConfig config;  // Callers fill these in themselves.
   std::memcpy(&config, resource._oversize, sizeof config);
   return config;

@@ -11,11 +11,15 @@ namespace {
 
 constexpr unsigned kPair = 2;
 
-void RequireFeasible(bool holds) { Require(holds, CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION); }
+void RequireFeasible(bool holds, const char* reason) {
+  Require(holds, CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION, reason);
+}
 
 SmResource DecodeInput(const CUdevResource& input) {
   const SmResource sms = DecodeSms(input);
-  RequireFeasible(!sms.from_split);
+  RequireFeasible(
+      !sms.from_split,
+      "the resource came from a split, and cannot be split again until a context is made of it");
   return sms;
 }
 
@@ -38,10 +42,18 @@ CU_DEV_SM_RESOURCE_GROUP_PARAMS Complete(CU_DEV_SM_RESOURCE_GROUP_PARAMS request
   unsigned& preferred = request.preferredCoscheduledSmCount;
   if (coscheduled == 0) coscheduled = input.alignment;
   if (preferred == 0) preferred = coscheduled;
-  RequireFeasible(coscheduled >= kPair && coscheduled % kPair == 0 &&
-                  coscheduled <= chip.most_coscheduled() && preferred % coscheduled == 0 &&
-                  request.flags <= CU_DEV_SM_RESOURCE_GROUP_BACKFILL &&
-                  request.smCount % (request.flags != 0 ? kPair : coscheduled) == 0);
+  RequireFeasible(coscheduled >= kPair && coscheduled % kPair == 0,
+                  "the co-scheduled count is not a positive multiple of 2");
+  RequireFeasible(coscheduled <= chip.most_coscheduled(),
+                  "the co-scheduled count is more than the GPU can co-schedule");
+  RequireFeasible(preferred % coscheduled == 0,
+                  "the preferred co-scheduled count is not a multiple of the co-scheduled count");
+  RequireFeasible(request.flags <= CU_DEV_SM_RESOURCE_GROUP_BACKFILL,
+                  "a group's flags are unknown");
+  RequireFeasible(request.smCount % (request.flags != 0 ? kPair : coscheduled) == 0,
+                  request.flags != 0
+                      ? "a group's SM count is odd"
+                      : "a group's SM count is not a multiple of its co-scheduled count");
   return request;
 }
 
@@ -50,8 +62,9 @@ void Merge(const Call& call, std::optional<SmResource>& merged, const SmResource
     merged = part;
     return;
   }
-  RequireFeasible(part.device == merged->device);
-  RequireFeasible(part.alignment == merged->alignment || call.version() < 13010);
+  RequireFeasible(part.device == merged->device, "the resources belong to different devices");
+  RequireFeasible(part.alignment == merged->alignment || call.version() < 13010,
+                  "the resources have different co-scheduled alignments");
   merged->tpcs |= part.tpcs;
   merged->alignment = std::min(merged->alignment, part.alignment);
   merged->min_partition = std::min(merged->min_partition, part.min_partition);
@@ -65,12 +78,15 @@ void DevSmResourceSplitByCount(Call& call, CUdevResource* groups, unsigned* coun
   constexpr unsigned kIgnore = CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING;
   constexpr unsigned kBothFlags = kIgnore | CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE;
   call.process();
-  Require(count != nullptr && input != nullptr && (groups == nullptr || *count > 0));
+  Require(count != nullptr, "the pointer to the count is null");
+  Require(input != nullptr, "the input is null");
+  Require(groups == nullptr || *count > 0, "the count of groups is 0");
 
   SmResource part = DecodeInput(*input);
   const TpcSet all = part.tpcs;
-  Require((flags & kBothFlags) != kBothFlags);
-  RequireFeasible(min_count <= SmCountOf(all) && part.alignment >= kPair && all.any());
+  Require((flags & kBothFlags) != kBothFlags, "the two flags exclude each other");
+  RequireFeasible(min_count <= SmCountOf(all), "the input has fewer SMs than one group is to have");
+  RequireFeasible(part.alignment >= kPair && all.any(), "the input has no SMs to split");
   if ((flags & kIgnore) != 0) part.min_partition = part.alignment = kPair;
   part.for_large_clusters = (flags & CU_DEV_SM_RESOURCE_SPLIT_MAX_POTENTIAL_CLUSTER_SIZE) != 0;
 
@@ -97,7 +113,10 @@ void DevSmResourceSplit(Call& call, CUdevResource* groups, unsigned count,
                         const CUdevResource* input, CUdevResource* remainder, unsigned flags,
                         CU_DEV_SM_RESOURCE_GROUP_PARAMS* requests) {
   call.process();
-  Require(count > 0 && input != nullptr && requests != nullptr && flags == 0);
+  Require(count > 0, "the count of groups is 0");
+  Require(input != nullptr, "the input is null");
+  Require(requests != nullptr, "the array of group parameters is null");
+  RequireNoFlags(flags);
   const SmResource whole = DecodeInput(*input);
   const Chip chip(*FindDevice(call, whole.device).model);
 
@@ -107,7 +126,8 @@ void DevSmResourceSplit(Call& call, CUdevResource* groups, unsigned count,
     const std::optional<TpcSet> group =
         chip.TakeGroup(left, request.smCount, request.coscheduledSmCount, request.flags != 0);
     // With no groups to write, the caller is only finding out, and may be told of none.
-    RequireFeasible(group && (group->any() || groups == nullptr));
+    RequireFeasible(group && (group->any() || groups == nullptr),
+                    "the SMs that are left cannot form a group as asked");
     request.smCount = SmCountOf(*group);
     requests[i] = request;
     left &= ~*group;
@@ -122,7 +142,8 @@ void DevSmResourceSplit(Call& call, CUdevResource* groups, unsigned count,
 void DevResourceGenerateDesc(Call& call, CUdevResourceDesc* description, CUdevResource* resources,
                              unsigned count) {
   Process& process = call.process();
-  Require(description != nullptr && resources != nullptr);
+  RequireOutput(description);
+  Require(resources != nullptr, "the array of resources is null");
   if (count == 0) call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given no resources");
   const auto made = std::make_shared<ResourceDescription>();
   for (const CUdevResource& resource : std::span(resources, count)) {
@@ -130,7 +151,7 @@ void DevResourceGenerateDesc(Call& call, CUdevResourceDesc* description, CUdevRe
       Merge(call, made->sms, DecodeSms(resource));
     } else {
       const WorkqueueConfig workqueues = DecodeWorkqueues(resource);
-      RequireFeasible(!made->workqueues);
+      RequireFeasible(!made->workqueues, "there is more than one resource of work queues");
       made->workqueues = workqueues;
     }
   }

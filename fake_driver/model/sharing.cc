@@ -37,15 +37,18 @@ void WriteTicket(void* output, Process& process, Ticket::Kind kind, SharedId obj
 Ticket ReadTicket(const void* input, Process& process, Ticket::Kind kind) {
   Ticket ticket{};
   std::memcpy(&ticket, input, sizeof ticket);
-  Require(ticket.kind == kind && ticket.node == process.arena->file().id());
+  Require(ticket.kind == kind, "the handle was not exported as this kind");
+  Require(ticket.node == process.arena->file().id(), "the handle is from another machine");
   return ticket;
 }
 
 std::shared_ptr<NodeStorage> OpenIpc(Process& process, const Ticket& ticket,
                                      SharedObject::Kind kind) {
-  Require(ticket.maker != process.arena->zone(), CUDA_ERROR_INVALID_CONTEXT);
+  Require(ticket.maker != process.arena->zone(), CUDA_ERROR_INVALID_CONTEXT,
+          "a process cannot open its own IPC handle");
   std::shared_ptr<NodeStorage> storage = NodeStorage::Import(process.arena, ticket.object);
-  Require(storage != nullptr && storage->kind() == kind);
+  Require(storage != nullptr, "what the handle stood for has been released");
+  Require(storage->kind() == kind, "the handle stands for another kind of object");
   return storage;
 }
 
@@ -53,12 +56,15 @@ SharedId IdOfExported(Call& call, void* exported, CUmemAllocationHandleType type
   Process& process = call.process();
   if (type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) {
     const auto id = process.arena->accounts().IdOfExported(static_cast<int>(AddressOf(exported)));
-    Require(id.has_value(), CUDA_ERROR_UNKNOWN);
+    Require(id.has_value(), CUDA_ERROR_UNKNOWN,
+            "the descriptor is not one that the driver exported");
     return *id;
   }
-  Require(type == CU_MEM_HANDLE_TYPE_FABRIC && call.machine().HasImexChannel() &&
-              call.version() >= 12030,
-          CUDA_ERROR_NOT_SUPPORTED);
+  Require(type == CU_MEM_HANDLE_TYPE_FABRIC, CUDA_ERROR_NOT_SUPPORTED,
+          "the handle type is neither a file descriptor nor a fabric handle");
+  Require(call.machine().HasImexChannel(), CUDA_ERROR_NOT_SUPPORTED,
+          "fabric handles need an IMEX channel, and the machine has none");
+  Require(call.version() >= 12030, CUDA_ERROR_NOT_SUPPORTED, "fabric handles need driver 12.3");
   return ReadTicket(exported, process, Ticket::Kind::kFabric).object;
 }
 
@@ -81,9 +87,12 @@ void MemExportToShareableHandle(Call& call, void* exported, CUmemGenericAllocati
                                 CUmemAllocationHandleType type, unsigned long long flags) {
   Process& process = call.process();
   const std::shared_ptr<MemoryHandle> memory = FindMemoryHandle(call, handle);
-  Require(exported != nullptr && flags == 0 &&
-          (type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR || type == CU_MEM_HANDLE_TYPE_FABRIC) &&
-          (memory->properties.requestedHandleTypes & type) != 0);
+  RequireOutput(exported);
+  RequireNoFlags(flags);
+  Require(type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR || type == CU_MEM_HANDLE_TYPE_FABRIC,
+          "the handle type is neither a file descriptor nor a fabric handle");
+  Require((memory->properties.requestedHandleTypes & type) != 0,
+          "the memory was imported, or was not created with that handle type");
   const auto* multicast = dynamic_cast<const Multicast*>(memory->storage.get());
   const SharedId id =
       multicast != nullptr ? multicast->id() : static_cast<NodeStorage&>(*memory->storage).Share();
@@ -95,17 +104,20 @@ void MemExportToShareableHandle(Call& call, void* exported, CUmemGenericAllocati
 void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* handle, void* exported,
                                   CUmemAllocationHandleType type) {
   Process& process = call.process();
-  Require(handle != nullptr && exported != nullptr && type != CU_MEM_HANDLE_TYPE_NONE);
+  RequireOutput(handle);
+  Require(exported != nullptr, "the shareable handle is null");
+  Require(type != CU_MEM_HANDLE_TYPE_NONE, "the handle type is none");
   auto storage = NodeStorage::Import(process.arena, IdOfExported(call, exported, type));
   Require(storage != nullptr,
-          type == CU_MEM_HANDLE_TYPE_FABRIC ? CUDA_ERROR_INVALID_HANDLE : CUDA_ERROR_UNKNOWN);
+          type == CU_MEM_HANDLE_TYPE_FABRIC ? CUDA_ERROR_INVALID_HANDLE : CUDA_ERROR_UNKNOWN,
+          "the exported memory has been released");
   if (storage->kind() == SharedObject::Kind::kMulticast) {
     *handle =
         AddMulticastHandle(process, std::make_shared<Multicast>(process.arena, storage), type);
     call.Hand(HandleKind::kMemoryHandle, *handle);
     return;
   }
-  Require(storage->kind() == SharedObject::Kind::kMemory);
+  Require(storage->kind() == SharedObject::Kind::kMemory, "the handle does not stand for memory");
   *handle = process.memory_handles.Add(std::make_shared<MemoryHandle>(
       MemoryHandle{.storage = storage, .properties = PropertiesOfImported(process, *storage)}));
   call.Hand(HandleKind::kMemoryHandle, *handle, storage->size());
@@ -116,19 +128,24 @@ void MemGetHandleForAddressRange(Call& call, void* exported, CUdeviceptr address
                                  CUmemRangeHandleType type, unsigned long long flags) {
   Process& process = call.process();
   CurrentContext(call);
-  Require(exported != nullptr && type == CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD && size > 0 &&
-          (address | size) % getpagesize() == 0);
+  RequireOutput(exported);
+  Require(type == CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, "the handle type is not a dma-buf");
+  Require(size > 0, "the size is 0");
+  Require((address | size) % getpagesize() == 0,
+          "the address or the size is not a multiple of the host's page");
   if (flags != 0) call.NotModelled("flags");
   RequireRange(process, address, size, false);
   auto* storage = dynamic_cast<NodeStorage*>(process.addresses.FindMapping(address)->storage.get());
-  Require(storage != nullptr);
+  Require(storage != nullptr, "the memory is not device memory");
   *static_cast<int*>(exported) = process.arena->accounts().Export(storage->Share());
 }
 
 void IpcGetMemHandle(Call& call, CUipcMemHandle* handle, CUdeviceptr address) {
   Process& process = call.process();
   const Allocation* allocation = process.allocations.Find(address);
-  Require(handle != nullptr && allocation != nullptr && allocation->kind == Kind::kDevice);
+  RequireOutput(handle);
+  Require(allocation != nullptr, "the address is not in any allocation");
+  Require(allocation->kind == Kind::kDevice, "only memory from cuMemAlloc has an IPC handle");
   const Mapping& block = *process.addresses.FindMapping(address);
   WriteTicket(handle, process, Ticket::Kind::kIpcMemory,
               static_cast<NodeStorage&>(*block.storage).Share(), allocation->base - block.base,
@@ -139,14 +156,18 @@ void IpcGetMemHandle(Call& call, CUipcMemHandle* handle, CUdeviceptr address) {
 void IpcOpenMemHandle(Call& call, CUdeviceptr* address, CUipcMemHandle handle, unsigned flags) {
   Process& process = call.process();
   const ContextPtr context = OwnerOf(CurrentContext(call));
-  Require(address != nullptr && flags == CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
+  RequireOutput(address);
+  Require(flags == CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS,
+          "the flags must be CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS");
   const Ticket ticket = ReadTicket(&handle, process, Ticket::Kind::kIpcMemory);
   const auto storage = OpenIpc(process, ticket, SharedObject::Kind::kMemory);
   Require(storage->gpu() != kOnHost && ticket.size > 0 &&
-          Fits(ticket.offset, ticket.size, storage->size()));
+              Fits(ticket.offset, ticket.size, storage->size()),
+          "the handle is corrupt");
   const int gpu = context->device->gpu;
   Require(gpu == storage->gpu() || ArePeers(call.machine(), gpu, storage->gpu()),
-          CUDA_ERROR_PEER_ACCESS_UNSUPPORTED);
+          CUDA_ERROR_PEER_ACCESS_UNSUPPORTED,
+          "the memory is on a GPU that is not a peer of this context's");
 
   CUdeviceptr& base = context->opened_ipc[{ticket.object, ticket.offset}];
   if (base == 0) {
@@ -168,7 +189,8 @@ void IpcOpenMemHandleV1(Call& call, CUdeviceptr* address, CUipcMemHandle handle,
 
 void IpcCloseMemHandle(Call& call, CUdeviceptr address) {
   Allocation* allocation = call.process().allocations.FindBase(address);
-  Require(allocation != nullptr && allocation->kind == Kind::kImported);
+  Require(allocation != nullptr && allocation->kind == Kind::kImported,
+          "no memory opened by cuIpcOpenMemHandle starts at the address");
   call.process().ledger.RemoveOne(address);
   if (--allocation->times_opened > 0) return;
   std::erase_if(allocation->context->opened_ipc,
@@ -178,8 +200,11 @@ void IpcCloseMemHandle(Call& call, CUdeviceptr address) {
 
 void IpcGetEventHandle(Call& call, CUipcEventHandle* handle, CUevent event) {
   const EventPtr found = FindEvent(call, event);
-  Require(handle != nullptr);
-  Require(found->shared != nullptr && !found->imported, CUDA_ERROR_INVALID_HANDLE);
+  RequireOutput(handle);
+  Require(found->shared != nullptr, CUDA_ERROR_INVALID_HANDLE,
+          "the event was not created with CU_EVENT_INTERPROCESS");
+  Require(!found->imported, CUDA_ERROR_INVALID_HANDLE,
+          "an imported event cannot be exported again");
   WriteTicket(handle, call.process(), Ticket::Kind::kIpcEvent,
               found->shared->Share(SharedObject::Kind::kEvent));
 }
@@ -187,7 +212,7 @@ void IpcGetEventHandle(Call& call, CUipcEventHandle* handle, CUevent event) {
 void IpcOpenEventHandle(Call& call, CUevent* event, CUipcEventHandle handle) {
   Process& process = call.process();
   const ContextPtr context = OwnerOf(CurrentContext(call));
-  Require(event != nullptr);
+  RequireOutput(event);
   const Ticket ticket = ReadTicket(&handle, process, Ticket::Kind::kIpcEvent);
   *event = process.events.Add(
       std::make_shared<Event>(Event{.context = context,

@@ -155,7 +155,8 @@ class RunningLaunch : public CuseamLaunch {
     const std::size_t lead = range.pieces()[0].file_offset % getpagesize();
     const std::size_t size = RoundUp(lead + range.size(), kDevicePage);
     std::byte* start = ReserveHostRange(size);
-    Require(start != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+    Require(start != nullptr, CUDA_ERROR_OUT_OF_MEMORY,
+            "the host has no address space left for a kernel's view");
     stitched_.emplace_back(start, size);
     for (const View::Piece& piece : range.pieces()) {
       const std::size_t before = piece.position == 0 ? lead : 0;
@@ -175,8 +176,10 @@ class RunningLaunch : public CuseamLaunch {
                    std::size_t most_members) {
     const View range = Resolve(address, size, false, true);
     const std::vector<std::byte*> words = range.WordsAt(0);
-    Require(range.pieces().size() == 1 && words.size() <= most_members,
-            CUDA_ERROR_MISALIGNED_ADDRESS);
+    Require(range.pieces().size() == 1, CUDA_ERROR_MISALIGNED_ADDRESS,
+            "a multicast load spans two bindings");
+    Require(words.size() <= most_members, CUDA_ERROR_MISALIGNED_ADDRESS,
+            "a multicast load has too little room for the members");
     for (std::size_t i = 0; i < words.size(); ++i) {
       std::memcpy(static_cast<std::byte*>(values) + i * size, words[i], size);
     }

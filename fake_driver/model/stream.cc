@@ -80,14 +80,16 @@ StreamPtr FindStream(Call& call, CUstream handle) {
   if (handle == CU_STREAM_LEGACY) return CurrentContext(call)->default_stream;
   if (handle == CU_STREAM_PER_THREAD) {
     const ContextPtr context = CurrentContext(call);
-    Require(!context->is_green(), CUDA_ERROR_INVALID_HANDLE);
+    Require(!context->is_green(), CUDA_ERROR_INVALID_HANDLE,
+            "a green context has no per-thread stream");
     StreamPtr& stream = call.thread().default_streams[context->id];
     if (stream == nullptr) stream = NewStream(call.process(), context, 0);
     return stream;
   }
   StreamPtr stream =
       call.Find(call.ProcessFromAnyThread().streams, handle, CUDA_ERROR_INVALID_HANDLE);
-  Require(stream->context->alive || call.version() < 13010, CUDA_ERROR_STREAM_DETACHED);
+  Require(stream->context->alive || call.version() < 13010, CUDA_ERROR_STREAM_DETACHED,
+          "the stream's green context has been destroyed");
   RequireUsable(*stream->context);
   return stream;
 }

@@ -50,19 +50,25 @@ bool Perform(const Operation& operation, const View& view, Activity& activity) {
 
 void Validate(Process& process, Context& context, const Operation& operation) {
   if (operation.waits) {
-    Require((operation.flags & ~CU_STREAM_WAIT_VALUE_FLUSH) <= CU_STREAM_WAIT_VALUE_NOR);
-    Require((operation.flags & CU_STREAM_WAIT_VALUE_FLUSH) == 0, CUDA_ERROR_NOT_SUPPORTED);
+    Require((operation.flags & ~CU_STREAM_WAIT_VALUE_FLUSH) <= CU_STREAM_WAIT_VALUE_NOR,
+            "the condition of the wait is unknown");
+    Require((operation.flags & CU_STREAM_WAIT_VALUE_FLUSH) == 0, CUDA_ERROR_NOT_SUPPORTED,
+            "the GPU cannot flush remote writes");
   } else {
-    Require(operation.flags == 0);
+    Require(operation.flags == 0, "the flags of a write must be 0");
   }
-  Require(operation.address % operation.width == 0);
+  Require(operation.address % operation.width == 0,
+          "the address is not a multiple of the value's size");
   const Allocation& allocation =
       RequireRange(process, operation.address, operation.width, !operation.waits);
-  Require(allocation.kind != Allocation::Kind::kManaged &&
-          allocation.kind != Allocation::Kind::kPooled);
+  Require(allocation.kind != Allocation::Kind::kManaged,
+          "stream operations cannot use managed memory");
+  Require(allocation.kind != Allocation::Kind::kPooled,
+          "stream operations cannot use memory from a pool");
   // Unlike a copy, it cannot be routed through another GPU.
   Require(Allows(AccessOf(allocation, context.device->ordinal, context.owner().peers),
-                 !operation.waits));
+                 !operation.waits),
+          "the stream's device does not have that access to the memory");
 }
 
 void SubmitOperations(Call& call, CUstream handle, std::vector<Operation> operations) {
@@ -107,19 +113,20 @@ std::optional<Operation> Translate(Call& call, const CUstreamBatchMemOpParams& e
     case CU_STREAM_MEM_OP_BARRIER:
       return std::nullopt;
     case CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES:
-      Fail(CUDA_ERROR_NOT_SUPPORTED);
+      Fail(CUDA_ERROR_NOT_SUPPORTED, "the GPU cannot flush remote writes");
     case kAtomicReduction:
       if (call.version() >= 13010) call.NotModelled("atomic reductions");
       [[fallthrough]];
     default:
-      Fail(CUDA_ERROR_INVALID_VALUE);
+      Fail(CUDA_ERROR_INVALID_VALUE, "this driver does not know an operation of the batch");
   }
 }
 
 // The first revisions need a kernel-module option that is off by default.
 void RefuseFirstRevision(Call& call, CUstream stream) {
   FindStream(call, stream);
-  Fail(CUDA_ERROR_NOT_SUPPORTED);
+  Fail(CUDA_ERROR_NOT_SUPPORTED,
+       "the first revision needs a kernel-module option that is off; use the _v2 call");
 }
 
 }  // namespace
@@ -147,7 +154,9 @@ void StreamWaitValue64(Call& call, CUstream stream, CUdeviceptr address, cuuint6
 void StreamBatchMemOp(Call& call, CUstream stream, unsigned count,
                       CUstreamBatchMemOpParams* operations, unsigned flags) {
   FindStream(call, stream);
-  Require(count < 256 && flags == 0 && (count == 0 || operations != nullptr));
+  Require(count < 256, "a batch has at most 255 operations");
+  RequireNoFlags(flags);
+  Require(count == 0 || operations != nullptr, "the array of operations is null");
   std::vector<Operation> batch;
   for (const CUstreamBatchMemOpParams& entry : std::span(operations, count)) {
     if (const std::optional<Operation> operation = Translate(call, entry))

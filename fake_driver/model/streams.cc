@@ -26,7 +26,7 @@ std::vector<TaskPtr> WorkToObserve(Call& call, const Stream& stream) {
 
 StreamPtr FindStreamToDescribe(Call& call, CUstream handle, const void* output) {
   call.process();
-  Require(output != nullptr);
+  RequireOutput(output);
   return FindStream(call, handle);
 }
 
@@ -45,7 +45,8 @@ void StreamCreate(Call& call, CUstream* stream, unsigned flags) {
 
 void StreamCreateWithPriority(Call& call, CUstream* stream, unsigned flags, int priority) {
   Process& process = call.process();
-  Require(stream != nullptr && flags <= CU_STREAM_NON_BLOCKING);
+  RequireOutput(stream);
+  Require(flags <= CU_STREAM_NON_BLOCKING, "the flags are unknown");
   *stream = process.streams.Add(NewStream(process, CurrentContext(call), flags, priority));
   call.Hand(HandleKind::kStream, *stream);
 }
@@ -53,9 +54,11 @@ void StreamCreateWithPriority(Call& call, CUstream* stream, unsigned flags, int 
 // Queued work still runs.
 void StreamDestroy(Call& call, CUstream stream) {
   Process& process = call.process();
-  Require(stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD, CUDA_ERROR_INVALID_HANDLE);
+  Require(stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD, CUDA_ERROR_INVALID_HANDLE,
+          "a default stream cannot be destroyed");
   const StreamPtr found = call.Find(process.streams, stream, CUDA_ERROR_INVALID_HANDLE);
-  Require(found->context->alive || call.version() >= 13010, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  Require(found->context->alive || call.version() >= 13010, CUDA_ERROR_CONTEXT_IS_DESTROYED,
+          "the stream's green context has been destroyed");
   if (const auto capture = found->capture;
       capture != nullptr && capture->streams.front() == found) {
     AbandonCapture(process, capture);

@@ -20,7 +20,9 @@ bool TakesNarrowAddresses(const internal::Export& function) {
 void UnlistedExport(Call& call) {
   const internal::Export* function = internal::FindExport(call.name());
   if (function != nullptr && TakesNarrowAddresses(*function)) {
-    Require(CurrentContext(call)->api_version == Context::kNarrowApi, CUDA_ERROR_INVALID_CONTEXT);
+    Require(CurrentContext(call)->api_version == Context::kNarrowApi, CUDA_ERROR_INVALID_CONTEXT,
+            "this first revision takes 32-bit addresses, and the context has 64-bit ones; use the "
+            "_v2 call");
   }
   call.NotModelled("");
 }

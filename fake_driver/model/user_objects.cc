@@ -9,7 +9,7 @@ namespace cuseam::model {
 namespace {
 
 std::shared_ptr<UserObject> FindObject(Call& call, CUuserObject handle, unsigned count) {
-  Require(count > 0 && count <= INT_MAX);
+  Require(count > 0 && count <= INT_MAX, "the count is not from 1 to INT_MAX");
   return call.Find(call.process().user_objects, handle, CUDA_ERROR_INVALID_VALUE);
 }
 
@@ -34,8 +34,12 @@ void ReleaseUserObjects(Process& process, const UserObjects& objects, const Task
 void UserObjectCreate(Call& call, CUuserObject* object, void* data, CUhostFn destroy,
                       unsigned references, unsigned flags) {
   Process& process = call.process();
-  Require(object != nullptr && destroy != nullptr && references > 0 && references <= INT_MAX &&
-          flags == CU_USER_OBJECT_NO_DESTRUCTOR_SYNC);
+  RequireOutput(object);
+  Require(destroy != nullptr, "the destructor is null");
+  Require(references > 0 && references <= INT_MAX,
+          "the count of references is not from 1 to INT_MAX");
+  Require(flags == CU_USER_OBJECT_NO_DESTRUCTOR_SYNC,
+          "the flags must be CU_USER_OBJECT_NO_DESTRUCTOR_SYNC");
   *object = process.user_objects.Add(
       std::make_shared<UserObject>(UserObject{nullptr, destroy, data, references}));
 }
@@ -51,7 +55,7 @@ void UserObjectRelease(Call& call, CUuserObject object, unsigned count) {
 void GraphRetainUserObject(Call& call, CUgraph graph, CUuserObject object, unsigned count,
                            unsigned flags) {
   const std::shared_ptr<UserObject> found = FindObject(call, object, count);
-  Require(flags <= CU_GRAPH_USER_OBJECT_MOVE);
+  Require(flags <= CU_GRAPH_USER_OBJECT_MOVE, "the flags are unknown");
   FindGraph(call, graph)->user_objects[found] += count;
   if (flags != CU_GRAPH_USER_OBJECT_MOVE) found->references += count;
 }

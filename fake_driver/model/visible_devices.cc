@@ -14,7 +14,8 @@ namespace cuseam::model {
 namespace {
 
 std::vector<int> InDeviceOrder(const MachineDescription& machine, std::string_view order) {
-  Require(order == "FASTEST_FIRST" || order == "PCI_BUS_ID", CUDA_ERROR_INVALID_DEVICE);
+  Require(order == "FASTEST_FIRST" || order == "PCI_BUS_ID", CUDA_ERROR_INVALID_DEVICE,
+          "CUDA_DEVICE_ORDER is neither FASTEST_FIRST nor PCI_BUS_ID");
   std::vector<int> gpus(machine.gpus.size());
   std::iota(gpus.begin(), gpus.end(), 0);
   if (order == "PCI_BUS_ID") return gpus;
@@ -61,7 +62,7 @@ std::optional<int> FindByIndex(const std::vector<int>& gpus, const std::string& 
 
 std::vector<int> VisibleGpus(const MachineDescription& machine, const char* visible_devices,
                              const char* device_order) {
-  Require(!machine.gpus.empty(), CUDA_ERROR_NO_DEVICE);
+  Require(!machine.gpus.empty(), CUDA_ERROR_NO_DEVICE, "the machine has no GPU");
   std::vector<int> all =
       InDeviceOrder(machine, device_order != nullptr ? device_order : "FASTEST_FIRST");
   if (visible_devices == nullptr) return all;
@@ -73,10 +74,12 @@ std::vector<int> VisibleGpus(const MachineDescription& machine, const char* visi
     const std::optional<int> gpu =
         by_uuid ? FindByUuid(machine, all, item) : FindByIndex(all, item);
     if (!gpu) break;
-    Require(std::ranges::find(visible, *gpu) == visible.end(), CUDA_ERROR_INVALID_DEVICE);
+    Require(std::ranges::find(visible, *gpu) == visible.end(), CUDA_ERROR_INVALID_DEVICE,
+            "CUDA_VISIBLE_DEVICES names a GPU twice");
     visible.push_back(*gpu);
   }
-  Require(!visible.empty(), CUDA_ERROR_NO_DEVICE);
+  Require(!visible.empty(), CUDA_ERROR_NO_DEVICE,
+          "CUDA_VISIBLE_DEVICES does not start with a GPU of the machine");
   return visible;
 }
 
