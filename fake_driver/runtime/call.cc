@@ -1,5 +1,7 @@
 #include "cuseam/fake_driver/runtime/call.h"
 
+#include "cuseam/driver/version.h"
+
 namespace cuseam::runtime {
 
 // A process may have a runtime of each major version.
@@ -8,25 +10,46 @@ ThreadState& Call::thread() {
   return states[major() % 2];
 }
 
-CUresult Call::Start() {
-  std::call_once(runtime_.started, [this] {
-    auto& [library, error] = runtime_.driver = runtime_.load();
-    if (library == nullptr) return;
-    IDriver& driver = library->driver(mode_);
-    error = driver.Version() / 1000 < major() ? kInsufficientDriver : driver.Init(0);
-    if (error == CUDA_SUCCESS) error = driver.DeviceGetCount(&runtime_.device_count);
-  });
-  return runtime_.driver.error;
+model::ILibcuda* Call::Library() {
+  std::call_once(runtime_.loaded, [this] { runtime_.driver = runtime_.load(); });
+  return runtime_.driver.library;
 }
 
-CUresult Call::Finish(CUresult failure) {
-  const CUresult result = failure != CUDA_SUCCESS ? failure : result_;
-  if (result != CUDA_SUCCESS && result != CUDA_ERROR_NOT_READY) thread().last_error = result;
+const std::optional<model::Failure>& Call::Start() {
+  std::call_once(runtime_.started, [this] {
+    runtime_.start_failure = model::Attempt([this] {
+      if (Library() == nullptr) Fail(runtime_.driver.error, "the machine has no driver to load");
+      model::IAllRevisions& driver = Library()->driver(mode_);
+      if (driver.Version() / 1000 < major())
+        Fail(kInsufficientDriver, NeedsDriver(major() * 1000, driver.Version()));
+      CUresult result = driver.Init(0);
+      if (result == CUDA_SUCCESS) result = driver.DeviceGetCount(&runtime_.device_count);
+      if (result != CUDA_SUCCESS) Fail(result, driver.LastReason());
+    });
+  });
+  return runtime_.start_failure;
+}
+
+std::string Call::NeedsDriver(int needed, int actual) const {
+  return "runtime " + FormatVersion(runtime_.release) + " needs driver " + FormatVersion(needed) +
+         " or later, and this is driver " + FormatVersion(actual);
+}
+
+CUresult Call::Finish(const std::optional<model::Failure>& failure) {
+  const CUresult result = failure ? failure->code : result_;
+  if (result == CUDA_SUCCESS || result == CUDA_ERROR_NOT_READY) return result;
+  thread().last_error = result;
+  model::Attempt([&] {
+    if (Library() == nullptr) return;
+    model::IAllRevisions& driver = Library()->driver(mode_);
+    driver.TellRefusal(name_, NameOfError(result, runtime_.release),
+                       failure && !failure->reason.empty() ? failure->reason : driver.LastReason());
+  });
   return result;
 }
 
 model::IAllRevisions& Call::Driver() {
-  Check(Start());
+  if (const std::optional<model::Failure>& failure = Start()) Fail(failure->code, failure->reason);
   return runtime_.driver.library->driver(mode_);
 }
 
@@ -42,12 +65,15 @@ CUdevice Call::CurrentDevice() {
 }
 
 void Call::RequireDevice(int device) {
-  Check(Start());
-  Require(device >= 0 && device < runtime_.device_count, CUDA_ERROR_INVALID_DEVICE);
+  Driver();
+  Require(device >= 0 && device < runtime_.device_count, CUDA_ERROR_INVALID_DEVICE,
+          "the process sees no device of that number");
 }
 
 void Call::RequireDriver(int version) {
-  Require(Driver().Version() >= version, kCallRequiresNewerDriver);
+  const int actual = Driver().Version();
+  if (actual >= version) return;
+  Fail(kCallRequiresNewerDriver, name_ + (" of " + NeedsDriver(version, actual)));
 }
 
 CUcontext Call::Primary(CUdevice device) {
@@ -74,7 +100,7 @@ model::IAllRevisions& Call::InContext() {
   } else if (current.is_primary) {
     Primary(current.device);
   } else {
-    Require(current.is_alive, CUDA_ERROR_INVALID_CONTEXT);
+    Require(current.is_alive, CUDA_ERROR_INVALID_CONTEXT, "the current context has been destroyed");
   }
   return Driver();
 }

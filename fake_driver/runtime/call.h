@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <string>
 
 #include "cuseam/fake_driver/model/failure.h"
 #include "cuseam/fake_driver/runtime/dispatcher.h"
@@ -15,8 +16,12 @@ namespace cuseam::runtime {
 
 using model::Fail;
 using model::Require;
+using model::RequireOutput;
 
-inline void Check(CUresult result) { Require(result == CUDA_SUCCESS, result); }
+// For the result of a driver call. Finish asks the driver for the reason.
+inline void Check(CUresult result) {
+  if (result != CUDA_SUCCESS) Fail(result, "");
+}
 
 // The runtime in one process.
 struct Runtime {
@@ -24,9 +29,12 @@ struct Runtime {
   LoadedDriver (*const load)();
   Registry registry;
 
-  // Set once. An error here is that of every later call.
-  std::once_flag started;
+  std::once_flag loaded;
   LoadedDriver driver;
+
+  // Set once. A failure here is that of every later call.
+  std::once_flag started;
+  std::optional<model::Failure> start_failure;
   int device_count = 0;
 
   std::mutex retaining;
@@ -45,17 +53,24 @@ struct ThreadState {
   Configuration* configuration;  // Of a <<<>>> whose arguments are being evaluated.
 };
 
+// "cudaErrorInvalidValue", as a release of the runtime names it.
+const char* NameOfError(CUresult error, int release);
+
 class Call {
  public:
-  Call(Runtime& runtime, StreamMode mode) : runtime_(runtime), mode_(mode) {}
+  Call(Runtime& runtime, const char* name, StreamMode mode)
+      : runtime_(runtime), name_(name), mode_(mode) {}
 
   Runtime& runtime() { return runtime_; }
   int major() const { return runtime_.release / 1000; }
   StreamMode mode() const { return mode_; }
   ThreadState& thread();
 
-  // Loads and initialises the driver, once, and gives the outcome.
-  CUresult Start();
+  // Loads the driver, once. Null if there is none.
+  model::ILibcuda* Library();
+
+  // Initialises it too, once, and gives any failure.
+  const std::optional<model::Failure>& Start();
 
   // Each of these starts it, and fails the call if that failed.
   model::IAllRevisions& Driver();
@@ -73,11 +88,14 @@ class Call {
   // As Check, for a last step whose result may be "not ready", which is too frequent to throw.
   void Return(CUresult result) { result_ = result; }
 
-  // Gives the call's result, and keeps an error as the thread's last.
-  CUresult Finish(CUresult failure);
+  // Gives the call's result, and keeps an error as the thread's last and tells its reason.
+  CUresult Finish(const std::optional<model::Failure>& failure);
 
  private:
+  std::string NeedsDriver(int needed, int actual) const;
+
   Runtime& runtime_;
+  const char* name_;
   StreamMode mode_;
   CUresult result_ = CUDA_SUCCESS;
 };

@@ -35,7 +35,7 @@ void Copy(Call& call, CUdeviceptr to, CUdeviceptr from, size_t size, Direction d
     case kInferred:
       return Check(stream ? cu.MemcpyAsync(to, from, size, *stream) : cu.Memcpy(to, from, size));
   }
-  Fail(kInvalidDirection);
+  Fail(kInvalidDirection, "the kind of copy is unknown");
 }
 
 CUmemorytype TypeOf(Direction direction, Direction one_way) {
@@ -49,8 +49,8 @@ void CopyRows(Call& call, CUdeviceptr to, size_t to_pitch, CUdeviceptr from, siz
   IDriver& driver = call.InContext();
   if (width == 0 || height == 0) return;
   Require(width <= to_pitch && width <= from_pitch,
-          height > 1 ? kInvalidPitch : CUDA_ERROR_INVALID_VALUE);
-  Require(direction <= kInferred, kInvalidDirection);
+          height > 1 ? kInvalidPitch : CUDA_ERROR_INVALID_VALUE, "a pitch is less than the width");
+  Require(direction <= kInferred, kInvalidDirection, "the kind of copy is unknown");
   const CUDA_MEMCPY2D copy = {.srcMemoryType = TypeOf(direction, kDeviceToHost),
                               .srcHost = OnHost(from),
                               .srcDevice = from,
@@ -79,9 +79,10 @@ CUdeviceptr WithinVariable(Call& call, const void* symbol, size_t size, size_t o
                            Direction direction, Direction with_host) {
   if (size == 0) return 0;
   const Variable variable = call.runtime().registry.FindVariable(call.InContext(), symbol);
-  Require(offset <= variable.size && size <= variable.size - offset);
+  Require(offset <= variable.size && size <= variable.size - offset,
+          "the range goes past the end of the variable");
   Require(direction == with_host || direction == kDeviceToDevice || direction == kInferred,
-          kInvalidDirection);
+          kInvalidDirection, "the kind of copy does not suit a variable on the device");
   return variable.address + offset;
 }
 
@@ -148,27 +149,33 @@ void MemcpyBatchWithIndex(Call& call, const CUdeviceptr* to, const CUdeviceptr* 
   constexpr unsigned kLastOrder = 3;
   IDriver& driver = call.InContext();
   call.RequireDriver(12080);
-  Require(stream != CU_STREAM_LEGACY &&
-          (stream != nullptr || call.mode() == StreamMode::kPerThread));
+  Require(
+      stream != CU_STREAM_LEGACY && (stream != nullptr || call.mode() == StreamMode::kPerThread),
+      "a batch cannot use the legacy stream");
   model::SetIfWanted(failed, SIZE_MAX);
   Require(to != nullptr && from != nullptr && sizes != nullptr && attributes != nullptr &&
-          starts != nullptr);
-  Require(attribute_count > 0 && attribute_count <= count && starts[0] == 0 &&
-          starts[attribute_count - 1] < count);
-  Require(std::is_sorted(starts, starts + attribute_count));
+              starts != nullptr,
+          "an array is null");
+  Require(attribute_count > 0 && attribute_count <= count,
+          "the count of attributes is not from 1 to that of the copies");
+  Require(starts[0] == 0, "the first attributes do not start at copy 0");
+  Require(starts[attribute_count - 1] < count, "the last attributes start after the last copy");
+  Require(std::is_sorted(starts, starts + attribute_count),
+          "the indices of the attributes are not in order");
   for (const CopyAttributes& attribute : std::span(attributes, attribute_count)) {
-    Require(attribute.source_order > 0 && attribute.source_order <= kLastOrder);
+    Require(attribute.source_order > 0 && attribute.source_order <= kLastOrder,
+            "the order of access to a source is invalid");
   }
   CUstreamCaptureStatus capture{};
   Check(driver.StreamIsCapturing(stream, &capture));
   if (capture != CU_STREAM_CAPTURE_STATUS_NONE)
     Check(driver.StreamQuery(stream));  // Fails as a batch does.
   for (size_t i = 0; i < count; ++i) {
-    const CUresult result = sizes[i] > 0 ? driver.MemcpyAsync(to[i], from[i], sizes[i], stream)
-                                         : CUDA_ERROR_INVALID_VALUE;
-    if (result != CUDA_SUCCESS) model::SetIfWanted(failed, i);
-    Check(result);
+    model::SetIfWanted(failed, i);
+    Require(sizes[i] > 0, "a copy of the batch has size 0");
+    Check(driver.MemcpyAsync(to[i], from[i], sizes[i], stream));
   }
+  model::SetIfWanted(failed, SIZE_MAX);
 }
 
 void MemcpyBatch(Call& call, const CUdeviceptr* to, const CUdeviceptr* from, const size_t* sizes,

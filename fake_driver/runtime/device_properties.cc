@@ -51,7 +51,7 @@ DeviceProperties13 Read13(IDriver& driver, CUdevice device) {
 template <class Properties>
 void Write(Call& call, void* properties, int device, Properties (*read)(IDriver&, CUdevice),
            std::size_t size) {
-  Require(properties != nullptr);
+  RequireOutput(properties);
   const Properties found = read(call.Driver(), device);
   std::memcpy(properties, &found, size);
 }

@@ -13,14 +13,14 @@ void SetPrimaryFlags(Call& call, CUdevice device, unsigned flags) {
 }  // namespace
 
 void RuntimeGetVersion(Call& call, int* version) {
-  Require(version != nullptr);
+  RequireOutput(version);
   *version = call.runtime().release;
 }
 
 void DriverGetVersion(Call& call, int* version) {
-  Require(version != nullptr);
+  RequireOutput(version);
   call.Start();
-  model::ILibcuda* library = call.runtime().driver.library;
+  model::ILibcuda* library = call.Library();
   *version = library != nullptr ? library->driver(call.mode()).Version() : 0;
 }
 
@@ -32,22 +32,29 @@ void GetDriverEntryPoint(Call& call, const char* name, void** function, unsigned
 void GetDriverEntryPointByVersion(Call& call, const char* name, void** function, unsigned version,
                                   unsigned long long flags,
                                   CUdriverProcAddressQueryResult* status) {
-  Check(call.Start());
+  call.Driver();
   if (flags == CU_GET_PROC_ADDRESS_DEFAULT && call.mode() == StreamMode::kPerThread) {
     flags = CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
   }
-  Check(call.runtime().driver.library->GetProcAddressV2(name, function, static_cast<int>(version),
-                                                        flags, status));
+  const CUresult result =
+      call.Library()->GetProcAddressV2(name, function, static_cast<int>(version), flags, status);
+  Require(result != CUDA_ERROR_DEINITIALIZED, result, "the driver's exit handler has run");
+  Require(
+      result == CUDA_SUCCESS, result,
+      name == nullptr || function == nullptr ? "the name, or the pointer for the result, is null"
+      : flags > (CU_GET_PROC_ADDRESS_LEGACY_STREAM | CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)
+          ? "the flags are unknown"
+          : "the version that is asked for is newer than the driver");
 }
 
 void GetDeviceCount(Call& call, int* count) {
-  Require(count != nullptr);
-  Check(call.Start());
+  RequireOutput(count);
+  call.Driver();
   *count = call.runtime().device_count;
 }
 
 void GetDevice(Call& call, int* device) {
-  Require(device != nullptr);
+  RequireOutput(device);
   *device = call.CurrentDevice();
 }
 
@@ -69,7 +76,7 @@ void DeviceReset(Call& call) {
 }
 
 void GetDeviceFlags(Call& call, unsigned* flags) {
-  Require(flags != nullptr);
+  RequireOutput(flags);
   const model::ContextStatus current = call.CurrentContext();
   if (current.is_alive && !current.is_primary) return Check(call.Driver().CtxGetFlags(flags));
   int active = 0;

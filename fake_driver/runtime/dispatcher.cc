@@ -40,9 +40,9 @@ class Dispatcher final : public IRuntime {
   Dispatcher(int release, LoadedDriver (*load)()) : runtime_{release, load} {}
 
 #define CUSEAM_PREPEND_CALL(...) (call __VA_OPT__(, ) __VA_ARGS__)
-#define CUSEAM_DEFINE(symbol, parameters, body)             \
-  CUresult symbol CUSEAM_PREPEND_MODE parameters override { \
-    return Run(stream_mode, [&](Call& call) { body; });     \
+#define CUSEAM_DEFINE(symbol, parameters, body)                  \
+  CUresult symbol CUSEAM_PREPEND_MODE parameters override {      \
+    return Run(#symbol, stream_mode, [&](Call& call) { body; }); \
   }
 #define CUSEAM_RUNTIME_ROW(symbol, own, parameters, arguments) \
   CUSEAM_DEFINE(symbol, parameters, runtime::own CUSEAM_PREPEND_CALL arguments)
@@ -53,17 +53,13 @@ class Dispatcher final : public IRuntime {
 #include "cuseam/fake_driver/runtime/entry_points.inc"
 
   CUresult Unlisted(const char* symbol) override {
-    return Run([&](Call& call) { Check(call.Driver().Unlisted(symbol)); });
+    return Run(symbol, [&](Call& call) { Check(call.Driver().Unlisted(symbol)); });
   }
 
-  CUresult PeekAtLastError() override {
-    Run([](Call& call) { Check(call.Start()); });
-    return thread().last_error;
-  }
+  CUresult PeekAtLastError() override { return LastError("cudaPeekAtLastError"); }
 
   CUresult GetLastError() override {
-    PeekAtLastError();
-    return std::exchange(thread().last_error, CUDA_SUCCESS);
+    return std::exchange(LastError("cudaGetLastError"), CUDA_SUCCESS);
   }
 
   const char* ErrorName(CUresult error) override { return TextOf(error, runtime_.release).name; }
@@ -99,7 +95,7 @@ class Dispatcher final : public IRuntime {
   }
 
   CUresult SetManagedPointers(Binary* binary) override {
-    return Run([&](Call& call) {
+    return Run("__cudaInitModule", [&](Call& call) {
       for (CUdeviceptr* pointer : binary->managed_pointers) {
         *pointer = runtime_.registry.FindVariable(call.InContext(), pointer).address;
         // Host code then names the variable by its own address.
@@ -109,7 +105,7 @@ class Dispatcher final : public IRuntime {
   }
 
   CUresult PushConfiguration(const LaunchConfig& config) override {
-    return Run([&](Call& call) {
+    return Run("__cudaPushCallConfiguration", [&](Call& call) {
       ThreadState::Configuration*& top = call.thread().configuration;
       top = new ThreadState::Configuration{config, top};
     });
@@ -117,9 +113,10 @@ class Dispatcher final : public IRuntime {
 
   CUresult PopConfiguration(Extent* grid, Extent* block, size_t* shared,
                             CUstream* stream) override {
-    return Run([&](Call& call) {
+    return Run("__cudaPopCallConfiguration", [&](Call& call) {
       const std::unique_ptr<ThreadState::Configuration> top(call.thread().configuration);
-      Require(top != nullptr, kMissingConfiguration);
+      Require(top != nullptr, kMissingConfiguration,
+              "a kernel's host stub was called with no launch configuration");
       call.thread().configuration = top->outer;
       *grid = top->config.grid;
       *block = top->config.block;
@@ -129,26 +126,36 @@ class Dispatcher final : public IRuntime {
   }
 
  private:
-  ThreadState& thread() { return Call(runtime_, StreamMode::kLegacy).thread(); }
-
-  template <class Body>
-  CUresult Run(Body body) {
-    return Run(StreamMode::kLegacy, body);
+  // A driver that cannot start counts as one.
+  CUresult& LastError(const char* name) {
+    Run(name, [](Call& call) { call.Driver(); });
+    return Call(runtime_, name, StreamMode::kLegacy).thread().last_error;
   }
 
   template <class Body>
-  CUresult Run(StreamMode mode, Body body) {
-    Call call(runtime_, mode);
-    return call.Finish(model::Guarded([&] {
-      body(call);
-      return CUDA_SUCCESS;
-    }));
+  CUresult Run(const char* name, Body body) {
+    return Run(name, StreamMode::kLegacy, body);
+  }
+
+  template <class Body>
+  CUresult Run(const char* name, StreamMode mode, Body body) {
+    return RunErased(name, mode, &body,
+                     [](void* it, Call& call) { (*static_cast<Body*>(it))(call); });
+  }
+
+  // So that the guard is compiled only once.
+  [[gnu::noinline]] CUresult RunErased(const char* name, StreamMode mode, void* body,
+                                       void (*invoke)(void*, Call&)) {
+    Call call(runtime_, name, mode);
+    return call.Finish(model::Attempt([&] { invoke(body, call); }));
   }
 
   Runtime runtime_;
 };
 
 }  // namespace
+
+const char* NameOfError(CUresult error, int release) { return TextOf(error, release).name; }
 
 IRuntime* NewRuntime(int release, LoadedDriver (*load)()) { return new Dispatcher(release, load); }
 

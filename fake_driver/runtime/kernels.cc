@@ -26,10 +26,12 @@ void CheckLaunch(Call& call, const Extent& grid, const Extent& block, CUresult r
     int most_threads = 0;
     call.Driver().DeviceGetAttribute(&most_threads, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
                                      call.CurrentDevice());
-    Require(FitsDevice(call, grid, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X) &&
-                FitsDevice(call, block, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X) &&
-                std::cmp_less_equal(block.x * block.y * block.z, most_threads),
-            kInvalidConfiguration);
+    Require(FitsDevice(call, grid, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X), kInvalidConfiguration,
+            "a dimension of the grid is 0, or more than the GPU allows");
+    Require(FitsDevice(call, block, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X), kInvalidConfiguration,
+            "a dimension of the block is 0, or more than the GPU allows");
+    Require(std::cmp_less_equal(block.x * block.y * block.z, most_threads), kInvalidConfiguration,
+            "the block has more threads than the GPU allows");
   }
   Check(result);
 }
@@ -46,12 +48,13 @@ CUfunction InCurrentContext(Call& call, CUkernel kernel) {
 // Takes a registered kernel or the handle of one, and from CUDA 13 on a function's handle too.
 CUfunction FindFunction(Call& call, const void* kernel) {
   model::IAllRevisions& driver = call.InContext();
-  Require(kernel != nullptr, kInvalidDeviceFunction);
+  Require(kernel != nullptr, kInvalidDeviceFunction, "the kernel is null");
   if (CUkernel registered = call.runtime().registry.FindKernel(driver, kernel))
     return InCurrentContext(call, registered);
   void* handle = const_cast<void*>(kernel);
   if (driver.IsKernel(handle)) return InCurrentContext(call, static_cast<CUkernel>(handle));
-  Require(call.major() >= 13, CUDA_ERROR_INVALID_HANDLE);
+  Require(call.major() >= 13, CUDA_ERROR_INVALID_HANDLE,
+          "the address is neither a registered kernel nor a CUkernel");
   return static_cast<CUfunction>(handle);
 }
 
@@ -75,7 +78,7 @@ void LaunchCooperativeKernel(Call& call, const void* kernel, Extent grid, Extent
 }
 
 void LaunchKernelEx(Call& call, const LaunchConfig* config, const void* kernel, void** arguments) {
-  Require(config != nullptr);
+  Require(config != nullptr, "the configuration is null");
   CUfunction function = FindFunction(call, kernel);
   const auto& [grid, block, shared, stream, attributes, count] = *config;
   const CUlaunchConfig same = {grid.x,  grid.y,         grid.z, block.x,    block.y,
@@ -84,20 +87,21 @@ void LaunchKernelEx(Call& call, const LaunchConfig* config, const void* kernel, 
 }
 
 void GetKernel(Call& call, CUkernel* found, const void* kernel) {
-  Require(found != nullptr);
+  RequireOutput(found);
   *found = call.runtime().registry.FindKernel(call.InContext(), kernel);
-  Require(*found != nullptr, kInvalidDeviceFunction);
+  Require(*found != nullptr, kInvalidDeviceFunction,
+          "the address is not that of a registered kernel");
 }
 
 void GetFuncBySymbol(Call& call, CUfunction* found, const void* kernel) {
-  Require(found != nullptr);
+  RequireOutput(found);
   CUkernel registered = nullptr;
   GetKernel(call, &registered, kernel);
   *found = InCurrentContext(call, registered);
 }
 
 void FuncGetAttributes(Call& call, FunctionAttributes* attributes, const void* kernel) {
-  Require(attributes != nullptr);
+  RequireOutput(attributes);
   CUfunction function = FindFunction(call, kernel);
   const auto get = [&](int attribute) {
     int value = 0;
@@ -140,12 +144,12 @@ void AvailableSharedMemory(Call& call, size_t* size, const void* kernel, int blo
 }
 
 void GetSymbolAddress(Call& call, CUdeviceptr* address, const void* symbol) {
-  Require(address != nullptr);
+  RequireOutput(address);
   *address = call.runtime().registry.FindVariable(call.InContext(), symbol).address;
 }
 
 void GetSymbolSize(Call& call, size_t* size, const void* symbol) {
-  Require(size != nullptr);
+  RequireOutput(size);
   *size = call.runtime().registry.FindVariable(call.InContext(), symbol).size;
 }
 

@@ -10,7 +10,7 @@ namespace {
 template <class Pointer>
 bool Prepare(Call& call, Pointer* result, size_t size) {
   call.InContext();
-  Require(result != nullptr);
+  RequireOutput(result);
   *result = {};
   return size > 0;
 }
@@ -56,7 +56,7 @@ void GetDefaultMemPool(Call& call, CUmemoryPool* pool, int device) {
 
 void PointerGetAttributes(Call& call, PointerAttributes* attributes, CUdeviceptr address) {
   constexpr int kNoDevice = -2;
-  Require(attributes != nullptr);
+  RequireOutput(attributes);
   unsigned type = 0;
   unsigned is_managed = 0;
   PointerAttributes found{};
@@ -77,7 +77,7 @@ void PointerGetAttributes(Call& call, PointerAttributes* attributes, CUdeviceptr
 void ArrayGetInfo(Call& call, void* /*format*/, void* /*extent*/, unsigned* /*flags*/,
                   CUarray /*array*/) {
   call.InContext();
-  Fail(CUDA_ERROR_INVALID_HANDLE);
+  Fail(CUDA_ERROR_INVALID_HANDLE, "the handle is not an array: the fake does not model making one");
 }
 
 }  // namespace cuseam::runtime

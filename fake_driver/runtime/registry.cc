@@ -55,7 +55,8 @@ CUkernel Registry::FindKernel(model::IAllRevisions& driver, const void* host) {
 Variable Registry::FindVariable(model::IAllRevisions& driver, const void* host) {
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(host);
-  Require(found != entries_.end() && found->second.kind != Kind::kKernel, kInvalidSymbol);
+  Require(found != entries_.end() && found->second.kind != Kind::kKernel, kInvalidSymbol,
+          "the address is not that of a registered device variable");
   const Entry& entry = found->second;
   Variable variable;
   Check(driver.LibraryGetGlobal(&variable.address, &variable.size, LibraryOf(driver, *entry.binary),

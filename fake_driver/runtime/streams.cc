@@ -14,7 +14,7 @@ void StreamGetDevice(Call& call, CUstream stream, int* device) {
 void EventCreate(Call& call, CUevent* event) { Check(call.InContext().EventCreate(event, 0)); }
 
 void EventElapsedTime(Call& call, float* milliseconds, CUevent start, CUevent end) {
-  Require(milliseconds != nullptr);
+  RequireOutput(milliseconds);
   call.Return(call.InContext().EventElapsedTime(milliseconds, start, end));
 }
 
