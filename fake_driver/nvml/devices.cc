@@ -13,9 +13,12 @@ namespace {
 template <class Info>
 void ListProcesses(Session& session, nvmlDevice_t device, unsigned* count, Info* processes) {
   const int gpu = session.IndexOf(device);
-  Require(count != nullptr);
+  Require(count != nullptr, "the pointer to the count is null");
   const auto users = session.accounts->ProcessesOn(gpu);
-  Require(std::exchange(*count, users.size()) >= users.size(), NVML_ERROR_INSUFFICIENT_SIZE);
+  const unsigned room = std::exchange(*count, users.size());
+  // With no room at all, the caller is asking how many there are.
+  Require(room >= users.size(), NVML_ERROR_INSUFFICIENT_SIZE,
+          room > 0 ? "the array is too short for the processes" : nullptr);
   for (const auto& [process, used] : users) {
     Info info{static_cast<unsigned>(process), used};
     if constexpr (requires { info.gpuInstanceId; }) {
@@ -69,7 +72,8 @@ void DeviceGetComputeMode(Session& session, nvmlDevice_t device, nvmlComputeMode
 
 // Of the GPUs here, those that have NVLink have MIG.
 void DeviceGetMigMode(Session& session, nvmlDevice_t device, unsigned* current, unsigned* pending) {
-  Require(session.ModelOf(device).nvlinks > 0, NVML_ERROR_NOT_SUPPORTED);
+  Require(session.ModelOf(device).nvlinks > 0, NVML_ERROR_NOT_SUPPORTED,
+          "the GPU does not have MIG");
   Write(current, NVML_DEVICE_MIG_DISABLE);
   Write(pending, NVML_DEVICE_MIG_DISABLE);
 }
@@ -83,8 +87,9 @@ void DeviceGetMemoryInfo(Session& session, nvmlDevice_t device, nvmlMemory_t* me
 
 void DeviceGetMemoryInfoV2(Session& session, nvmlDevice_t device, nvmlMemory_v2_t* memory) {
   const GpuModel& gpu = session.ModelOf(device);
-  Require(memory != nullptr);
-  Require(memory->version == nvmlMemory_v2, NVML_ERROR_FUNCTION_NOT_FOUND);
+  RequireOutput(memory);
+  Require(memory->version == nvmlMemory_v2, NVML_ERROR_FUNCTION_NOT_FOUND,
+          "the structure's version is not nvmlMemory_v2");
   const std::uint64_t used = session.accounts->Used(session.IndexOf(device));
   *memory = {nvmlMemory_v2, gpu.memory + gpu.reserved_memory, gpu.reserved_memory,
              gpu.memory - used, used};
@@ -114,7 +119,8 @@ void DeviceGetUtilizationRates(Session& session, nvmlDevice_t device,
 void DeviceGetClockInfo(Session& session, nvmlDevice_t device, nvmlClockType_t type,
                         unsigned* megahertz) {
   session.IndexOf(device);
-  Require(static_cast<unsigned>(type) <= NVML_CLOCK_VIDEO, NVML_ERROR_NOT_SUPPORTED);
+  Require(static_cast<unsigned>(type) <= NVML_CLOCK_VIDEO, NVML_ERROR_NOT_SUPPORTED,
+          "the type of clock is unknown");
   DeviceGetMaxClockInfo(session, device, type, megahertz);
 }
 
@@ -124,7 +130,7 @@ void DeviceGetMaxClockInfo(Session& session, nvmlDevice_t device, nvmlClockType_
   const int kilohertz = session.ModelOf(device).Attribute(
       type == NVML_CLOCK_MEM ? CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE
                              : CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
-  Require(static_cast<unsigned>(type) <= NVML_CLOCK_VIDEO);
+  Require(static_cast<unsigned>(type) <= NVML_CLOCK_VIDEO, "the type of clock is unknown");
   Write(megahertz, type == NVML_CLOCK_VIDEO ? kVideoClock : kilohertz / 1000);
 }
 
@@ -139,7 +145,7 @@ void DeviceGetPowerManagementLimit(Session& session, nvmlDevice_t device, unsign
 void DeviceGetTemperature(Session& session, nvmlDevice_t device, nvmlTemperatureSensors_t sensor,
                           unsigned* celsius) {
   session.IndexOf(device);
-  Require(sensor == NVML_TEMPERATURE_GPU);
+  Require(sensor == NVML_TEMPERATURE_GPU, "the sensor is unknown");
   Write(celsius, 39);
 }
 

@@ -47,7 +47,7 @@ constexpr const char* kErrorStrings[] = {
 class Dispatcher final : public IAllRevisions {
  public:
   explicit Dispatcher(std::shared_ptr<const model::Node> node)
-      : session_{std::move(node)}, notices_(session_.node->journal) {}
+      : session_{std::move(node)}, notices_(session_.node->journal, session_.node->explains) {}
 
   Result<> Supports(NvmlEntryPoint entry) const override {
     if (!session_.machine().HasNvml()) {
@@ -65,34 +65,43 @@ class Dispatcher final : public IAllRevisions {
   }
 
 #define CUSEAM_PREPEND_SESSION(...) (session_ __VA_OPT__(, ) __VA_ARGS__)
-#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments)          \
-  nvmlReturn_t method parameters override {                                           \
-    return Run(first_driver, [&] { nvml::method CUSEAM_PREPEND_SESSION arguments; }); \
+#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments)                   \
+  nvmlReturn_t method parameters override {                                                    \
+    return Run(#symbol, first_driver, [&] { nvml::method CUSEAM_PREPEND_SESSION arguments; }); \
   }
 #include "cuseam/fake_driver/nvml/all_revisions.inc"
 
   nvmlReturn_t Unlisted(const char* symbol) override {
-    return Run(0, [&] {
+    return Run(symbol, 0, [&] {
       notices_.NotModelled(symbol);
-      Require(false, NVML_ERROR_NOT_SUPPORTED);
+      throw Failure{NVML_ERROR_NOT_SUPPORTED, "the fake does not model it"};
     });
   }
 
  private:
-  nvmlReturn_t Run(int first_driver, const std::function<void()>& body) {
-    if (!session_.machine().HasNvml()) return NVML_ERROR_LIBRARY_NOT_FOUND;
-    if (first_driver > session_.release().version) return NVML_ERROR_FUNCTION_NOT_FOUND;
+  nvmlReturn_t Run(const char* symbol, int first_driver, const std::function<void()>& body) {
     try {
+      Require(session_.machine().HasNvml(), NVML_ERROR_LIBRARY_NOT_FOUND,
+              "the machine has no NVML");
+      Require(first_driver <= session_.release().version, NVML_ERROR_FUNCTION_NOT_FOUND,
+              "this release of NVML does not have the call");
       const std::lock_guard lock(mutex_);
       body();
       return NVML_SUCCESS;
     } catch (const Failure& failure) {
-      return failure.code;
-    } catch (const model::Failure&) {
-      return NVML_ERROR_MEMORY;
-    } catch (const std::exception&) {
-      return NVML_ERROR_UNKNOWN;
+      return failure.reason != nullptr ? Refuse(symbol, failure.code, failure.reason)
+                                       : failure.code;
+    } catch (const model::Failure& failure) {
+      return Refuse(symbol, NVML_ERROR_MEMORY, failure.reason.c_str());
+    } catch (const std::exception& error) {
+      return Refuse(symbol, NVML_ERROR_UNKNOWN, error.what());
     }
+  }
+
+  nvmlReturn_t Refuse(const char* symbol, nvmlReturn_t code, const char* reason) {
+    model::Attempt(
+        [&] { notices_.Refused(symbol, '"' + std::string(ErrorString(code)) + '"', reason); });
+    return code;
   }
 
   std::mutex mutex_;

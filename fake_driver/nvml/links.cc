@@ -54,7 +54,7 @@ nvmlPciInfo_t PciOf(Session& session, nvmlDevice_t device) {
 }
 
 void WriteShort(nvmlPciInfo_t* output, const nvmlPciInfo_t& pci) {
-  Require(output != nullptr);
+  RequireOutput(output);
   std::memcpy(output, &pci, offsetof(nvmlPciInfo_t, busId));
 }
 
@@ -65,7 +65,8 @@ unsigned ActiveLinks(Session& session, nvmlDevice_t device) {
 }
 
 void RequireLink(Session& session, nvmlDevice_t device, unsigned link) {
-  Require(link < ActiveLinks(session, device), NVML_ERROR_NOT_SUPPORTED);
+  Require(link < ActiveLinks(session, device), NVML_ERROR_NOT_SUPPORTED,
+          "the GPU has no active NVLink of that number");
 }
 
 // Links go to the four switches in turn.
@@ -89,7 +90,7 @@ unsigned FieldOf(Session& session, nvmlDevice_t device, unsigned field, unsigned
     link = *numbered;
   }
   if (field == NVML_FI_DEV_NVSWITCH_CONNECTED_LINK_COUNT) return ActiveLinks(session, device);
-  Require(field > 0 && field <= kLastField);
+  Require(field > 0 && field <= kLastField, "the field is unknown");
   RequireLink(session, device, field >= kFieldLinkSpeed ? link : 0);
   unsigned version = 0;
   switch (field) {
@@ -101,7 +102,8 @@ unsigned FieldOf(Session& session, nvmlDevice_t device, unsigned field, unsigned
     case kFieldLinkState:
       return NVML_FEATURE_ENABLED;
     default:
-      Require(field == kFieldLinkVersion, NVML_ERROR_NOT_SUPPORTED);
+      Require(field == kFieldLinkVersion, NVML_ERROR_NOT_SUPPORTED,
+              "the fake does not model the field");
       DeviceGetNvLinkVersion(session, device, link, &version);
       return version;
   }
@@ -195,8 +197,8 @@ void DeviceGetNvLinkVersion(Session& session, nvmlDevice_t device, unsigned link
 void DeviceGetNvLinkCapability(Session& session, nvmlDevice_t device, unsigned link,
                                nvmlNvLinkCapability_t capability, unsigned* has) {
   session.IndexOf(device);
-  Require(link < NVML_NVLINK_MAX_LINKS &&
-          static_cast<unsigned>(capability) < NVML_NVLINK_CAP_COUNT);
+  Require(link < NVML_NVLINK_MAX_LINKS, "no GPU has a link of that number");
+  Require(static_cast<unsigned>(capability) < NVML_NVLINK_CAP_COUNT, "the capability is unknown");
   RequireLink(session, device, link);
   Write(has, capability != NVML_NVLINK_CAP_SLI_BRIDGE);
 }
@@ -221,7 +223,8 @@ void DeviceGetNvLinkRemotePciInfoV1(Session& session, nvmlDevice_t device, unsig
 void DeviceGetFieldValues(Session& session, nvmlDevice_t device, int count,
                           nvmlFieldValue_t* values) {
   session.IndexOf(device);
-  Require(count > 0 && values != nullptr);
+  Require(count > 0, "the count is not positive");
+  Require(values != nullptr, "the array of fields is null");
   const auto now =
       std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
   for (nvmlFieldValue_t& field : std::span(values, count)) {
@@ -237,7 +240,7 @@ void DeviceGetFieldValues(Session& session, nvmlDevice_t device, int count,
 
 void DeviceGetGpuFabricInfo(Session& session, nvmlDevice_t device, nvmlGpuFabricInfo_t* fabric) {
   const FabricInfo info = DescribeFabric(session, device);
-  Require(fabric != nullptr);
+  RequireOutput(fabric);
   std::memcpy(fabric, &info, offsetof(FabricInfo, health_mask));
 }
 

@@ -20,48 +20,53 @@ void FindDevice(Session& session, nvmlDevice_t* device, Matches matches) {
   const auto count = static_cast<int>(session.machine().gpus.size());
   int gpu = 0;
   while (gpu < count && !matches(gpu)) ++gpu;
-  Require(gpu < count, NVML_ERROR_NOT_FOUND);
+  Require(gpu < count, NVML_ERROR_NOT_FOUND, "no GPU of the machine matches");
   Write(device, session.HandleOf(gpu));
 }
 
 }  // namespace
 
 unsigned RevisionOf(const void* versioned, unsigned first, unsigned last) {
-  Require(versioned != nullptr);
+  RequireOutput(versioned);
   const unsigned revision = *static_cast<const unsigned*>(versioned) >> 24;
-  Require(revision >= first && revision <= last, NVML_ERROR_ARGUMENT_VERSION_MISMATCH);
+  Require(revision >= first && revision <= last, NVML_ERROR_ARGUMENT_VERSION_MISMATCH,
+          "this release does not take the structure's version");
   return revision;
 }
 
 void WriteText(char* output, unsigned room, const std::string& text) {
-  Require(output != nullptr);
-  Require(text.size() < room, NVML_ERROR_INSUFFICIENT_SIZE);
+  RequireOutput(output);
+  Require(text.size() < room, NVML_ERROR_INSUFFICIENT_SIZE, "the buffer is too short for the text");
   std::memcpy(output, text.c_str(), text.size() + 1);
 }
 
 void Session::RequireInitialized() const {
-  Require(init_count > 0 && initialized_by == getpid(), NVML_ERROR_UNINITIALIZED);
+  Require(init_count > 0 && initialized_by == getpid(), NVML_ERROR_UNINITIALIZED,
+          "NVML is not initialised in this process");
 }
 
 nvmlDevice_t Session::HandleOf(int gpu) const {
-  Require(!node->HasLost(gpu), NVML_ERROR_GPU_IS_LOST);
+  Require(!node->HasLost(gpu), NVML_ERROR_GPU_IS_LOST, "a fault rule lost the GPU");
   return reinterpret_cast<nvmlDevice_t>(kFirstHandle + gpu * kHandleStep);
 }
 
 int Session::IndexOf(nvmlDevice_t device) const {
   RequireInitialized();
   const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(device) - kFirstHandle;
-  Require(offset % kHandleStep == 0 && offset / kHandleStep < machine().gpus.size());
+  Require(offset % kHandleStep == 0 && offset / kHandleStep < machine().gpus.size(),
+          "the handle is not that of a device");
   const auto gpu = static_cast<int>(offset / kHandleStep);
-  Require(!node->HasLost(gpu), NVML_ERROR_GPU_IS_LOST);
+  Require(!node->HasLost(gpu), NVML_ERROR_GPU_IS_LOST, "a fault rule lost the GPU");
   return gpu;
 }
 
 void Init(Session& session) {
-  Require(session.machine().installation == Installation::kDriver, NVML_ERROR_DRIVER_NOT_LOADED);
+  Require(session.machine().installation == Installation::kDriver, NVML_ERROR_DRIVER_NOT_LOADED,
+          "the machine has no driver");
   if (session.initialized_by != getpid()) {
     Result<model::NodeFile> file = session.node->file.and_then(&model::NodeFile::Reopen);
-    Require(file.has_value(), NVML_ERROR_OPERATING_SYSTEM);
+    Require(file.has_value(), NVML_ERROR_OPERATING_SYSTEM,
+            "the process cannot open the fake machine's shared file");
     session.accounts.emplace(*std::move(file));
     session.initialized_by = getpid();
     session.init_count = 0;
@@ -99,7 +104,7 @@ void SystemGetCudaDriverVersionV1(Session& session, int* version) {
 // Confidential computing is off, which is all zeros.
 void SystemGetConfComputeState(Session& session, nvmlConfComputeSystemState_t* state) {
   session.RequireInitialized();
-  Require(state != nullptr);
+  RequireOutput(state);
   std::memset(state, 0, 3 * sizeof(unsigned));
 }
 
@@ -118,7 +123,7 @@ void DeviceGetCountV1(Session& session, unsigned* count) { DeviceGetCount(sessio
 
 void DeviceGetHandleByIndex(Session& session, unsigned index, nvmlDevice_t* device) {
   session.RequireInitialized();
-  Require(index < session.machine().gpus.size());
+  Require(index < session.machine().gpus.size(), "the machine has no GPU of that index");
   Write(device, session.HandleOf(static_cast<int>(index)));
 }
 
@@ -129,7 +134,7 @@ void DeviceGetHandleByIndexV1(Session& session, unsigned index, nvmlDevice_t* de
 void DeviceGetHandleByPciBusId(Session& session, const char* bus_id, nvmlDevice_t* device) {
   session.RequireInitialized();
   const auto pci = bus_id != nullptr ? model::ParsePciAddress(bus_id) : std::nullopt;
-  Require(pci.has_value());
+  Require(pci.has_value(), "the bus id is null, or not of the form domain:bus:device.function");
   FindDevice(session, device, [&](int gpu) { return model::PciAddressOf(gpu) == pci; });
 }
 
@@ -139,7 +144,7 @@ void DeviceGetHandleByPciBusIdV1(Session& session, const char* bus_id, nvmlDevic
 
 void DeviceGetHandleByUUID(Session& session, const char* uuid, nvmlDevice_t* device) {
   session.RequireInitialized();
-  Require(uuid != nullptr);
+  Require(uuid != nullptr, "the UUID is null");
   FindDevice(session, device, [&](int gpu) {
     return model::FormatUuid(model::UuidOf(session.machine(), gpu)) == uuid;
   });

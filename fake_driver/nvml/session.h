@@ -18,15 +18,24 @@ namespace cuseam::nvml {
 
 struct Failure {
   nvmlReturn_t code;
+  const char* reason;  // Null for an answer that is no refusal.
 };
 
-inline void Require(bool holds, nvmlReturn_t otherwise = NVML_ERROR_INVALID_ARGUMENT) {
-  if (!holds) throw Failure{otherwise};
+inline void Require(bool holds, nvmlReturn_t otherwise, const char* reason) {
+  if (!holds) throw Failure{otherwise, reason};
+}
+
+inline void Require(bool holds, const char* reason) {
+  Require(holds, NVML_ERROR_INVALID_ARGUMENT, reason);
+}
+
+inline void RequireOutput(const void* output) {
+  Require(output != nullptr, "the pointer for a result is null");
 }
 
 template <class T, class Value>
 void Write(T* output, const Value& value) {
-  Require(output != nullptr);
+  RequireOutput(output);
   *output = static_cast<T>(value);
 }
 
