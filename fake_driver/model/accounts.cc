@@ -93,8 +93,10 @@ std::uint64_t Accounts::Join() {
   Reclaim();
   const std::span<Account> accounts = tables_->accounts();
   const std::size_t index = std::ranges::find(accounts, 0, &Account::process) - accounts.begin();
-  Require(index < kMostAccounts, CUDA_ERROR_OUT_OF_MEMORY);
-  Require(file_.HoldToken(index), CUDA_ERROR_OPERATING_SYSTEM);
+  Require(index < kMostAccounts, CUDA_ERROR_OUT_OF_MEMORY,
+          "the fake machine has no room for another process");
+  Require(file_.HoldToken(index), CUDA_ERROR_OPERATING_SYSTEM,
+          "the host refused a lock on the fake machine's shared file");
 
   const auto is_taken = [&](std::uint64_t zone) {
     return std::ranges::find(accounts, zone, &Account::zone) != accounts.end() ||
@@ -114,7 +116,11 @@ std::uint64_t Accounts::Join() {
 void Accounts::Charge(int gpu, std::uint64_t size, std::uint64_t capacity) {
   const std::lock_guard guard(*this);
   if (!Fits(SumUsed(gpu), size, capacity)) Reclaim();
-  Require(Fits(SumUsed(gpu), size, capacity), CUDA_ERROR_OUT_OF_MEMORY);
+  if (const std::uint64_t used = SumUsed(gpu); !Fits(used, size, capacity)) {
+    Fail(CUDA_ERROR_OUT_OF_MEMORY, "it needs " + std::to_string(size) + " bytes of the GPU, and " +
+                                       std::to_string(capacity - std::min(used, capacity)) +
+                                       " are free");
+  }
   account_->used[gpu] += size;
 }
 
@@ -153,10 +159,12 @@ SharedId Accounts::Share(const SharedObject& object) {
   // Objects whose last holder was a descriptor go unnoticed until someone looks.
   if (index > 0 && index % 1024 == 0) Reclaim();
   while (index < tables_->entry_count && tables_->all_entries[index].id != 0) ++index;
-  Require(index < kMostObjects, CUDA_ERROR_OUT_OF_MEMORY);
+  Require(index < kMostObjects, CUDA_ERROR_OUT_OF_MEMORY,
+          "the fake machine has no room for another shared object");
 
   const SharedId id = ++tables_->objects_shared * kMostObjects + index;
-  Require(file_.HoldToken(TokenOf(id)), CUDA_ERROR_OPERATING_SYSTEM);
+  Require(file_.HoldToken(TokenOf(id)), CUDA_ERROR_OPERATING_SYSTEM,
+          "the host refused a lock on the fake machine's shared file");
   tables_->entry_count = std::max(tables_->entry_count, index + 1);
   tables_->all_entries[index] = {id, getpid(), object};
   if (object.gpu != kOnHost) {
@@ -170,7 +178,8 @@ SharedId Accounts::Share(const SharedObject& object) {
 std::optional<SharedObject> Accounts::Hold(SharedId id) {
   const std::lock_guard guard(*this);
   if (!Exists(id)) return std::nullopt;
-  Require(holds_.contains(id) || file_.HoldToken(TokenOf(id)), CUDA_ERROR_OPERATING_SYSTEM);
+  Require(holds_.contains(id) || file_.HoldToken(TokenOf(id)), CUDA_ERROR_OPERATING_SYSTEM,
+          "the host refused a lock on the fake machine's shared file");
   ++holds_[id];
   return Find(id)->object;
 }

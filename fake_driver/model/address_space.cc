@@ -53,7 +53,8 @@ AddressSpace::~AddressSpace() {
 }
 
 CUdeviceptr AddressSpace::Reserve(std::size_t size, std::size_t alignment, CUdeviceptr hint) {
-  Require(size < kImpossibleSize && alignment < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY);
+  Require(size < kImpossibleSize && alignment < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY,
+          "the size or the alignment is more than any machine has");
   alignment = std::max(alignment, kDevicePage);
   if (hint != 0 && hint % alignment == 0 && free_.AllocateAt(hint, size)) return hint;
   for (;;) {
@@ -89,7 +90,7 @@ View AddressSpace::Resolve(CUdeviceptr address, std::size_t size) {
   View view;
   while (view.size() < size) {
     const Mapping* mapping = mappings_.Find(address + view.size());
-    Require(mapping != nullptr, CUDA_ERROR_ILLEGAL_ADDRESS);
+    Require(mapping != nullptr, CUDA_ERROR_ILLEGAL_ADDRESS, "nothing is mapped at the address");
     const std::size_t offset = address + view.size() - mapping->base;
     mapping->storage->AppendTo(view, offset, std::min(size - view.size(), mapping->size - offset));
   }

@@ -30,7 +30,8 @@ std::uint64_t Arena::Allocate(std::size_t size, Contents contents) {
   if (loans_.size() > loans_before_collecting_) CollectLoans();
   // Small ranges are aligned to their size, so that they never straddle a window.
   const std::optional<std::uint64_t> offset = ranges_.Allocate(size, std::min(size, kDevicePage));
-  Require(offset.has_value(), CUDA_ERROR_OUT_OF_MEMORY);
+  Require(offset.has_value(), CUDA_ERROR_OUT_OF_MEMORY,
+          "the process's part of the fake machine's shared file is full");
   return *offset;
 }
 

@@ -18,7 +18,7 @@ struct Failure {
   std::string reason;  // A clause in the caller's terms: "the range is already mapped".
 };
 
-[[noreturn]] inline void Fail(CUresult code, std::string reason = "") {
+[[noreturn]] inline void Fail(CUresult code, std::string reason) {
   throw Failure{code, std::move(reason)};
 }
 
@@ -34,10 +34,6 @@ inline void Require(bool holds, CUresult otherwise, const char* reason) {
 
 inline void Require(bool holds, const char* reason) {
   Require(holds, CUDA_ERROR_INVALID_VALUE, reason);
-}
-
-inline void Require(bool holds, CUresult otherwise = CUDA_ERROR_INVALID_VALUE) {
-  if (!holds) Fail(otherwise);
 }
 
 inline void RequireOutput(const void* output) {

@@ -21,14 +21,15 @@ std::shared_ptr<Arena> JoinNode(Process& process) {
   }
   if (!file) {
     std::fprintf(stderr, "cuseam: %s\n", file.error().message.c_str());
-    Fail(file.error().code);
+    Fail(file.error().code, file.error().message);
   }
   return std::make_shared<Arena>(*std::move(file));
 }
 
 void Start(Process& process) {
   const MachineDescription& machine = process.machine;
-  Require(machine.init_error == CUDA_SUCCESS, machine.init_error);
+  Require(machine.init_error == CUDA_SUCCESS, machine.init_error,
+          "the fake machine is set up to fail initialisation so");
   const std::vector<int> gpus =
       VisibleGpus(machine,
                   process.visible_devices ? process.visible_devices->c_str()
@@ -48,14 +49,14 @@ void Describe(Call& call, CUresult error, const char** text, const char* ResultC
   if (text == nullptr) call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given nowhere to write");
   const ResultCode* known = FindResultCode(error);
   *text = known != nullptr && known->first_driver <= call.version() ? known->*field : nullptr;
-  Require(*text != nullptr);
+  Require(*text != nullptr, "this driver does not know the error");
 }
 
 }  // namespace
 
 // A failure is not remembered: the next call tries again.
 void Init(Call& call, unsigned flags) {
-  Require(flags == 0);
+  RequireNoFlags(flags);
   Process& process = call.UninitializedProcess();
   if (process.initialized_in != 0) return;
   try {
@@ -67,7 +68,7 @@ void Init(Call& call, unsigned flags) {
 }
 
 void DriverGetVersion(Call& call, int* version) {
-  Require(version != nullptr);
+  RequireOutput(version);
   *version = call.version();
 }
 

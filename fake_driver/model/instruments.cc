@@ -78,7 +78,8 @@ void Instruments::Disturb(Call& call, const Invocation& invocation, bool& inject
     injected = true;
     has_injected_ = true;
     if (const auto watch = process_.node->watch_crashes) watch();
-    Fail(faults_->rules()[*rule].error);
+    Fail(faults_->rules()[*rule].error,
+         "a fault rule says so: " + faults_->rules()[*rule].ToString());
   }
   CountTowardsLoss(call);
 }

@@ -22,7 +22,7 @@ HostStorage::HostStorage(std::size_t size)
   if (data_ == nullptr) FailToMap();
   if (mprotect(data_, size, PROT_READ | PROT_WRITE) != 0) {
     munmap(data_, size);
-    Fail(CUDA_ERROR_OUT_OF_MEMORY);
+    Fail(CUDA_ERROR_OUT_OF_MEMORY, "the host refused the memory");
   }
   madvise(data_, size, MADV_NOHUGEPAGE);  // Or touching one byte would cost 2 MiB.
 }
