@@ -3,6 +3,7 @@
 #include <span>
 #include <utility>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/model/call.h"
 
 namespace cuseam::model {
@@ -144,8 +145,8 @@ Work WorkFor(Process& process, Launch launch) {
     process.notices.Tell(EventKind::kKernelMissing, name,
                          "has no stand-in, and the fake cannot run GPU code. Give it one with "
                          "--stand-ins, or use --kernels skip");
-    Fail(CUDA_ERROR_NOT_SUPPORTED,
-         "kernel " + name + " has no stand-in, and the fake cannot run GPU code");
+    Fail(CUDA_ERROR_NOT_SUPPORTED, "kernel " + internal::Demangle(name) +
+                                       " has no stand-in, and the fake cannot run GPU code");
   }
   auto skip = [function = launch.function](Execution& execution) {
     execution.process.notices.journal().Append(EventKind::kKernelSkipped, function->kernel->name);

@@ -3,13 +3,15 @@
 #include <cstdio>
 
 #include "cuseam/driver/result_codes.h"
+#include "cuseam/driver/text.h"
 
 namespace cuseam::model {
 
 void Notices::Tell(EventKind kind, const std::string& subject, const std::string& text) {
   const std::lock_guard lock(mutex_);
   if (!told_.emplace(kind, subject).second) return;
-  std::fprintf(stderr, "cuseam: %s%s%s\n", subject.c_str(), text.empty() ? "" : " ", text.c_str());
+  std::fprintf(stderr, "cuseam: %s%s%s\n", internal::Demangle(subject).c_str(),
+               text.empty() ? "" : " ", text.c_str());
   journal_.Append(kind, subject);
 }
 

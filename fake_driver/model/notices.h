@@ -20,6 +20,7 @@ class Notices {
   const Journal& journal() const { return journal_; }
 
   // Prints "cuseam: <subject> <text>" and journals it, once for each kind and subject.
+  // A subject that is a kernel is printed demangled.
   void Tell(EventKind kind, const std::string& subject, const std::string& text);
 
   void NotModelled(const std::string& subject);

@@ -12,6 +12,7 @@
 #include <sstream>
 #include <thread>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/model/multicast.h"
 
 namespace cuseam::model {
@@ -106,7 +107,7 @@ class RunningLaunch : public CuseamLaunch {
   }
 
   void Fault(int code, const char* reason) {
-    const std::string what = std::string("kernel ") + kernel + " faulted: " + reason;
+    const std::string what = "kernel " + internal::Demangle(kernel) + " faulted: " + reason;
     process_.notices.Tell(EventKind::kMisuse, what, "(this faults the context)");
     Fail(code != 0 ? static_cast<CUresult>(code) : CUDA_ERROR_LAUNCH_FAILED, what);
   }

@@ -34,9 +34,10 @@ std::string Describe(const Task& task) {
     return stream + " waits for event " + Hex(AddressOf(activity.purpose.awaited_event));
   }
   if (task.is_blocked()) return "";
-  if (!activity.flag) return stream + " is still running " + activity.purpose.name;
+  const std::string work = internal::Demangle(activity.purpose.name);
+  if (!activity.flag) return stream + " is still running " + work;
   const auto& [address, condition, wanted, actual] = *activity.flag;
-  return stream + " waits in " + activity.purpose.name + " for the word at " + Hex(address) +
+  return stream + " waits in " + work + " for the word at " + Hex(address) +
          (condition != nullptr ? " to be " + (condition + (" " + std::to_string(wanted)))
                                : " to change") +
          ", and it is " + std::to_string(actual);
