@@ -144,7 +144,8 @@ Work WorkFor(Process& process, Launch launch) {
   if (process.machine.kernels == KernelPolicy::kFail) {
     process.notices.Tell(EventKind::kKernelMissing, name,
                          "has no stand-in, and the fake cannot run GPU code. Give it one with "
-                         "--stand-ins, or use --kernels skip");
+                         "--stand-ins, under the name " +
+                             name);
     Fail(CUDA_ERROR_NOT_SUPPORTED, "kernel " + internal::Demangle(name) +
                                        " has no stand-in, and the fake cannot run GPU code");
   }
