@@ -87,6 +87,10 @@ class Dispatcher final : public IAllRevisions {
     process_->notices.Refused(symbol, error, reason);
   }
 
+  void NoteRuntimeTooNew(const std::string& sentence) override {
+    process_->notices.journal().Append(EventKind::kRuntimeTooNew, sentence);
+  }
+
 #define CUSEAM_PREPEND_CALL(...) (call __VA_OPT__(, ) __VA_ARGS__)
 #define CUSEAM_BIND(method, arguments) \
   BoundCall([&](Call& call) { model::method CUSEAM_PREPEND_CALL arguments; })

@@ -43,6 +43,9 @@ class IAllRevisions : public IDriver {
   virtual void TellRefusal(const char* symbol, const std::string& error,
                            const std::string& reason) = 0;
 
+  // Journals that the runtime needs a newer driver, and prints nothing.
+  virtual void NoteRuntimeTooNew(const std::string& sentence) = 0;
+
   // Takes one reference to a handle out of the ledger: it is not the program's to release.
   virtual void Disown(const void* handle) = 0;
 };

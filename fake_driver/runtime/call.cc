@@ -42,8 +42,13 @@ CUresult Call::Finish(const std::optional<model::Failure>& failure) {
   model::Attempt([&] {
     if (Library() == nullptr) return;
     model::IAllRevisions& driver = Library()->driver(mode_);
+    const bool is_too_new =
+        driver.Version() / 1000 < major() ? result == kInsufficientDriver : needs_newer_driver_;
     driver.TellRefusal(name_, NameOfError(result, runtime_.release),
                        failure && !failure->reason.empty() ? failure->reason : driver.LastReason());
+    if (!is_too_new) return;
+    const std::lock_guard lock(runtime_.noting);
+    if (runtime_.too_new.insert(failure->reason).second) driver.NoteRuntimeTooNew(failure->reason);
   });
   return result;
 }
@@ -73,6 +78,7 @@ void Call::RequireDevice(int device) {
 void Call::RequireDriver(int version) {
   const int actual = Driver().Version();
   if (actual >= version) return;
+  needs_newer_driver_ = true;
   Fail(kCallRequiresNewerDriver, name_ + (" of " + NeedsDriver(version, actual)));
 }
 

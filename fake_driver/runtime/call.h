@@ -37,6 +37,9 @@ struct Runtime {
   std::optional<model::Failure> start_failure;
   int device_count = 0;
 
+  std::mutex noting;
+  std::set<std::string> too_new;  // What has been journalled. Guarded by `noting`.
+
   std::mutex retaining;
   std::set<CUdevice> retained;  // Guarded by `retaining`.
 };
@@ -98,6 +101,7 @@ class Call {
   const char* name_;
   StreamMode mode_;
   CUresult result_ = CUDA_SUCCESS;
+  bool needs_newer_driver_ = false;  // A fault rule may give the same error, for another cause.
 };
 
 #define CUSEAM_PREPEND_CALL(...) (Call & call __VA_OPT__(, ) __VA_ARGS__)
