@@ -75,6 +75,10 @@ struct Allocation {
   TaskPtr ready;           // Of pooled memory: its allocation in stream order.
   Graph* graph = nullptr;  // Or the graph that it was captured in, while that has users.
 
+  // Of a graph's memory, which keeps its address between a free and the next launch: whether work
+  // that runs now comes after its allocation and before its free.
+  std::shared_ptr<bool> is_allocated_now;
+
   std::shared_ptr<MemoryHandle> handle;
   Access access;  // Of virtual memory.
   CUmemAccess_flags host_access = CU_MEM_ACCESS_FLAGS_PROT_NONE;
@@ -82,6 +86,7 @@ struct Allocation {
   int times_opened = 0;  // Of imported memory.
 
   bool is_host_memory() const;
+  bool is_backed() const { return is_allocated_now == nullptr || *is_allocated_now; }
 };
 
 // What a kernel on `device` may do to the memory, in a context that has enabled `peers`.

@@ -21,7 +21,12 @@ Side Anywhere(const void* pointer) { return Anywhere(AddressOf(pointer)); }
 
 enum class Memory { kDevice, kManaged, kPinned, kPageable };
 
-Memory Classify(Call& call, const Side& side, Shape shape, bool write) {
+struct End {
+  Memory memory;
+  Claim claim;  // Of pageable memory, only the range.
+};
+
+End Classify(Call& call, const Stream& stream, const Side& side, Shape shape, bool write) {
   Process& process = call.process();
   const std::size_t extent = shape.Extent(side.pitch);
   if (side.may_be_pageable && process.allocations.Find(side.address) == nullptr) {
@@ -30,11 +35,12 @@ Memory Classify(Call& call, const Side& side, Shape shape, bool write) {
     if (process.addresses.IsDeviceAddress(side.address)) {
       call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given a device address that is not allocated");
     }
-    return Memory::kPageable;
+    return {Memory::kPageable, {side.address, extent}};
   }
   const Allocation& allocation = RequireRange(process, side.address, extent, write);
-  if (allocation.kind == Allocation::Kind::kManaged) return Memory::kManaged;
-  return allocation.is_host_memory() ? Memory::kPinned : Memory::kDevice;
+  const Claim claim = ClaimOf(allocation, stream, side.address, extent, write);
+  if (allocation.kind == Allocation::Kind::kManaged) return {Memory::kManaged, claim};
+  return {allocation.is_host_memory() ? Memory::kPinned : Memory::kDevice, claim};
 }
 
 // Whether the call returns only once the copy is done.
@@ -44,41 +50,39 @@ bool Blocks(Memory to, Memory from, bool synchronous) {
          (to == Memory::kPinned && from == Memory::kPinned);
 }
 
-View ViewOf(AddressSpace& addresses, const Side& side, Memory memory, Shape shape) {
-  const std::size_t extent = shape.Extent(side.pitch);
-  return memory == Memory::kPageable ? View({PointerTo(side.address), extent})
-                                     : addresses.Resolve(side.address, extent);
+View ViewOf(const End& end, Execution& execution) {
+  return end.memory == Memory::kPageable ? View({PointerTo(end.claim.address), end.claim.size})
+                                         : Redeem(end.claim, execution);
 }
 
 void Copy(Call& call, MaybeStream on, Side to, Side from, Shape shape) {
   const StreamPtr stream = FindTransferStream(call, on);
   if (shape.empty()) return;
-  const Memory to_memory = Classify(call, to, shape, true);
-  const Memory from_memory = Classify(call, from, shape, false);
+  const End to_end = Classify(call, *stream, to, shape, true);
+  const End from_end = Classify(call, *stream, from, shape, false);
 
   std::shared_ptr<std::vector<std::byte>> staged;
   if (const std::size_t extent = shape.Extent(from.pitch);
-      on && stream->capture == nullptr && from_memory == Memory::kPageable &&
-      to_memory <= Memory::kManaged && extent <= kLargestStagedCopy) {
+      on && stream->capture == nullptr && from_end.memory == Memory::kPageable &&
+      to_end.memory <= Memory::kManaged && extent <= kLargestStagedCopy) {
     const std::byte* first = PointerTo(from.address);
     staged = std::make_shared<std::vector<std::byte>>(first, first + extent);
   }
 
   const bool blocks = staged == nullptr &&
-                      (Blocks(to_memory, from_memory, !on) ||
+                      (Blocks(to_end.memory, from_end.memory, !on) ||
                        (!on && (SyncsMemoryOperations(call.process(), *stream, to.address) ||
                                 SyncsMemoryOperations(call.process(), *stream, from.address))));
-  SubmitTransfer(
-      call, stream, CU_GRAPH_NODE_TYPE_MEMCPY, shape,
-      {{to.address, shape.Extent(to.pitch)}, {from.address, shape.Extent(from.pitch)}}, blocks,
-      [=](AddressSpace& addresses) {
-        return [=, target = ViewOf(addresses, to, to_memory, shape),
-                source = staged ? View(*staged) : ViewOf(addresses, from, from_memory, shape)] {
-          for (std::size_t row = 0; row < shape.height; ++row) {
-            target.CopyFrom(row * to.pitch, source, row * from.pitch, shape.width);
-          }
-        };
-      });
+  SubmitTransfer(call, stream, CU_GRAPH_NODE_TYPE_MEMCPY, shape,
+                 {{to.address, shape.Extent(to.pitch)}, {from.address, shape.Extent(from.pitch)}},
+                 blocks, [=](Execution& execution) {
+                   return [=, target = ViewOf(to_end, execution),
+                           source = staged ? View(*staged) : ViewOf(from_end, execution)] {
+                     for (std::size_t row = 0; row < shape.height; ++row) {
+                       target.CopyFrom(row * to.pitch, source, row * from.pitch, shape.width);
+                     }
+                   };
+                 });
 }
 
 Side SideOf(Shape shape, CUmemorytype type, const void* host, CUdeviceptr device, std::size_t pitch,

@@ -43,6 +43,7 @@ Allocation& AllocateInCapture(Process& process, const Stream& stream, const Pool
   own->access = pool.access;
   Allocation& allocation = AllocateFromPool(process, own, size, 0);
   allocation.graph = stream.capture->graph.get();
+  allocation.is_allocated_now = std::make_shared<bool>(false);
   allocation.graph->memory.push_back({allocation.base});
   return allocation;
 }
@@ -53,7 +54,11 @@ void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& alloca
     call.NotModelled("another graph's allocation");
   Memory& memory = *FindMemory(*allocation.graph, allocation.base);
   Require(memory.freed_by == nullptr, "the graph already frees the memory");
-  Submit(call, stream, {.type = CU_GRAPH_NODE_TYPE_MEM_FREE});
+  auto free = [is_allocated = allocation.is_allocated_now](Execution&) {
+    *is_allocated = false;
+    return true;
+  };
+  Submit(call, stream, {CU_GRAPH_NODE_TYPE_MEM_FREE, std::move(free)});
   memory.freed_by = stream->capture_frontier.front();
 }
 
@@ -62,7 +67,12 @@ void FreeOutsideGraph(Process& process, Allocation& allocation, const TaskPtr& t
       std::exchange(FindMemory(*allocation.graph, allocation.base)->is_live, false),
       "the graph's allocation is not live: it has been freed, or the graph has not been launched");
   process.ledger.RemoveAll(allocation.base);
-  allocation.ready = process.scheduler.Add(std::vector{allocation.ready, turn});
+  allocation.ready =
+      process.scheduler.Add(std::vector{allocation.ready, turn},
+                            [is_allocated = allocation.is_allocated_now](Lock&, Activity&) {
+                              *is_allocated = false;
+                              return true;
+                            });
 }
 
 void AllocateForLaunch(Call& call, Graph& graph, bool frees_first) {

@@ -17,8 +17,10 @@ void Fill(Call& call, MaybeStream on, CUdeviceptr address, Element value, std::s
   Require(rows == 1 || pitch % sizeof value == 0,
           "the pitch is not a multiple of the element's size");
   bool blocks = false;
+  Claim claim;
   try {
     const Allocation& allocation = RequireRange(call.process(), address, shape.Extent(pitch), true);
+    claim = ClaimOf(allocation, *stream, address, shape.Extent(pitch), true);
     blocks = !on && (allocation.is_host_memory() ||
                      SyncsMemoryOperations(call.process(), *stream, address));
   } catch (const Failure&) {
@@ -28,8 +30,8 @@ void Fill(Call& call, MaybeStream on, CUdeviceptr address, Element value, std::s
   }
 
   SubmitTransfer(call, stream, CU_GRAPH_NODE_TYPE_MEMSET, shape, {{address, shape.Extent(pitch)}},
-                 blocks, [=](AddressSpace& addresses) {
-                   return [=, target = addresses.Resolve(address, shape.Extent(pitch))] {
+                 blocks, [=](Execution& execution) {
+                   return [=, target = Redeem(claim, execution)] {
                      for (std::size_t row = 0; row < rows; ++row) {
                        target.Fill(row * pitch, shape.width, std::as_bytes(std::span(&value, 1)));
                      }

@@ -54,11 +54,13 @@ void AllocateOnStream(Call& call, CUdeviceptr* address, size_t size,
 
   Allocation& allocation = captured ? AllocateInCapture(process, *stream, *pool, size)
                                     : AllocateOrCatchUp(call, pool, size, stream->id);
-  auto poison = [poison = allocation.poison, base = allocation.base, size](Execution& execution) {
+  auto allocate = [poison = allocation.poison, is_allocated = allocation.is_allocated_now,
+                   base = allocation.base, size](Execution& execution) {
+    if (is_allocated != nullptr) *is_allocated = true;
     poison.Apply(execution.process, base, size);
     return true;
   };
-  allocation.ready = Submit(call, stream, {CU_GRAPH_NODE_TYPE_MEM_ALLOC, std::move(poison)});
+  allocation.ready = Submit(call, stream, {CU_GRAPH_NODE_TYPE_MEM_ALLOC, std::move(allocate)});
 
   *address = allocation.base;
   if (!captured) call.Hand(HandleKind::kDeviceMemory, *address, size);

@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "cuseam/driver/text.h"
+#include "cuseam/fake_driver/model/claim.h"
 #include "cuseam/fake_driver/model/multicast.h"
 
 namespace cuseam::model {
@@ -21,15 +22,6 @@ namespace {
 struct Registry : CuseamRegistry {
   StandIns* stand_ins;
 };
-
-// A kernel that was queued before a free may still use the memory.
-const Allocation* FindLiveOrRetired(Process& process, CUdeviceptr address, std::size_t size) {
-  for (const auto& [id, retired] : process.retired) {
-    if (address >= retired.base && Fits(address - retired.base, size, retired.size))
-      return &retired;
-  }
-  return process.allocations.Find(address);
-}
 
 // The C functions of a launch. They take the process's lock, and throw nothing.
 class RunningLaunch : public CuseamLaunch {
@@ -120,7 +112,7 @@ class RunningLaunch : public CuseamLaunch {
 
   View Resolve(CUdeviceptr address, std::size_t size, bool write, bool multicast) {
     for (std::size_t checked = 0; checked < std::max<std::size_t>(size, 1);) {
-      const Allocation* part = FindLiveOrRetired(process_, address + checked, size - checked);
+      const Allocation* part = FindUsable(process_, address + checked, size - checked);
       if (part == nullptr || (checked > 0 && part->kind != Allocation::Kind::kVirtual)) {
         FaultAt(address, size, "are not all allocated");
       }

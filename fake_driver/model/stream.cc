@@ -50,13 +50,7 @@ bool Execute(const Work& work, Execution execution) {
   try {
     return work.run(execution);
   } catch (const Failure& failure) {
-    std::string reason = failure.reason;
-    if (work.type != CU_GRAPH_NODE_TYPE_KERNEL && failure.code == CUDA_ERROR_ILLEGAL_ADDRESS) {
-      reason = execution.activity.purpose.name +
-               std::string(" ran on memory that had been freed or unmapped");
-      execution.process.notices.Tell(EventKind::kEarlyRelease, reason, "(this faults the context)");
-    }
-    if (owner.sticky_error == CUDA_SUCCESS) owner.Fault(failure.code, std::move(reason));
+    if (owner.sticky_error == CUDA_SUCCESS) owner.Fault(failure.code, failure.reason);
   } catch (const std::exception& error) {
     owner.Fault(CUDA_ERROR_UNKNOWN, error.what());
   }

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/claim.h"
 
 namespace cuseam::model {
 namespace {
@@ -15,6 +16,7 @@ struct Operation {
   CUdeviceptr address;
   std::uint64_t value;
   unsigned flags;
+  Claim claim;
 };
 
 template <class Word>
@@ -48,7 +50,8 @@ bool Perform(const Operation& operation, const View& view, Activity& activity) {
   return true;
 }
 
-void Validate(Process& process, Context& context, const Operation& operation) {
+Claim Validate(Process& process, const Stream& stream, const Operation& operation) {
+  Context& context = *stream.context;
   if (operation.waits) {
     Require((operation.flags & ~CU_STREAM_WAIT_VALUE_FLUSH) <= CU_STREAM_WAIT_VALUE_NOR,
             "the condition of the wait is unknown");
@@ -69,20 +72,21 @@ void Validate(Process& process, Context& context, const Operation& operation) {
   Require(Allows(AccessOf(allocation, context.device->ordinal, context.owner().peers),
                  !operation.waits),
           "the stream's device does not have that access to the memory");
+  return ClaimOf(allocation, stream, operation.address, operation.width, !operation.waits);
 }
 
 void SubmitOperations(Call& call, CUstream handle, std::vector<Operation> operations) {
   const StreamPtr stream = FindStream(call, handle);
   Purpose purpose;
-  for (const Operation& operation : operations) {
-    Validate(call.process(), *stream->context, operation);
+  for (Operation& operation : operations) {
+    operation.claim = Validate(call.process(), *stream, operation);
     purpose.uses.push_back({operation.address, operation.width});
   }
   auto run = [operations = std::move(operations),
               next = std::size_t{0}](Execution& execution) mutable {
     for (; next < operations.size(); ++next) {
       const Operation& operation = operations[next];
-      const View view = execution.process.addresses.Resolve(operation.address, operation.width);
+      const View view = Redeem(operation.claim, execution);
       const bool done = operation.width == 4
                             ? Perform<std::uint32_t>(operation, view, execution.activity)
                             : Perform<std::uint64_t>(operation, view, execution.activity);

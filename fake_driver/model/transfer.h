@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/claim.h"
 
 namespace cuseam::model {
 
@@ -38,7 +39,7 @@ void SubmitTransfer(Call& call, const StreamPtr& stream, CUgraphNodeType type, S
                     std::initializer_list<AddressRange> uses, bool blocks, Prepare prepare) {
   const bool large = shape.width * shape.height > kLargestInstantTransfer;
   auto run = [large, prepare = std::move(prepare)](Execution& execution) {
-    const auto move_bytes = prepare(execution.process.addresses);
+    const auto move_bytes = prepare(execution);
     std::optional<Unlocked> unlocked;
     if (large) unlocked.emplace(execution.lock);
     move_bytes();
