@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cuseam/fake_driver/model/allocation.h"
+#include "cuseam/fake_driver/model/captured_frees.h"
 #include "cuseam/fake_driver/model/event.h"
 #include "cuseam/fake_driver/model/stream.h"
 
@@ -23,7 +24,8 @@ struct GraphNode {
   std::vector<GraphNode*> dependencies;
   ContextPtr context;  // Null for an empty node that was added by hand.
   Work work;
-  EventPtr event;  // For nodes that record or wait for one.
+  EventPtr event;             // For nodes that record or wait for one.
+  CapturedFrees::Seen frees;  // Those up to and with this node.
 };
 
 struct UserObject {
@@ -46,12 +48,11 @@ struct Graph {
 
   // An address that a node allocates.
   struct Memory {
-    CUdeviceptr base;
-    const GraphNode* freed_by = nullptr;
+    bool is_freed = false;  // By a later node.
     bool is_live = false;
   };
-
-  std::vector<Memory> memory;
+  std::map<CUdeviceptr, Memory> memory;
+  CapturedFrees frees;
   int users = 1;     // The graph itself, and its executables.
   TaskPtr last_use;  // Of executables that have been destroyed.
 };
@@ -102,6 +103,7 @@ using NodeSet = std::unordered_set<const GraphNode*>;
 NodeSet NodesUpTo(std::vector<GraphNode*> nodes);
 
 // graph_memory.cc has the rules of these.
+CapturedFrees::Seen FreesUpTo(const std::vector<GraphNode*>& nodes);
 Allocation& AllocateInCapture(Process& process, const Stream& stream, const Pool& pool,
                               std::size_t size);
 void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& allocation);

@@ -43,6 +43,7 @@ GraphNode EventNode(Call& call, CUgraphNodeType type, CUevent handle) {
 }  // namespace
 
 GraphNode& AddNode(Process& process, GraphNode node) {
+  node.frees = FreesUpTo(node.dependencies);
   const auto added = std::make_shared<GraphNode>(std::move(node));
   added->graph->nodes.push_back(added);
   process.graph_nodes.Add(added);

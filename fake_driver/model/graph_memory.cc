@@ -7,44 +7,30 @@
 #include "cuseam/fake_driver/model/call.h"
 
 namespace cuseam::model {
-namespace {
 
-using Memory = Graph::Memory;
-
-Memory* FindMemory(Graph& graph, CUdeviceptr base) {
-  const auto found = std::ranges::find(graph.memory, base, &Memory::base);
-  return found != graph.memory.end() ? &*found : nullptr;
+CapturedFrees::Seen FreesUpTo(const std::vector<GraphNode*>& nodes) {
+  CapturedFrees::Seen seen;
+  for (const GraphNode* node : nodes) seen = CapturedFrees::Merge(seen, node->frees);
+  return seen;
 }
-
-// What the graph has freed by the time that it gets to the stream's next node.
-Memory* FindReusable(Process& process, const Stream& stream, const Pool& pool, std::size_t size) {
-  const NodeSet earlier = NodesUpTo(stream.capture_frontier);
-  for (Memory& memory : stream.capture->graph->memory) {
-    const Allocation& allocation = *process.allocations.FindBase(memory.base);
-    if (earlier.contains(memory.freed_by) && allocation.size == size &&
-        allocation.device == pool.device->ordinal)
-      return &memory;
-  }
-  return nullptr;
-}
-
-}  // namespace
 
 Allocation& AllocateInCapture(Process& process, const Stream& stream, const Pool& pool,
                               std::size_t size) {
   RequireValidCapture(stream);
-  if (Memory* reused = FindReusable(process, stream, pool, size)) {
-    reused->freed_by = nullptr;
-    return *process.allocations.FindBase(reused->base);
+  Graph& graph = *stream.capture->graph;
+  if (const std::optional<CUdeviceptr> reused =
+          graph.frees.Take(FreesUpTo(stream.capture_frontier), pool.device->ordinal, size)) {
+    graph.memory.at(*reused).is_freed = false;
+    return *process.allocations.FindBase(*reused);
   }
   // The pool gives its access, but does not count the memory.
   std::shared_ptr<Pool>& own = pool.device->graph_pool;
   if (own == nullptr) own = NewPool(process, *pool.device, {}, 0);
   own->access = pool.access;
   Allocation& allocation = AllocateFromPool(process, own, size, 0);
-  allocation.graph = stream.capture->graph.get();
+  allocation.graph = &graph;
   allocation.is_allocated_now = std::make_shared<bool>(false);
-  allocation.graph->memory.push_back({allocation.base});
+  graph.memory.try_emplace(allocation.base);
   return allocation;
 }
 
@@ -52,19 +38,22 @@ void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& alloca
   Require(allocation.graph != nullptr, "a capture can free only memory that a graph allocated");
   if (allocation.graph != stream->capture->graph.get())
     call.NotModelled("another graph's allocation");
-  Memory& memory = *FindMemory(*allocation.graph, allocation.base);
-  Require(memory.freed_by == nullptr, "the graph already frees the memory");
+  Graph::Memory& memory = allocation.graph->memory.at(allocation.base);
+  Require(!memory.is_freed, "the graph already frees the memory");
   auto free = [is_allocated = allocation.is_allocated_now](Execution&) {
     *is_allocated = false;
     return true;
   };
   Submit(call, stream, {CU_GRAPH_NODE_TYPE_MEM_FREE, std::move(free)});
-  memory.freed_by = stream->capture_frontier.front();
+  memory.is_freed = true;
+  GraphNode& node = *stream->capture_frontier.front();
+  node.frees =
+      node.graph->frees.Add(node.frees, allocation.device, allocation.size, allocation.base);
 }
 
 void FreeOutsideGraph(Process& process, Allocation& allocation, const TaskPtr& turn) {
   Require(
-      std::exchange(FindMemory(*allocation.graph, allocation.base)->is_live, false),
+      std::exchange(allocation.graph->memory.at(allocation.base).is_live, false),
       "the graph's allocation is not live: it has been freed, or the graph has not been launched");
   process.ledger.RemoveAll(allocation.base);
   allocation.ready =
@@ -76,19 +65,19 @@ void FreeOutsideGraph(Process& process, Allocation& allocation, const TaskPtr& t
 }
 
 void AllocateForLaunch(Call& call, Graph& graph, bool frees_first) {
-  Require(frees_first || std::ranges::none_of(graph.memory, &Memory::is_live),
+  Require(frees_first || std::ranges::none_of(
+                             graph.memory, [](const auto& entry) { return entry.second.is_live; }),
           "an allocation of the previous launch has not been freed");
-  for (Memory& memory : graph.memory) {
-    if (memory.freed_by != nullptr || std::exchange(memory.is_live, true)) continue;
-    call.Hand(HandleKind::kDeviceMemory, memory.base,
-              call.process().allocations.FindBase(memory.base)->size);
+  for (auto& [base, memory] : graph.memory) {
+    if (memory.is_freed || std::exchange(memory.is_live, true)) continue;
+    call.Hand(HandleKind::kDeviceMemory, base, call.process().allocations.FindBase(base)->size);
   }
 }
 
 void ReleaseGraphMemory(Process& process, const Graph& graph) {
-  for (const Memory& memory : graph.memory) {
-    process.allocations.FindBase(memory.base)->graph = nullptr;
-    if (!memory.is_live) FreeToPool(process, memory.base, 0, graph.last_use);
+  for (const auto& [base, memory] : graph.memory) {
+    process.allocations.FindBase(base)->graph = nullptr;
+    if (!memory.is_live) FreeToPool(process, base, 0, graph.last_use);
   }
 }
 
