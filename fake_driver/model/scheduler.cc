@@ -56,6 +56,7 @@ void Scheduler::Drain(Lock& lock) {
 bool Scheduler::Wait(Lock& lock, const TaskPtr& task, Clock::time_point deadline) {
   Demand(task);
   for (Drain(lock); !IsDone(task) && !stopping_; Drain(lock)) {
+    if (PollIfMany(lock)) continue;
     // What it depends on is waiting for a flag, which any held work might set.
     if (Task* other = order_.TakeNext(false)) {
       StartTurn(*other);
@@ -74,7 +75,7 @@ void Scheduler::Yield(Lock& lock, const Activity& activity) {
 }
 
 void Scheduler::Abandon(const TaskPtr& task) {
-  if (std::erase(polling_, task.get()) > 0) Finish(*task);
+  if (polling_.Remove(*task)) Finish(*task);
 }
 
 void Scheduler::Stop() {
@@ -151,15 +152,22 @@ void Scheduler::Finish(Task& task) {
 
 // Whether any finished.
 bool Scheduler::Poll(Lock& lock) {
-  return std::erase_if(polling_, [&](Task* task) {
-           if (!task->step_(lock, task->activity_)) return false;
-           Finish(*task);
-           return true;
-         }) > 0;
+  return !polling_.empty() && polling_.Poll([&](Task& task) {
+    if (!task.step_(lock, task.activity_)) return false;
+    Finish(task);
+    return true;
+  });
 }
 
+bool Scheduler::HasFewFlags() const {
+  constexpr std::size_t kFew = 32;
+  return polling_.group_count() <= kFew;
+}
+
+bool Scheduler::PollIfMany(Lock& lock) { return !stopping_ && !HasFewFlags() && Poll(lock); }
+
 void Scheduler::RunReady(Lock& lock) {
-  while (!stopping_ && (!ready_.empty() || Poll(lock))) {
+  while (!stopping_ && (!ready_.empty() || (HasFewFlags() && Poll(lock)))) {
     if (ready_.empty()) continue;
     Task& task = *ready_.front();
     ready_.pop_front();
@@ -167,7 +175,7 @@ void Scheduler::RunReady(Lock& lock) {
       Finish(task);
       continue;
     }
-    polling_.push_back(&task);
+    if (!polling_.Add(task) || !HasFewFlags()) continue;  // The poller is at work already.
     poll_interval_ = kShortestPoll;
     WakePoller();
   }
@@ -219,6 +227,7 @@ void Scheduler::Work() {
 // The host and other processes write to flags without telling us, and may wait for held work so.
 void Scheduler::KeepPolling() {
   Lock lock(mutex_);
+  Clock::time_point next_full_poll;
   while (!stopping_) {
     if (polling_.empty() && !order_.holds_any()) {
       poller_needed_.wait(lock);
@@ -228,6 +237,15 @@ void Scheduler::KeepPolling() {
     poll_interval_ = std::min(poll_interval_ * 2, kLongestPoll);
     if (order_.holds_any() && Clock::now() >= order_.FlushTime()) DemandAll();
     Advance(lock);
+
+    // However many flags there are, looking at them in vain takes a twentieth of the time at most.
+    for (Clock::time_point start = Clock::now(); start >= next_full_poll; start = Clock::now()) {
+      if (!PollIfMany(lock)) {
+        next_full_poll = start + 20 * (Clock::now() - start);
+        break;
+      }
+      Advance(lock);
+    }
   }
 }
 

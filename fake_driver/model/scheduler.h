@@ -14,6 +14,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "cuseam/fake_driver/model/polled_tasks.h"
 #include "cuseam/fake_driver/model/task.h"
 #include "cuseam/fake_driver/model/task_order.h"
 
@@ -42,6 +43,10 @@ class Scheduler {
   // Runs what can run now without a lane, and held work that has been demanded.
   void Drain(Lock& lock);
 
+  // So that a call costs little, Drain looks at the flags that tasks wait for only if they are few.
+  // This looks if they are many, and says whether any task finished.
+  bool PollIfMany(Lock& lock);
+
   // Demands the task. False if it is not done by the deadline.
   bool Wait(Lock& lock, const TaskPtr& task, Clock::time_point deadline);
 
@@ -65,6 +70,7 @@ class Scheduler {
   void StartTurn(Task& task);
   void HandToWorker(Task& task);
   void Finish(Task& task);
+  bool HasFewFlags() const;
   bool Poll(Lock& lock);
   void RunReady(Lock& lock);
   void Advance(Lock& lock);
@@ -78,7 +84,7 @@ class Scheduler {
   std::unordered_map<Task*, TaskPtr> unfinished_;
   std::deque<Task*> ready_;
   std::deque<Task*> for_workers_;
-  std::vector<Task*> polling_;
+  PolledTasks polling_;
   Task* turn_ = nullptr;  // Held work that is on a worker.
   Clock::time_point turn_ends_;
   std::condition_variable task_finished_;

@@ -92,7 +92,7 @@ class RunningLaunch : public CuseamLaunch {
     RunningLaunch& self = Of(launch);
     Lock lock(self.process_.mutex);
     if (const auto [address, word] = self.last_word_; word != nullptr) {
-      self.activity_.flag = {address, nullptr, 0, std::atomic_ref(*word).load()};
+      self.activity_.flag = {address, nullptr, 0, std::atomic_ref(*word).load(), sizeof *word};
     }
     self.process_.scheduler.Yield(lock, self.activity_);
     return !self.process_.scheduler.stopping() && self.context_.sticky_error == CUDA_SUCCESS;

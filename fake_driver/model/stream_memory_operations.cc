@@ -42,7 +42,8 @@ bool Perform(const Operation& operation, const View& view, Activity& activity) {
     const std::atomic_ref word(*reinterpret_cast<Word*>(address));
     if (operation.waits) {
       const Word actual = word.load();
-      activity.flag = {operation.address, kConditions[operation.flags], value, actual};
+      activity.flag = {operation.address, kConditions[operation.flags], value, actual,
+                       sizeof actual};
       return IsMet(actual, value, operation.flags);
     }
     word.store(value);

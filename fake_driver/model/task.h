@@ -62,6 +62,7 @@ struct FlagWait {
   const char* condition;  // Null for a kernel, which does not say.
   std::uint64_t wanted;
   std::uint64_t actual;
+  std::size_t width;
 };
 
 // A stream's task. The driver's own bookkeeping has no stream.

@@ -36,7 +36,7 @@ std::string Describe(const Task& task) {
   if (task.is_blocked()) return "";
   const std::string work = internal::Demangle(activity.purpose.name);
   if (!activity.flag) return stream + " is still running " + work;
-  const auto& [address, condition, wanted, actual] = *activity.flag;
+  const auto& [address, condition, wanted, actual, width] = *activity.flag;
   return stream + " waits in " + work + " for the word at " + Hex(address) +
          (condition != nullptr ? " to be " + (condition + (" " + std::to_string(wanted)))
                                : " to change") +
@@ -83,6 +83,7 @@ bool HasFinished(Call& call, const TaskPtr& task) {
   Scheduler& scheduler = call.ProcessFromAnyThread().scheduler;
   scheduler.Demand(asked);
   scheduler.Drain(call.lock());
+  while (!IsDone(asked) && scheduler.PollIfMany(call.lock())) scheduler.Drain(call.lock());
   return IsDone(asked);
 }
 
