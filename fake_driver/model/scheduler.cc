@@ -39,12 +39,14 @@ void Scheduler::Demand(const TaskPtr& task) {
     Task& next = *left.back();
     left.pop_back();
     if (std::exchange(next.demanded_, true)) continue;
+    order_.OnDemanded(next);
     for (const TaskPtr& earlier : next.predecessors_) left.push_back(earlier.get());
   }
 }
 
 void Scheduler::DemandAll() {
   for (const auto& [task, owner] : unfinished_) task->demanded_ = true;
+  order_.OnAllDemanded();
 }
 
 void Scheduler::Drain(Lock& lock) {

@@ -122,7 +122,7 @@ TaskPtr Submit(Call& call, const StreamPtr& stream, Work work, std::vector<TaskP
   if (!std::exchange(stream->listed_as_busy, true)) {
     // Destroyed streams would pile up in a program that never synchronises its context.
     std::vector<StreamPtr>& busy = stream->context->owner().busy_streams;
-    if (busy.size() == busy.capacity()) BusyStreams(*stream->context);
+    if (busy.size() == busy.capacity()) busy.reserve(2 * BusyStreams(*stream->context).size());
     busy.push_back(stream);
   }
   return stream->last;

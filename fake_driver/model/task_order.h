@@ -3,8 +3,11 @@
 #ifndef CUSEAM_FAKE_DRIVER_MODEL_TASK_ORDER_H_
 #define CUSEAM_FAKE_DRIVER_MODEL_TASK_ORDER_H_
 
+#include <cstdint>
+#include <map>
 #include <random>
-#include <vector>
+#include <unordered_map>
+#include <utility>
 
 #include "cuseam/fake_driver/model/task.h"
 #include "cuseam/fake_driver/profiles/machine.h"
@@ -18,7 +21,7 @@ class TaskOrder {
   explicit TaskOrder(const MachineDescription& machine);
 
   bool is_eager() const { return schedule_ == ScheduleKind::kEager; }
-  bool holds_any() const { return !held_.empty(); }
+  bool holds_any() const { return !held_since_.empty(); }
   Clock::duration idle_period() const { return idle_period_; }
 
   // Notes that a stream was given work. True if that is to be demanded at once.
@@ -27,6 +30,10 @@ class TaskOrder {
   // Holds a task that could run.
   void Hold(Task& task);
 
+  // Note that a task, held or not, or every task has been demanded.
+  void OnDemanded(const Task& task);
+  void OnAllDemanded();
+
   // The next to run, which is then no longer held. Null if there is none.
   Task* TakeNext(bool only_demanded);
 
@@ -34,15 +41,18 @@ class TaskOrder {
   Clock::time_point FlushTime() const;
 
  private:
-  struct Held {
-    Task* task;
-    Clock::time_point since;
-  };
+  // The greatest runs first. The second number counts the tasks that have been held.
+  using Rank = std::pair<std::uint64_t, std::uint64_t>;
+  using Ranking = std::map<Rank, Task*>;
 
   ScheduleKind schedule_;
   Clock::duration idle_period_;
   std::minstd_rand random_;
-  std::vector<Held> held_;  // Oldest first.
+  std::uint64_t ever_held_ = 0;
+  std::map<std::uint64_t, Clock::time_point> held_since_;  // By that count.
+  Ranking demanded_;
+  Ranking undemanded_;
+  std::unordered_map<const Task*, Ranking::iterator> places_;  // In undemanded_.
   Clock::time_point last_queued_;
 };
 
