@@ -37,11 +37,13 @@ void CountUsers(Pool& pool, CUdeviceptr base, std::size_t size, int change) {
 }
 
 std::optional<CUdeviceptr> ReusePending(Pool& pool, std::size_t size, unsigned long long stream) {
-  for (auto& [id, range] : pool.pending | std::views::reverse) {
-    if (stream == 0 || range.stream != stream || range.size < size) continue;
+  const auto own = pool.pending.find(stream);
+  if (stream == 0 || own == pool.pending.end()) return std::nullopt;
+  for (auto& [id, range] : own->second | std::views::reverse) {
+    if (range.size < size) continue;
     const CUdeviceptr base = range.base;
     CountUsers(pool, base, range.size, -1);
-    range = {base + size, range.size - size, stream};
+    range = {base + size, range.size - size};
     CountUsers(pool, range.base, range.size, 1);
     return base;
   }
@@ -69,9 +71,10 @@ CUdeviceptr TakeFresh(Process& process, Pool& pool, std::size_t size) {
   return *base;
 }
 
-void FinishFree(Process& process, Pool& pool, std::uint64_t id) {
+void FinishFree(Process& process, Pool& pool, unsigned long long stream, std::uint64_t id) {
   process.retired.erase(id);
-  const Pool::PendingFree range = pool.pending.extract(id).mapped();
+  const Pool::PendingFree range = pool.pending[stream].extract(id).mapped();
+  if (pool.pending[stream].empty()) pool.pending.erase(stream);
   CountUsers(pool, range.base, range.size, -1);
   if (range.size > 0) pool.ranges.Free(range.base, range.size);
   if (pool.destroyed) TrimPool(process, pool, 0);
@@ -120,10 +123,10 @@ void FreeToPool(Process& process, CUdeviceptr base, unsigned long long stream,
   const Allocation allocation = Retire(process, base);
   const std::shared_ptr<Pool> pool = allocation.pool;
   pool->used -= allocation.size;
-  pool->pending[allocation.id] = {base, RoundUp(allocation.size, kAllocationAlignment), stream};
+  pool->pending[stream][allocation.id] = {base, RoundUp(allocation.size, kAllocationAlignment)};
   process.scheduler.Add(std::vector{task, allocation.ready},
-                        [&process, pool, id = allocation.id](Lock&, Activity&) {
-                          FinishFree(process, *pool, id);
+                        [&process, pool, stream, id = allocation.id](Lock&, Activity&) {
+                          FinishFree(process, *pool, stream, id);
                           return true;
                         });
 }

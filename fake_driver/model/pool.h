@@ -19,7 +19,6 @@ struct Pool {
   struct PendingFree {
     CUdeviceptr base;
     std::size_t size;
-    unsigned long long stream;
   };
 
   CUmemoryPool handle = nullptr;
@@ -33,7 +32,8 @@ struct Pool {
   RangeAllocator ranges;
   std::map<CUdeviceptr, int> chunk_users;  // The chunks that are mapped.
   std::set<CUdeviceptr> idle_chunks;
-  std::map<std::uint64_t, PendingFree> pending;  // By the id of the allocation.
+  // By the id of the stream, and then that of the allocation.
+  std::map<unsigned long long, std::map<std::uint64_t, PendingFree>> pending;
 
   int reuse_policies[3] = {1, 1, 1};
   std::uint64_t release_threshold = 0;
