@@ -91,6 +91,27 @@ TEST(FakeDriver, BusyStreamsCostNoThreadsAndAllocationsNoDescriptors) {
   EXPECT_EQ(EntriesOf("/proc/self/fd"), descriptors);
 }
 
+TEST(FakeDriver, EachOfManyWaitsEndsWhenItsOwnConditionHolds) {
+  constexpr unsigned kStreams = 60;
+  for (const unsigned flag_count : {1U, kStreams}) {
+    Session session(Fake());
+    auto* flags = static_cast<unsigned*>(session.AllocatePinned(flag_count * sizeof(unsigned)));
+    std::fill_n(flags, flag_count, 0);
+    std::vector<CUstream> streams(kStreams);
+    for (unsigned i = 0; i < kStreams; ++i) {
+      streams[i] = session.NewStream();
+      ASSERT_OK(session.cu.StreamWaitValue32(streams[i],
+                                             reinterpret_cast<CUdeviceptr>(flags + i % flag_count),
+                                             kStreams - i, CU_STREAM_WAIT_VALUE_GEQ));
+    }
+    for (unsigned i = kStreams; i-- > 0;) {
+      EXPECT_ERROR(session.cu.StreamQuery(streams[i]), NOT_READY);
+      std::atomic_ref(flags[i % flag_count]).store(kStreams - i);
+      EXPECT_OK(session.cu.StreamQuery(streams[i]));
+    }
+  }
+}
+
 TEST(FakeDriver, AFabricHandleCrossesToAnotherDriverOfTheMachine) {
   MachineDescription description = ValueOrThrow(DescribeMachine("13.0", "2xH100"));
   description.topology = Topology::kFabric;

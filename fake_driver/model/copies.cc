@@ -35,6 +35,11 @@ End Classify(Call& call, const Stream& stream, const Side& side, Shape shape, bo
     if (process.addresses.IsDeviceAddress(side.address)) {
       call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given a device address that is not allocated");
     }
+    if (process.addresses.FindMapping(side.address) != nullptr &&
+        FindUsable(process, side.address, 1) == nullptr) {
+      call.Misuse(CUDA_ERROR_INVALID_VALUE,
+                  "was given pinned or managed memory that is not allocated");
+    }
     return {Memory::kPageable, {side.address, extent}};
   }
   const Allocation& allocation = RequireRange(process, side.address, extent, write);

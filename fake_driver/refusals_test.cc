@@ -1,0 +1,254 @@
+// A refusal has a reason, which reaches errors, traces and runs that explain.
+
+#include <thread>
+
+#include <gmock/gmock.h>
+
+#include "cuseam/driver/check.h"
+#include "cuseam/driver/tracing_driver.h"
+#include "cuseam/fake_driver/fake_driver.h"
+#include "cuseam/fake_driver/model/node.h"
+#include "cuseam/fake_driver/nvml/dispatcher.h"
+#include "cuseam/fake_driver/runtime/dispatcher.h"
+#include "cuseam/tests/conformance/conformance.h"
+
+namespace cuseam::test {
+namespace {
+
+using model::EventKind;
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using NodePtr = std::shared_ptr<const model::Node>;
+
+constexpr StreamMode kLegacy = StreamMode::kLegacy;
+
+std::string MessageOf(const Result<>& result) { return result ? "" : result.error().message; }
+
+NodePtr NewNode(const char* release, bool explains, const std::string& trace = "") {
+  return std::make_shared<model::Node>(
+      model::Node{.machine = ValueOrThrow(DescribeMachine(release)),
+                  .file = model::CreateNodeFile(),
+                  .journal = model::Journal::InMemory(),
+                  .trace_path = trace,
+                  .explains = explains});
+}
+
+std::unique_ptr<model::IAllRevisions> DriverOn(const NodePtr& node) {
+  return model::NewDispatcher(model::NewProcess(node, std::nullopt, std::nullopt), kLegacy);
+}
+
+std::vector<std::string> Journalled(const NodePtr& node, EventKind kind) {
+  std::vector<std::string> subjects;
+  for (const model::JournalEvent& event : node->journal.Read()) {
+    if (event.kind == kind) subjects.push_back(event.subject);
+  }
+  return subjects;
+}
+
+TEST(Reasons, TellApartTheChecksThatShareACode) {
+  Session gpu(std::make_unique<FakeDriver>());
+  const auto memory = gpu.Create(kPage, Session::OnDevice());
+  const CUdeviceptr range = gpu.Reserve(2 * kPage);
+  const auto map = [&](CUdeviceptr at) {
+    return MessageOf(CUSEAM_CALL(gpu.cu, MemMap, at, kPage, 0, memory, 0));
+  };
+  EXPECT_EQ(map(range), "");
+  EXPECT_EQ(map(range),
+            "cuMemMap failed with CUDA_ERROR_INVALID_VALUE (1: invalid argument): the range is "
+            "already mapped");
+  EXPECT_THAT(map(range + 512), EndsWith("the address is not a multiple of 2 MiB"));
+  EXPECT_THAT(map(range + 2 * kPage), EndsWith("the address is not in a reservation"));
+  EXPECT_THAT(MessageOf(CUSEAM_CALL(gpu.cu, MemsetD8, gpu.Allocate(100) + 96, 0, 8)),
+              EndsWith("8 bytes at offset 96 go past the end of an allocation of 100"));
+  EXPECT_THAT(MessageOf(CUSEAM_CALL(gpu.cu, StreamDestroy, nullptr)),
+              EndsWith("the stream is null"));
+}
+
+TEST(Reasons, BelongToOneThreadsLatestCallOfAnEntryPoint) {
+  Session gpu(std::make_unique<FakeDriver>());
+  const auto why = [&] {
+    return gpu.cu.WhyRefused(EntryPoint::kMemAlloc, CUDA_ERROR_INVALID_VALUE);
+  };
+  CUdeviceptr address = 0;
+  EXPECT_ERROR(gpu.cu.MemAlloc(&address, 0), INVALID_VALUE);
+  gpu.NewStream();
+  EXPECT_EQ(why(), "the size is 0");
+  EXPECT_EQ(gpu.cu.WhyRefused(EntryPoint::kMemFree, CUDA_ERROR_INVALID_VALUE), "");
+  EXPECT_EQ(gpu.cu.WhyRefused(EntryPoint::kMemAlloc, CUDA_ERROR_OUT_OF_MEMORY), "");
+  std::thread([&] { EXPECT_EQ(why(), ""); }).join();
+  gpu.Allocate(4);
+  EXPECT_EQ(why(), "");
+}
+
+TEST(Reasons, NameWhatSpoiledACaptureOrAContextEarlier) {
+  Session gpu(std::make_unique<FakeDriver>(MachineDescription{.hang_after_seconds = 0.01}));
+  CUstream stream = gpu.NewStream();
+  CUdeviceptr address = 0;
+  CUgraph graph = nullptr;
+  ASSERT_OK(gpu.cu.StreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+  EXPECT_ERROR(gpu.cu.MemAlloc(&address, 4), STREAM_CAPTURE_UNSUPPORTED);
+  EXPECT_THAT(MessageOf(CUSEAM_CALL(gpu.cu, StreamEndCapture, stream, &graph)),
+              HasSubstr("invalidated earlier: the call may synchronise"));
+
+  gpu.Block(stream);
+  EXPECT_ERROR(gpu.cu.StreamSynchronize(stream), LAUNCH_TIMEOUT);
+  EXPECT_THAT(MessageOf(CUSEAM_CALL(gpu.cu, MemAlloc, &address, 4)),
+              EndsWith("the context has faulted: its work hung"));
+}
+
+TEST(Reasons, SayThatAFaultWasInjected) {
+  MachineDescription machine;
+  ValueOrThrow(machine.Set("fail", "cuMemAlloc=OUT_OF_MEMORY"));
+  Session gpu(std::make_unique<FakeDriver>(machine));
+  CUdeviceptr address = 0;
+  EXPECT_THAT(MessageOf(CUSEAM_CALL(gpu.cu, MemAlloc, &address, 4)),
+              EndsWith("a fault rule says so: cuMemAlloc=OUT_OF_MEMORY"));
+}
+
+TEST(Reasons, AreInBothKindsOfTrace) {
+  const std::string inner = WriteTemporary("inner.json", "");
+  const std::string outer = WriteTemporary("outer.json", "");
+  const auto fake = DriverOn(NewNode("13.0", false, inner));
+  const auto traced = ValueOrThrow(TracingDriver::Create(*fake, outer));
+  EXPECT_ERROR(traced->Init(1), INVALID_VALUE);
+  EXPECT_OK(traced->Init(0));
+  for (const std::string& path : {inner, outer}) {
+    EXPECT_THAT(ReadFile(path), HasSubstr(R"(_INVALID_VALUE","reason":"the flags must be 0"})"));
+    EXPECT_THAT(ReadFile(path), HasSubstr(R"("result":"CUDA_SUCCESS"})"));
+  }
+}
+
+TEST(Reasons, AreToldOnceAndOnlyIfTheRunExplains) {
+  for (const bool explains : {false, true}) {
+    const NodePtr node = NewNode("13.0", explains);
+    Session gpu(DriverOn(node));
+    CUstream stream = gpu.NewStream();
+    gpu.Block(stream);
+    EXPECT_ERROR(gpu.cu.StreamQuery(stream), NOT_READY);
+    CUdevice device = 0;
+    for (int turn = 0; turn < 2; ++turn) EXPECT_ERROR(gpu.cu.DeviceGet(&device, 3), INVALID_DEVICE);
+    EXPECT_EQ(Journalled(node, EventKind::kRefused),
+              std::vector<std::string>(explains ? 1 : 0,
+                                       "cuDeviceGet gave CUDA_ERROR_INVALID_DEVICE: there is no "
+                                       "device 3: the process sees 1 device"));
+  }
+}
+
+TEST(Reasons, OfNvmlLeaveOutTheQuestionHowMany) {
+  const NodePtr node = NewNode("13.0", true);
+  const auto nvml = nvml::NewDispatcher(node);
+  nvmlDevice_t device = nullptr;
+  unsigned count = 0;
+  EXPECT_EQ(nvml->DeviceGetCount(&count), NVML_ERROR_UNINITIALIZED);
+  ASSERT_EQ(nvml->Init(), NVML_SUCCESS);
+  ASSERT_EQ(nvml->DeviceGetHandleByIndex(0, &device), NVML_SUCCESS);
+  const Session user(DriverOn(node));
+  EXPECT_EQ(nvml->DeviceGetComputeRunningProcesses(device, &count, nullptr),
+            NVML_ERROR_INSUFFICIENT_SIZE);
+  EXPECT_THAT(
+      Journalled(node, EventKind::kRefused),
+      ElementsAre(
+          R"(nvmlDeviceGetCount_v2 gave "Uninitialized": NVML is not initialised in this process)"));
+}
+
+// A runtime, and the driver that it loads.
+class RuntimeOn final : public model::ILibcuda {
+ public:
+  RuntimeOn(int release, const NodePtr& node) : driver_(DriverOn(node)) {
+    static ILibcuda* latest = nullptr;
+    static auto& never_destroyed = *new std::vector<runtime::IRuntime*>;
+    latest = this;
+    never_destroyed.push_back(
+        runtime::NewRuntime(release, [] { return runtime::LoadedDriver{latest}; }));
+    runtime_ = never_destroyed.back();
+  }
+
+  runtime::IRuntime* operator->() const { return runtime_; }
+
+  model::IAllRevisions& driver(StreamMode) override { return *driver_; }
+  CUresult GetProcAddress(const char*, void**, int, cuuint64_t) override { std::abort(); }
+  CUresult GetProcAddressV2(const char*, void**, int, cuuint64_t,
+                            CUdriverProcAddressQueryResult*) override {
+    std::abort();
+  }
+  CUresult RefuseExportTable(const void*) override { std::abort(); }
+
+ private:
+  std::unique_ptr<model::IAllRevisions> driver_;
+  runtime::IRuntime* runtime_ = nullptr;
+};
+
+TEST(Reasons, OfTheRuntimeAreItsOwnOrTheDrivers) {
+  const NodePtr node = NewNode("13.0", true);
+  const RuntimeOn cuda(13000, node);
+  EXPECT_ERROR(cuda->cudaGetDevice(kLegacy, nullptr), INVALID_VALUE);
+  EXPECT_ERROR(cuda->cudaSetDevice(kLegacy, 1), INVALID_DEVICE);
+  EXPECT_ERROR(cuda->cudaStreamDestroy(kLegacy, nullptr), INVALID_HANDLE);
+  EXPECT_THAT(
+      Journalled(node, EventKind::kRefused),
+      ElementsAre("cudaGetDevice gave cudaErrorInvalidValue: the pointer for a result is null",
+                  "cudaSetDevice gave cudaErrorInvalidDevice: there is no device 1: the process "
+                  "sees 1 device",
+                  "cuStreamDestroy_v2 gave CUDA_ERROR_INVALID_HANDLE: the stream is null",
+                  "cudaStreamDestroy gave cudaErrorInvalidResourceHandle: the stream is null"));
+  EXPECT_THAT(Journalled(node, EventKind::kRuntimeTooNew), IsEmpty());
+}
+
+TEST(RuntimeTooNew, IsJournalledInSilenceOnceACallFailsForIt) {
+  const NodePtr node = NewNode("12.2", false);
+  int number = 0;
+  testing::internal::CaptureStderr();
+  const RuntimeOn major(13010, node);
+  EXPECT_OK(major->cudaDriverGetVersion(kLegacy, &number));
+  EXPECT_THAT(Journalled(node, EventKind::kRuntimeTooNew), IsEmpty());
+  EXPECT_EQ(major->cudaGetDeviceCount(kLegacy, &number), runtime::kInsufficientDriver);
+  EXPECT_EQ(major->cudaGetDevice(kLegacy, &number), runtime::kInsufficientDriver);
+
+  const RuntimeOn minor(12090, node);
+  EXPECT_OK(minor->cudaGetDevice(kLegacy, &number));
+  EXPECT_EQ(minor->cudaStreamGetDevice(kLegacy, nullptr, &number),
+            runtime::kCallRequiresNewerDriver);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+  EXPECT_THAT(Journalled(node, EventKind::kRuntimeTooNew),
+              ElementsAre("runtime 13.1 needs driver 13.0 or later, and this is driver 12.2",
+                          "cudaStreamGetDevice of runtime 12.9 needs driver 12.8 or later, and "
+                          "this is driver 12.2"));
+}
+
+TEST(KernelNames, AreDemangledForPeopleAndNotInTheReportsKeys) {
+  const auto launch = [](Session& gpu) {
+    CUmodule module = nullptr;
+    CUfunction function = nullptr;
+    Must(gpu.cu.ModuleLoadData(&module, ".version 7.8 .target sm_80 .entry _Z4workv() {}"));
+    EXPECT_THAT(MessageOf(CUSEAM_CALL(gpu.cu, ModuleGetFunction, &function, module, "work")),
+                EndsWith("no kernel work, but there is one whose mangled name is _Z4workv"));
+    Must(gpu.cu.ModuleGetFunction(&function, module, "_Z4workv"));
+    return MessageOf(CUSEAM_CALL(gpu.cu, LaunchKernel, function, 1, 1, 1, 1, 1, 1, 0, nullptr,
+                                 nullptr, nullptr));
+  };
+  const FakeMachine failing;
+  Session gpu(std::make_unique<FakeDriver>(failing));
+  testing::internal::CaptureStderr();
+  EXPECT_THAT(launch(gpu), HasSubstr("kernel work() has no stand-in"));
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              testing::AllOf(testing::StartsWith("cuseam: work() has no stand-in"),
+                             EndsWith("under the name _Z4workv\n")));
+  EXPECT_THAT(failing.Inspect().unmodelled, ElementsAre("kernel _Z4workv"));
+  EXPECT_THAT(failing.Inspect().Summary(), testing::Contains("not modelled: kernel work()"));
+
+  static_cast<FakeDriver&>(gpu.cu).AddStandIn(
+      "_Z4workv", [](const KernelLaunch&) { throw std::runtime_error("trap"); });
+  launch(gpu);
+  EXPECT_THAT(MessageOf(CUSEAM_CALL(gpu.cu, CtxSynchronize)), HasSubstr("kernel work() faulted"));
+
+  const FakeMachine skipping({.kernels = KernelPolicy::kSkip});
+  Session other(std::make_unique<FakeDriver>(skipping));
+  launch(other);
+  EXPECT_THAT(skipping.Inspect().skipped_kernels, ElementsAre(testing::Key("_Z4workv")));
+  EXPECT_THAT(skipping.Inspect().Summary(), testing::Contains("skipped kernel: work() x1"));
+}
+
+}  // namespace
+}  // namespace cuseam::test
