@@ -109,6 +109,17 @@ void ChurnAmong(State& state, std::size_t live) {
   }
 }
 
+// Each run is a process, so that neither size finds a heap that the other has used.
+void AddTwoSizes(const std::string& work, int smaller, const char* schedule) {
+  for (const std::string& size : {std::to_string(smaller), std::to_string(10 * smaller)}) {
+    std::string name = "scaling_ms/";
+    Add(name.append(work).append("/").append(size).c_str(),
+        FigureOf({"tools/cuseam", "run", "--schedule", schedule, "--",
+                  "tests/benchmarks/scaled_work", work, size}))
+        ->Iterations(1);
+  }
+}
+
 }  // namespace
 
 void AddBenchmarks() {
@@ -128,6 +139,10 @@ void AddBenchmarks() {
   Add("resident_mib/fake",
       FigureOf({"tools/cuseam", "run", "--gpus", "8xH100", "--", "tests/benchmarks/fill_gpus"}))
       ->Iterations(1);
+  AddTwoSizes("captured", 400, "eager");
+  AddTwoSizes("one_flag", 500, "eager");
+  AddTwoSizes("own_flags", 500, "eager");
+  AddTwoSizes("streams", 2000, "lazy");
 }
 
 }  // namespace cuseam
