@@ -26,13 +26,11 @@ constexpr StreamMode kLegacy = StreamMode::kLegacy;
 
 std::string MessageOf(const Result<>& result) { return result ? "" : result.error().message; }
 
-NodePtr NewNode(const char* release, bool explains, const std::string& trace = "") {
-  return std::make_shared<model::Node>(
-      model::Node{.machine = ValueOrThrow(DescribeMachine(release)),
-                  .file = model::CreateNodeFile(),
-                  .journal = model::Journal::InMemory(),
-                  .trace_path = trace,
-                  .explains = explains});
+NodePtr NewNode(const char* release, bool explains, internal::TraceWriter::Sink trace = nullptr) {
+  model::Node node = model::Node::Create(ValueOrThrow(DescribeMachine(release)));
+  node.trace = std::move(trace);
+  node.explains = explains;
+  return std::make_shared<model::Node>(std::move(node));
 }
 
 std::unique_ptr<model::IAllRevisions> DriverOn(const NodePtr& node) {
@@ -108,15 +106,18 @@ TEST(Reasons, SayThatAFaultWasInjected) {
 }
 
 TEST(Reasons, AreInBothKindsOfTrace) {
-  const std::string inner = WriteTemporary("inner.json", "");
+  std::string inner;
   const std::string outer = WriteTemporary("outer.json", "");
-  const auto fake = DriverOn(NewNode("13.0", false, inner));
+  const auto fake = DriverOn(NewNode("13.0", false, [&](std::string_view line) {
+    inner += line;
+    return true;
+  }));
   const auto traced = ValueOrThrow(TracingDriver::Create(*fake, outer));
   EXPECT_ERROR(traced->Init(1), INVALID_VALUE);
   EXPECT_OK(traced->Init(0));
-  for (const std::string& path : {inner, outer}) {
-    EXPECT_THAT(ReadFile(path), HasSubstr(R"(_INVALID_VALUE","reason":"the flags must be 0"})"));
-    EXPECT_THAT(ReadFile(path), HasSubstr(R"("result":"CUDA_SUCCESS"})"));
+  for (const std::string& trace : {inner, ReadFile(outer)}) {
+    EXPECT_THAT(trace, HasSubstr(R"(_INVALID_VALUE","reason":"the flags must be 0"})"));
+    EXPECT_THAT(trace, HasSubstr(R"("result":"CUDA_SUCCESS"})"));
   }
 }
 

@@ -21,8 +21,7 @@ enum class EventKind : char {
   kNotModelled = 'N',  // The entry point or feature.
   kMisuse = 'M',       // Of a kind that may crash a real driver.
   kEarlyRelease = 'R',
-  kRefused = 'X',        // The call, its error and the reason. Only if the run explains.
-  kRuntimeTooNew = 'Y',  // A sentence with the runtime's version and the driver's.
+  kRefused = 'X',  // The call, its error and the reason. Only if the run explains.
   kHang = 'H',
   kKernelMissing = 'K',  // The kernel.
   kKernelSkipped = 'S',

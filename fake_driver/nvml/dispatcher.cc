@@ -85,6 +85,7 @@ class Dispatcher final : public IAllRevisions {
               "the machine has no NVML");
       Require(first_driver <= session_.release().version, NVML_ERROR_FUNCTION_NOT_FOUND,
               "this release of NVML does not have the call");
+      if (session_.node->lookups) session_.node->lookups->WentOn();
       const std::lock_guard lock(mutex_);
       body();
       return NVML_SUCCESS;
