@@ -86,18 +86,13 @@ extern "C" [[gnu::visibility("default")]] unsigned la_objopen(link_map* object, 
                                                               std::uintptr_t* /*cookie*/) {
   MakeRoomFor(*object);
   Inspect(*object);
-  return space == LM_ID_BASE ? BindingsToAudit(*object) : 0;
+  if (space == LM_ID_BASE) WatchDlsymOf(*object);
+  return 0;
 }
 
 extern "C" [[gnu::visibility("default")]] void la_activity(std::uintptr_t* /*cookie*/,
                                                            unsigned flag) {
   if (flag == LA_ACT_CONSISTENT) EndLoading();
-}
-
-extern "C" [[gnu::visibility("default")]] std::uintptr_t la_symbind64(
-    Elf64_Sym* symbol, unsigned /*index*/, std::uintptr_t* /*from*/, std::uintptr_t* /*to*/,
-    unsigned* /*flags*/, const char* name) {
-  return Bind(name, symbol->st_value);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 

@@ -1,5 +1,8 @@
 // Lets the core hear of each dlsym of a CUDA name. The loader has no hook for one that fails, so
-// the program is bound to a dlsym that looks first.
+// the C library's symbol is pointed at a dlsym that looks first.
+//
+// la_symbind will not do. If it merely exists, the loader calls the program's calloc before that is
+// ready, which crashes clang's ThreadSanitizer.
 
 #ifndef CUSEAM_FAKE_DRIVER_ABI_AUDIT_DLSYM_H_
 #define CUSEAM_FAKE_DRIVER_ABI_AUDIT_DLSYM_H_
@@ -11,11 +14,8 @@ namespace cuseam::abi {
 // Takes one NAME=value of the environment.
 void ReadDlsymSetting(const char* variable);
 
-// As la_objopen, for an object of the program's own namespace.
-unsigned BindingsToAudit(link_map& object);
-
-// As la_symbind: the address to bind a symbol to.
-ElfW(Addr) Bind(const char* symbol, ElfW(Addr) definition);
+// Takes each object of the program's own namespace, the program first, as it is loaded.
+void WatchDlsymOf(link_map& object);
 
 }  // namespace cuseam::abi
 
