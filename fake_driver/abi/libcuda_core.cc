@@ -8,6 +8,7 @@
 #include "cuseam/fake_driver/abi/node_from_environment.h"
 #include "cuseam/fake_driver/model/lookup.h"
 #include "cuseam/fake_driver/model/notices.h"
+#include "cuseam/fake_driver/model/uninstrumented.h"
 #include "cuseam/fake_driver/runtime/dispatcher.h"
 
 namespace cuseam::abi {
@@ -82,6 +83,7 @@ cuseam::model::ILibcuda* CuseamAttachLibcuda(int release, void* const* addresses
 extern "C" cuseam::abi::NoteDlsym CuseamNoteDlsym;
 
 void CuseamNoteDlsym(const char* name, bool found) {
+  const cuseam::model::Uninstrumented in_the_fake;
   cuseam::model::LookupTrail& lookups = cuseam::abi::LookupsOfProcess();
   if (found) return lookups.Found(name);
   lookups.Missed(cuseam::model::EventKind::kDlsymFailed, name);

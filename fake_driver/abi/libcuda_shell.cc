@@ -2,6 +2,7 @@
 // own, which decides what is exported.
 
 #include "cuseam/fake_driver/abi/core.h"
+#include "cuseam/fake_driver/model/uninstrumented.h"
 
 // From generate_shell.
 extern "C" const int kCuseamRelease;
@@ -13,14 +14,16 @@ using cuseam::StreamMode;
 
 cuseam::model::ILibcuda* core = nullptr;
 
-[[gnu::constructor]] void Attach() { core = CuseamAttachLibcuda(kCuseamRelease, kCuseamAddresses); }
+[[gnu::constructor]] void Attach() {
+  core = CUSEAM_UNINSTRUMENTED(CuseamAttachLibcuda(kCuseamRelease, kCuseamAddresses));
+}
 
 }  // namespace
 
 // The assembler name gets past the macros with which cuda.h renames these functions.
 #define CUSEAM_EXPORT(function, symbol, parameters, body) \
   CUresult function parameters __asm__(symbol);           \
-  CUresult function parameters { return body; }
+  CUresult function parameters { return CUSEAM_UNINSTRUMENTED(body); }
 
 #define CUSEAM_SHELL_ROW(method, symbol, parameters, arguments) \
   CUSEAM_EXPORT(Legacy##method, symbol, parameters,             \
@@ -50,5 +53,5 @@ CUSEAM_EXPORT(GetExportTable, "cuGetExportTable", (),
 
 // What generate_shell makes every other export call.
 extern "C" int CuseamCallUnlisted(const char* symbol) {
-  return core->driver(StreamMode::kLegacy).Unlisted(symbol);
+  return CUSEAM_UNINSTRUMENTED(core->driver(StreamMode::kLegacy).Unlisted(symbol));
 }

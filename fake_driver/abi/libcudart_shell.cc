@@ -2,6 +2,7 @@
 // version script of its own, which decides what is exported.
 
 #include "cuseam/fake_driver/abi/core.h"
+#include "cuseam/fake_driver/model/uninstrumented.h"
 #include "cuseam/fake_driver/runtime/dispatcher.h"
 
 // From generate_shell.
@@ -12,13 +13,15 @@ namespace {
 
 IRuntime* core = nullptr;
 
-[[gnu::constructor]] void Attach() { core = CuseamAttachLibcudart(kCuseamRelease); }
+[[gnu::constructor]] void Attach() {
+  core = CUSEAM_UNINSTRUMENTED(CuseamAttachLibcudart(kCuseamRelease));
+}
 
 }  // namespace
 
 #define CUSEAM_EXPORT(Result, function, symbol, parameters, body) \
   Result function parameters __asm__(symbol);                     \
-  Result function parameters { return body; }
+  Result function parameters { return CUSEAM_UNINSTRUMENTED(body); }
 
 #define CUSEAM_WITH(...) __VA_OPT__(, ) __VA_ARGS__
 #define CUSEAM_IN_MODE(mode, function, symbol, method, parameters, arguments) \
@@ -88,5 +91,5 @@ CUSEAM_EXPORT(CUresult, Pop, "__cudaPopCallConfiguration",
 
 // What generate_shell makes every other export call.
 extern "C" int CuseamCallUnlisted(const char* symbol) {
-  return cuseam::runtime::core->Unlisted(symbol);
+  return CUSEAM_UNINSTRUMENTED(cuseam::runtime::core->Unlisted(symbol));
 }

@@ -6,6 +6,8 @@
 #include <csignal>
 #include <utility>
 
+#include "cuseam/fake_driver/model/uninstrumented.h"
+
 namespace cuseam::model {
 namespace {
 
@@ -208,7 +210,7 @@ void Scheduler::StartThread(void (Scheduler::*body)()) {
   pthread_sigmask(SIG_BLOCK, &asynchronous, &previous);
   const auto restore = [](sigset_t* mask) { pthread_sigmask(SIG_SETMASK, mask, nullptr); };
   const std::unique_ptr<sigset_t, decltype(restore)> restorer(&previous);
-  threads_.emplace_back(body, this);
+  threads_.emplace_back([this, body] { CUSEAM_UNINSTRUMENTED((this->*body)()); });
 }
 
 void Scheduler::Work() {
