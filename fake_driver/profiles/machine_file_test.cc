@@ -74,12 +74,20 @@ TEST(MachineFile, ReadsUtf16) {
   EXPECT_EQ(ValueOrThrow(LoadMachineFile(path)).gpus[0].name, "\u00e9\U0001f600");
 }
 
+TEST(MachineFile, AReleaseIsReadAsItIsWritten) {
+  for (const char* text :
+       {"driver = 12.10", "\uFEFFdriver = 12.10\r\n", "# é\n\tnvml=12.10 # é", "runtime = 12.10"}) {
+    EXPECT_THAT(ErrorOf(text), HasSubstr("unknown release '12.10'")) << text;
+  }
+  EXPECT_EQ(Parse("\uFEFFdriver = 12.0 # é").release.version, 12000);
+}
+
 TEST(MachineFile, EachErrorHasItsPlaceAndTheValidValues) {
   EXPECT_THAT(ErrorOf("\ndriver = 12.11"), AllOf(StartsWith("m:2:10: "), HasSubstr("13.2")));
   EXPECT_THAT(ErrorOf("drivr = 12.2"), AllOf(StartsWith("m:1:"), HasSubstr("driver, gpus")));
   EXPECT_THAT(ErrorOf("[machine]\ndriver = 12.2"), HasSubstr("unknown key 'machine'"));
   EXPECT_THAT(ErrorOf("hide = [\n'cuInit',\n'cuMemAlloc_v2']"),
-              AllOf(StartsWith("m:3:1: "), HasSubstr("such as cuMemAlloc;")));
+              AllOf(StartsWith("m:3:1: "), HasSubstr("The nearest is cuMemAlloc")));
   EXPECT_THAT(ErrorOf("gpus = 8xH100"), AllOf(StartsWith("m:1:9: "), HasSubstr("\"8xH100\"")));
   EXPECT_THAT(ErrorOf("driver = 12.2\nDriver = 12.4"), HasSubstr("given twice"));
   EXPECT_THAT(ErrorOf("gpu = '8xH100'"), HasSubstr("gpus = \"8xH100\""));

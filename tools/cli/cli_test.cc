@@ -122,8 +122,8 @@ TEST(Run, ATimeoutKillsEvenWhatLeftTheSession) {
 TEST(Matrix, PrintsWhatTheReadmeShows) {
   const Finished finished =
       Execute({"env", "ASAN_OPTIONS=handle_segv=0", "TSAN_OPTIONS=handle_segv=0", "tools/cuseam",
-               "matrix", "--", "docs/examples/reserve_sms"});
-  EXPECT_EQ(finished.exit_code, 1);
+               "matrix", "--min-driver", "12.5", "--", "docs/examples/reserve_sms"});
+  EXPECT_EQ(finished.exit_code, 0);
   EXPECT_EQ(finished.errors, "");
   EXPECT_THAT(finished.output, HasSubstr("12.5-13.2  passed"));
   EXPECT_THAT(ReadFile("README.md"), HasSubstr("```\n" + finished.output + "```"));
@@ -221,6 +221,11 @@ TEST(Usage, BadInputGetsStatusTwoAndOneLineAndRunsNothing) {
       {{"run", "--hang-after", "0"}, "--hang-after: "},
       {{"run", "--trace", "/no/such/trace.json"}, "--trace: cannot write"},
       {{"run", "--report", "/"}, "--report: cannot write"},
+      {{"run", "--report", "--strict"}, "'--strict' looks like an option"},
+      {{"run", "--ignore", "hangs"}, "Only leaks can be ignored"},
+      {{"matrix", "--drivers", "12.4-12.0"}, "The older release comes first"},
+      {{"matrix", "--min-driver", "12.10"}, "--min-driver: unknown release"},
+      {{"matrix", "--html", "/no/such/page.html"}, "--html: "},
       {{"sweep", "--limit", "0"}, "--limit: "},
   };
   for (auto [words, expected] : cases) {
