@@ -27,11 +27,12 @@ jobs:
 
       - run: ~/cuseam/bin/cuseam audit --min-driver 12.0 ~/cuseam/libexec/cuseam/examples/all_reduce
       - run: >-
-          ~/cuseam/bin/cuseam matrix --gpus 8xH100 --junit matrix.xml
+          ~/cuseam/bin/cuseam matrix --gpus 8xH100 --junit matrix.xml --html matrix.html
+          --markdown "$GITHUB_STEP_SUMMARY"
           -- ~/cuseam/libexec/cuseam/examples/all_reduce --ranks 8
 
       - if: always()
         uses: actions/upload-artifact@v4
         with:
           name: matrix
-          path: matrix.xml
+          path: matrix.*
