@@ -3,6 +3,7 @@
 #include "cuseam/fake_driver/fake_driver.h"
 
 #include <filesystem>
+#include <functional>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -10,6 +11,15 @@
 #include "cuseam/driver/check.h"
 #include "cuseam/fake_driver/fake_nvml.h"
 #include "cuseam/tests/conformance/conformance.h"
+
+namespace application {
+
+void Forget(cuseam::IDriver& driver) {
+  CUgraph graph = nullptr;
+  std::invoke(&cuseam::IDriver::GraphCreate, driver, &graph, 0);
+}
+
+}  // namespace application
 
 namespace cuseam::test {
 namespace {
@@ -20,6 +30,16 @@ std::unique_ptr<FakeDriver> Fake(const char* gpus = "1xH100", const char* releas
 
 std::ptrdiff_t EntriesOf(const char* folder) {
   return std::distance(std::filesystem::directory_iterator(folder), {});
+}
+
+TEST(FakeDriver, ALeakNamesTheProgramsFunctionAndNoGoBetween) {
+  const FakeMachine machine{MachineDescription()};
+  FakeDriver driver(machine);
+  ASSERT_OK(driver.Init(0));
+  application::Forget(driver);
+  EXPECT_THAT(
+      machine.Inspect().leaks,
+      testing::ElementsAre(testing::Field(&Leak::caller, "application::Forget(cuseam::IDriver&)")));
 }
 
 TEST(FakeDriver, SeveralCoexistAndRefuseEachOthersHandles) {

@@ -17,11 +17,16 @@ namespace cuseam::model {
 namespace {
 
 // By mangled name, which has the namespace before any return type.
-bool IsCuseams(std::string_view symbol) {
+bool IsInNamespace(std::string_view symbol, std::string_view mangled_namespace) {
   const std::size_t name = symbol.find_first_not_of("_ZNK");
   return symbol.starts_with("_Z") && name != std::string_view::npos &&
-         symbol.substr(name).starts_with("6cuseam");
+         symbol.substr(name).starts_with(mangled_namespace);
 }
+
+bool IsCuseams(std::string_view symbol) { return IsInNamespace(symbol, "6cuseam"); }
+
+// Such as std::make_unique, through which a program makes an owner.
+bool IsStandard(std::string_view symbol) { return IsInNamespace(symbol, "St"); }
 
 // Such as the template cudaMalloc<T>, which an unoptimised program has a copy of.
 bool IsToolkitWrapper(const Caller& caller) {
@@ -155,7 +160,8 @@ Caller CallerFinder::Find(const std::vector<Frame>& stack) {
     const std::vector<Caller>& functions = binary->FunctionsAt(frame.address);
     if (IsCuseams(functions.back().function)) continue;
     for (const Caller& caller : functions) {
-      if (IsCuseams(caller.function) || IsToolkitWrapper(caller)) continue;
+      if (IsCuseams(caller.function) || IsStandard(caller.function) || IsToolkitWrapper(caller))
+        continue;
       return {internal::Demangle(caller.function), caller.line};
     }
   }

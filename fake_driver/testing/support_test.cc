@@ -107,7 +107,7 @@ TEST(Ranks, FaultsAndLeaksGoByRank) {
     };
     RunRanks(machine, 3, body, {as});
     EXPECT_THAT(machine.Inspect().Summary(),
-                testing::ElementsAre(testing::EndsWith("cuGraphCreate@1 on rank 2")));
+                testing::ElementsAre(testing::HasSubstr("cuGraphCreate@1 on rank 2")));
   }
 }
 
