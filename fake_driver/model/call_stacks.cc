@@ -12,6 +12,8 @@
 namespace cuseam::model {
 namespace {
 
+constexpr char kProgram[] = "/proc/self/exe";
+
 // Calls `visit` with an address in each call instruction, innermost first, while it gives true.
 template <class Visit>
 void Unwind(Visit visit) {
@@ -32,7 +34,7 @@ std::optional<Frame> PlaceOf(std::uintptr_t address) {
         std::span(object->dlpi_phdr, object->dlpi_phnum), [&](const ElfW(Phdr) & segment) {
           return segment.p_type == PT_LOAD && within - segment.p_vaddr < segment.p_memsz;
         });
-    if (found) wanted = {within, 0, *object->dlpi_name != 0 ? object->dlpi_name : "/proc/self/exe"};
+    if (found) wanted = {within, 0, *object->dlpi_name != 0 ? object->dlpi_name : kProgram};
     return static_cast<int>(found);
   };
   return dl_iterate_phdr(holds_it, &frame) != 0 ? std::optional(frame) : std::nullopt;
@@ -42,6 +44,16 @@ bool IsFakeLibrary(const std::string& path) {
   const std::string name = std::filesystem::path(path).filename();
   return name == "libcuseam_core.so" || name.starts_with("libcuda.so") ||
          name.starts_with("libcudart.so");
+}
+
+// The start of a file, by a path that another process can open.
+Frame Identify(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  struct stat status{};
+  stat(path.c_str(), &status);
+  return {0, status.st_ino,
+          path == kProgram ? fs::read_symlink(path, ignored) : fs::absolute(path, ignored)};
 }
 
 }  // namespace
@@ -83,9 +95,9 @@ const Frame* CallStacks::Locate(std::uintptr_t address) {
   if (is_new) frame = PlaceOf(address);
   if (is_new && frame && IsFakeLibrary(frame->path)) frame.reset();
   if (is_new && frame) {
-    std::error_code error;
-    if (auto real = std::filesystem::canonical(frame->path, error); !error) frame->path = real;
-    if (struct stat status{}; stat(frame->path.c_str(), &status) == 0) frame->inode = status.st_ino;
+    const auto [file, is_new_file] = files_.try_emplace(frame->path);
+    if (is_new_file) file->second = Identify(frame->path);
+    frame = {frame->address, file->second.inode, file->second.path};
   }
   return frame ? &*frame : nullptr;
 }

@@ -40,6 +40,7 @@ class CallStacks {
   const Journal journal_;
   std::mutex mutex_;
   std::unordered_map<std::uintptr_t, std::optional<Frame>> frames_;
+  std::map<std::string, Frame> files_;  // By the loader's name.
   std::map<std::vector<const Frame*>, EventId> stacks_;
 };
 

@@ -39,10 +39,10 @@ void AddToFrontier(Stream& stream, std::span<GraphNode* const> nodes) {
 bool IsJoined(const Capture& capture) {
   std::vector<GraphNode*> ends = capture.streams.front()->capture_frontier;
   ends.insert(ends.end(), capture.dropped.begin(), capture.dropped.end());
-  const NodeSet reached = NodesUpTo(std::move(ends));
+  const std::vector<bool> reached = NodesUpTo(*capture.graph, std::move(ends));
   return std::ranges::all_of(capture.streams, [&](const StreamPtr& stream) {
     return std::ranges::all_of(stream->capture_frontier,
-                               [&](const GraphNode* node) { return reached.contains(node); });
+                               [&](const GraphNode* node) { return reached[node->index]; });
   });
 }
 

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <unordered_set>
 #include <vector>
 
 #include "cuseam/fake_driver/model/allocation.h"
@@ -26,6 +25,7 @@ struct GraphNode {
   Work work;
   EventPtr event;             // For nodes that record or wait for one.
   CapturedFrees::Seen frees;  // Those up to and with this node.
+  std::size_t index = 0;      // Among its graph's nodes.
 };
 
 struct UserObject {
@@ -97,10 +97,8 @@ std::shared_ptr<GraphNode> FindNode(Call& call, CUgraphNode handle);
 
 GraphNode& AddNode(Process& process, GraphNode node);
 
-using NodeSet = std::unordered_set<const GraphNode*>;
-
-// These, and all that they depend on.
-NodeSet NodesUpTo(std::vector<GraphNode*> nodes);
+// By index, whether a node is one of these or one that they depend on.
+std::vector<bool> NodesUpTo(const Graph& graph, std::vector<GraphNode*> nodes);
 
 // graph_memory.cc has the rules of these.
 CapturedFrees::Seen FreesUpTo(const std::vector<GraphNode*>& nodes);

@@ -44,6 +44,7 @@ GraphNode EventNode(Call& call, CUgraphNodeType type, CUevent handle) {
 
 GraphNode& AddNode(Process& process, GraphNode node) {
   node.frees = FreesUpTo(node.dependencies);
+  node.index = node.graph->nodes.size();
   const auto added = std::make_shared<GraphNode>(std::move(node));
   added->graph->nodes.push_back(added);
   process.graph_nodes.Add(added);

@@ -1,6 +1,6 @@
 #include <algorithm>
+#include <optional>
 #include <span>
-#include <unordered_map>
 
 #include "cuseam/fake_driver/model/call.h"
 
@@ -45,16 +45,17 @@ void ReleaseGraph(Process& process, Graph& graph, const TaskPtr& last_use) {
 // Each node comes after its dependencies, and otherwise as it was added. Fails on a cycle.
 std::vector<GraphExecutable::Step> StepsOf(const Graph& graph) {
   std::vector<GraphExecutable::Step> steps;
-  std::unordered_map<const GraphNode*, std::size_t> places;
-  const auto is_placed = [&](const GraphNode* node) { return places.contains(node); };
+  steps.reserve(graph.nodes.size());
+  std::vector<std::optional<std::size_t>> places(graph.nodes.size());
+  const auto is_placed = [&](const GraphNode* node) { return places[node->index].has_value(); };
   while (steps.size() < graph.nodes.size()) {
     const std::size_t before = steps.size();
     for (const std::shared_ptr<GraphNode>& node : graph.nodes) {
       if (is_placed(node.get()) || !std::ranges::all_of(node->dependencies, is_placed)) continue;
-      places[node.get()] = steps.size();
+      places[node->index] = steps.size();
       steps.push_back({node.get(), node->context != nullptr ? node->context->id : 0});
       for (const GraphNode* earlier : node->dependencies)
-        steps.back().after.push_back(places[earlier]);
+        steps.back().after.push_back(*places[earlier->index]);
     }
     Require(steps.size() > before, "the graph has a cycle");
   }
@@ -83,13 +84,14 @@ std::shared_ptr<GraphNode> FindNode(Call& call, CUgraphNode handle) {
   return call.Find(call.process().graph_nodes, handle, CUDA_ERROR_INVALID_VALUE);
 }
 
-NodeSet NodesUpTo(std::vector<GraphNode*> nodes) {
-  NodeSet reached;
+std::vector<bool> NodesUpTo(const Graph& graph, std::vector<GraphNode*> nodes) {
+  std::vector<bool> reached(graph.nodes.size());
   while (!nodes.empty()) {
     const GraphNode* node = nodes.back();
     nodes.pop_back();
-    if (reached.insert(node).second)
-      nodes.insert(nodes.end(), node->dependencies.begin(), node->dependencies.end());
+    if (reached[node->index]) continue;
+    reached[node->index] = true;
+    nodes.insert(nodes.end(), node->dependencies.begin(), node->dependencies.end());
   }
   return reached;
 }
@@ -238,9 +240,11 @@ void GraphLaunch(Call& call, CUgraphExec executable, CUstream stream) {
 
   const TaskPtr start = Submit(call, on, {}, {found->last_launch});
   std::vector<TaskPtr> tasks;
+  tasks.reserve(found->steps.size());
   for (const GraphExecutable::Step& step : found->steps) {
-    std::vector<TaskPtr> after = {start};
+    std::vector<TaskPtr> after;
     for (const std::size_t earlier : step.after) after.push_back(tasks[earlier]);
+    if (after.empty()) after = {start};
     tasks.push_back(LaunchNode(call.process(), *on, *step.node, std::move(after)));
   }
   found->last_launch = Submit(call, on, {}, std::move(tasks));

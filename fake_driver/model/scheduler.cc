@@ -28,7 +28,7 @@ TaskPtr Scheduler::Add(std::span<const TaskPtr> after, Task::Step step, Lane* la
     task->predecessors_.push_back(earlier);
     ++task->blockers_;
   }
-  unfinished_.emplace(task.get(), task);
+  task->place_ = unfinished_.insert(unfinished_.end(), task);
   if (!order_.is_eager() && task->step_ && task->activity_.stream_id != 0 && order_.OnQueued())
     Demand(task);
   if (task->blockers_ == 0) MakeReady(*task);
@@ -47,7 +47,7 @@ void Scheduler::Demand(const TaskPtr& task) {
 }
 
 void Scheduler::DemandAll() {
-  for (const auto& [task, owner] : unfinished_) task->demanded_ = true;
+  for (const TaskPtr& task : unfinished_) task->demanded_ = true;
   order_.OnAllDemanded();
 }
 
@@ -92,7 +92,7 @@ void Scheduler::Stop() {
   poller_needed_.notify_all();
   for (std::thread& thread : threads_) thread.join();
   threads_.clear();
-  for (const auto& [task, owner] : unfinished_) {
+  for (const TaskPtr& task : unfinished_) {
     task->step_ = nullptr;
     task->activity_ = {};
     task->predecessors_.clear();
@@ -150,7 +150,7 @@ void Scheduler::Finish(Task& task) {
   for (Task* dependent : std::exchange(task.dependents_, {})) {
     if (--dependent->blockers_ == 0) MakeReady(*dependent);
   }
-  unfinished_.erase(&task);
+  unfinished_.erase(task.place_);
   task_finished_.notify_all();
 }
 

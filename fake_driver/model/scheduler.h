@@ -7,11 +7,11 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <span>
 #include <thread>
-#include <unordered_map>
 #include <vector>
 
 #include "cuseam/fake_driver/model/polled_tasks.h"
@@ -56,7 +56,7 @@ class Scheduler {
   // Counts a task that is waiting for memory to change as done.
   void Abandon(const TaskPtr& task);
 
-  const std::unordered_map<Task*, TaskPtr>& unfinished() const { return unfinished_; }
+  const std::list<TaskPtr>& unfinished() const { return unfinished_; }
 
   // Long tasks should give up when this is set.
   bool stopping() const { return stopping_; }
@@ -81,7 +81,7 @@ class Scheduler {
 
   std::mutex& mutex_;
   TaskOrder order_;
-  std::unordered_map<Task*, TaskPtr> unfinished_;
+  std::list<TaskPtr> unfinished_;
   std::deque<Task*> ready_;
   std::deque<Task*> for_workers_;
   PolledTasks polling_;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -94,6 +95,7 @@ class Task {
  private:
   friend class Scheduler;
 
+  std::list<TaskPtr>::iterator place_;  // Among the unfinished.
   Step step_;
   Lane* lane_ = nullptr;
   Activity activity_;

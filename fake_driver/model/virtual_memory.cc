@@ -69,7 +69,7 @@ std::vector<Allocation*> MappingsIn(Process& process, CUdeviceptr address, std::
 
 // What a kernel will touch shows only when it runs.
 void WarnIfInUse(Call& call, const Allocation& mapping) {
-  for (const auto& [task, owner] : call.process().scheduler.unfinished()) {
+  for (const TaskPtr& task : call.process().scheduler.unfinished()) {
     const Purpose& purpose = task->activity().purpose;
     for (const auto& [base, size] : purpose.uses) {
       if (base >= mapping.base + mapping.size || base + size <= mapping.base) continue;
