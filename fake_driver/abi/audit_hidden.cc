@@ -12,7 +12,8 @@ char hidden[1 << 16];  // Room for every export.
 bool IsHidden(const char* symbol) {
   for (const char* item = hidden; *item != '\0';) {
     if (const char* rest = After(item, symbol); rest != nullptr && *rest == ',') return true;
-    while (*item != '\0' && *item++ != ',') continue;
+    while (*item != '\0' && *item != ',') ++item;
+    if (*item == ',') ++item;
   }
   return false;
 }

@@ -1,14 +1,14 @@
 #include "cuseam/fake_driver/abi/node_from_environment.h"
 
 #include <atomic>
-#include <cerrno>
-#include <cstdio>
 #include <cstdlib>
 #include <string>
 
 #include "cuseam/fake_driver/abi/crashes.h"
 #include "cuseam/fake_driver/abi/environment.h"
 #include "cuseam/fake_driver/abi/run_finder.h"
+#include "cuseam/fake_driver/model/failure.h"
+#include "cuseam/fake_driver/model/standard_error.h"
 #include "cuseam/fake_driver/model/trace_spool.h"
 #include "cuseam/fake_driver/profiles/machine_file.h"
 
@@ -24,7 +24,7 @@ MachineDescription ReadMachine() {
   Result<MachineDescription> machine =
       ParseMachineFile(Variable(kMachineVariable), kMachineVariable);
   if (machine) return *std::move(machine);
-  std::fprintf(stderr, "cuseam: %s\n", machine.error().message.c_str());
+  model::Say(machine.error().message);
   return {.init_error = CUDA_ERROR_UNKNOWN};
 }
 
@@ -55,15 +55,14 @@ void TraceThroughLauncher(model::Node& node) {
     auto spool = std::make_shared<model::TraceSpool>(ValueOrThrow(node.file->Reopen()));
     node.trace = [spool](std::string_view text) { return spool->Append(text); };
   } catch (...) {
-    std::fputs("cuseam: the trace lacks a process that has no descriptor or memory left\n", stderr);
+    model::Say("the trace lacks a process that has no descriptor or memory left");
   }
 }
 
 void WatchForLauncher(model::Node& node) {
   constexpr std::size_t kThroughTheToolkitsWrappers = 4;
   if (node.journal.IsClosed()) {
-    std::fprintf(stderr, "cuseam: %s has outlived its run. What it does wrong is not reported\n",
-                 program_invocation_short_name);
+    SayUnheard("has outlived its run");
     return;
   }
   node.notes_sites = IsOn(kWatchSitesVariable);
@@ -78,9 +77,15 @@ model::Node JoinRun() {
   model::Node node{.file = model::NodeFile::Find(FindLaunchersFile)};
   const bool has_launcher = node.file.has_value();
   if (!has_launcher) node.file = model::CreateNodeFile();
-  node.journal = model::JournalOf(node.file);
+  const auto unmapped = model::Attempt([&] {
+    if (node.file) node.journal = model::Journal(*node.file);
+  });
   node.lookups = std::make_shared<model::LookupTrail>(node.journal);
-  if (has_launcher) WatchForLauncher(node);
+  if (has_launcher && unmapped) {
+    ReportLoss(*TheLauncher().run, TheLauncher().core_library, "for want of address space");
+  } else if (has_launcher) {
+    WatchForLauncher(node);
+  }
   return node;
 }
 

@@ -6,9 +6,10 @@
 
 #include <cerrno>
 #include <chrono>
-#include <cstdio>
 #include <filesystem>
 #include <thread>
+
+#include "cuseam/fake_driver/model/standard_error.h"
 
 namespace cuseam::abi {
 namespace {
@@ -94,12 +95,17 @@ Descriptor FindNodeFile(const RunAddress& run, const std::string& core_library) 
   if (Signal(flags, RunFlags::kSocketWanted, RunFlags::kSocketReady)) {
     if (Descriptor file = Ask(run, run.SocketOnDisk())) return file;
   }
-  const bool known = Signal(flags, RunFlags::kLost, RunFlags::kLossKnown);
-  std::fprintf(stderr, "cuseam: %s cannot reach its run, %s. What it does wrong is not reported\n",
-               program_invocation_short_name,
-               known ? "from a sandbox with no descriptor, network or /tmp in common"
-                     : "which may have ended");
+  ReportLoss(run, core_library, "from a sandbox with no descriptor, network or /tmp in common");
   return Descriptor();
+}
+
+void ReportLoss(const RunAddress& run, const std::string& core_library, const std::string& why) {
+  const bool known = Signal(RunFlags(core_library, run), RunFlags::kLost, RunFlags::kLossKnown);
+  SayUnheard("cannot reach its run, " + (known ? why : "which may have ended"));
+}
+
+void SayUnheard(const std::string& why) {
+  model::Say(program_invocation_short_name + (" " + why) + ". What it does wrong is not reported");
 }
 
 }  // namespace cuseam::abi

@@ -12,6 +12,12 @@ namespace cuseam::abi {
 // this says so, and lets the launcher know if that is still there.
 internal::Descriptor FindNodeFile(const RunAddress& run, const std::string& core_library);
 
+// Says that this process cannot reach its run, and lets the launcher know.
+void ReportLoss(const RunAddress& run, const std::string& core_library, const std::string& why);
+
+// Says that this process's findings go nowhere. `why` follows its name.
+void SayUnheard(const std::string& why);
+
 }  // namespace cuseam::abi
 
 #endif  // CUSEAM_FAKE_DRIVER_ABI_RUN_FINDER_H_

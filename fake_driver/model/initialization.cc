@@ -1,11 +1,11 @@
 // cuInit, and what works without it.
 
-#include <cstdio>
 #include <cstdlib>
 
 #include "cuseam/driver/result_codes.h"
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/lifetime.h"
+#include "cuseam/fake_driver/model/standard_error.h"
 #include "cuseam/fake_driver/model/visible_devices.h"
 
 namespace cuseam::model {
@@ -20,7 +20,7 @@ std::shared_ptr<Arena> JoinNode(Process& process) {
     file = CreateNodeFile();
   }
   if (!file) {
-    std::fprintf(stderr, "cuseam: %s\n", file.error().message.c_str());
+    Say(file.error().message);
     Fail(file.error().code, file.error().message);
   }
   return std::make_shared<Arena>(*std::move(file));

@@ -1,6 +1,5 @@
 #include "cuseam/fake_driver/model/lookup.h"
 
-#include <cstdio>
 #include <exception>
 
 #include "cuseam/driver/result_codes.h"
@@ -8,6 +7,7 @@
 #include "cuseam/driver/trace_file.h"
 #include "cuseam/fake_driver/model/failure.h"
 #include "cuseam/fake_driver/model/lifetime.h"
+#include "cuseam/fake_driver/model/standard_error.h"
 #include "cuseam/fake_driver/profiles/exports.h"
 
 namespace cuseam::model {
@@ -51,8 +51,11 @@ CUresult LookUpWithStatus(const Node& node, void* const* addresses, const Lookup
   const int driver = node.machine.release.version;
   if (HasShutDown()) return CUDA_ERROR_DEINITIALIZED;
   if (request.name == nullptr || request.function == nullptr) {
-    std::fputs("cuseam: cuGetProcAddress was given a null pointer (a real driver crashes)\n",
-               stderr);
+    Attempt([&] {
+      const std::string misuse = "cuGetProcAddress was given a null pointer";
+      node.journal.Append(EventKind::kMisuse, misuse);
+      Say(misuse + " (a real driver crashes)");
+    });
     return CUDA_ERROR_INVALID_VALUE;
   }
   if (request.flags > (CU_GET_PROC_ADDRESS_LEGACY_STREAM | kPerThread) ||

@@ -6,11 +6,11 @@
 #include <sys/stat.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <utility>
 
 #include "cuseam/fake_driver/model/failure.h"
+#include "cuseam/fake_driver/model/standard_error.h"
 
 namespace cuseam::model {
 namespace {
@@ -175,7 +175,7 @@ void FailToMap() {
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
     reason += ": 'ulimit -v' limits it to " + std::to_string(limit.rlim_cur / 1024) + " KiB";
     static std::atomic_flag said;
-    if (!said.test_and_set()) std::fprintf(stderr, "cuseam: %s\n", reason.c_str());
+    if (!said.test_and_set()) Say(reason);
   }
   Fail(CUDA_ERROR_OUT_OF_MEMORY, reason);
 }

@@ -1,18 +1,16 @@
 #include "cuseam/fake_driver/model/notices.h"
 
-#include <cstdio>
-
 #include "cuseam/driver/result_codes.h"
 #include "cuseam/driver/text.h"
+#include "cuseam/fake_driver/model/standard_error.h"
 
 namespace cuseam::model {
 
 void Notices::Tell(EventKind kind, const std::string& subject, const std::string& text) {
   const std::lock_guard lock(mutex_);
   if (!told_.emplace(kind, subject).second) return;
-  std::fprintf(stderr, "cuseam: %s%s%s\n", internal::Demangle(subject).c_str(),
-               text.empty() ? "" : " ", text.c_str());
   journal_.Append(kind, subject);
+  Say(internal::Demangle(subject) + (text.empty() ? "" : " ") + text);
 }
 
 void Notices::NotModelled(const std::string& subject) {

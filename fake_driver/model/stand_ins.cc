@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
 #include <cstring>
 #include <set>
 #include <sstream>
@@ -15,6 +14,7 @@
 #include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/model/claim.h"
 #include "cuseam/fake_driver/model/multicast.h"
+#include "cuseam/fake_driver/model/standard_error.h"
 
 namespace cuseam::model {
 namespace {
@@ -206,7 +206,7 @@ void LoadPlugIns(Process& process) {
     if (entry == nullptr) {
       const char* error = dlerror();
       const std::string reason = "cannot load stand-ins: " + (error != nullptr ? error : path);
-      std::fprintf(stderr, "cuseam: %s\n", reason.c_str());
+      Say(reason);
       Fail(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, reason);
     }
     reinterpret_cast<decltype(&CuseamRegisterStandIns)>(entry)(&registry);
