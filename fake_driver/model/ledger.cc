@@ -138,6 +138,7 @@ std::uint64_t ReadCallsOnGpu(const NodeFile& file, int gpu) {
 
 void Ledger::Open(const NodeFile& file) {
   Close();
+  file.HoldToken(kLivingToken);
   machine_counters_ = reinterpret_cast<std::uint64_t*>(file.Map(kCountersStart, kRecordSize));
   index_ = Increment(machine_counters_[kRecordCounter]) - 1;
   if (index_ >= kMostRecords) return;

@@ -24,6 +24,9 @@ inline constexpr std::uint64_t kJournalStart = kZoneSize / 4;
 inline constexpr std::uint64_t kTraceStart = kJournalStart + (std::uint64_t{1} << 30);
 inline constexpr std::uint64_t kLedgersStart = kZoneSize / 2;
 
+// Held by each process that has called the driver. The accounts have the tokens below it.
+inline constexpr std::uint64_t kLivingToken = std::uint64_t{1} << 32;
+
 // One open description of the file. Programs close descriptors that they do not know and reuse
 // their numbers, so each use first makes sure that the number is still this description's.
 class NodeFile {

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 #include <random>
+#include <thread>
 
 #include "cuseam/fake_driver/model/accounts.h"
 #include "cuseam/fake_driver/model/failure.h"
@@ -98,8 +99,22 @@ void RunHost::Serve() {
   if (trace_) trace_->Drain(false, read_trace_);
 }
 
+// Helpers often end just after their parent, and those that were killed take a moment.
+bool RunHost::AwaitStragglers() {
+  using namespace std::chrono_literals;
+  const auto deadline = std::chrono::steady_clock::now() + 2s;
+  for (Serve(); node_.file->IsTokenHeldElsewhere(model::kLivingToken); Serve()) {
+    if (std::chrono::steady_clock::now() >= deadline) return false;
+    std::this_thread::sleep_for(1ms);
+  }
+  return true;
+}
+
 model::RunRecord RunHost::Finish() {
-  Serve();
+  if (!AwaitStragglers()) {
+    node_.journal.Append(model::EventKind::kIncomplete,
+                         "a process that uses the driver was still running when the run ended");
+  }
   node_.journal.Close();
   if (trace_) trace_->Drain(true, read_trace_);
   return model::ReadRun(node_.machine, *node_.file, node_.journal);

@@ -43,6 +43,9 @@ class RunHost {
  private:
   RunHost(model::Node node, internal::Descriptor inherited, const std::string& core_library);
 
+  // Whether every process that has called the driver ends soon.
+  bool AwaitStragglers();
+
   model::Node node_;
   internal::Descriptor inherited_;
   abi::RunAddress address_;
