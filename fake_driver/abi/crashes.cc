@@ -23,11 +23,9 @@ namespace {
 using model::EventKind;
 using Handler = void (*)(int, siginfo_t*, void*);
 
-constexpr std::pair<int, std::string_view> kFatalSignals[] = {{SIGSEGV, "SIGSEGV"},
-                                                              {SIGABRT, "SIGABRT"},
-                                                              {SIGBUS, "SIGBUS"},
-                                                              {SIGFPE, "SIGFPE"},
-                                                              {SIGILL, "SIGILL"}};
+constexpr std::pair<int, std::string_view> kFatalSignals[] = {
+    {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
+    {SIGFPE, "SIGFPE"},   {SIGILL, "SIGILL"},   {SIGTRAP, "SIGTRAP"}};
 
 // A handler may pass a signal on to the one that it replaced, which is ours. So each of the
 // program's gets a watcher of its own, or the two would call each other for ever.
@@ -72,7 +70,7 @@ void OnFatalSignal(const Watched& programs, Handler self, int signal, siginfo_t*
   if (action.sa_handler == SIG_DFL) {
     sigaction(signal, &action, nullptr);
     // A fault comes again by itself, with its own address for a debugger or a core file.
-    if (info == nullptr || info->si_code <= 0) raise(signal);
+    if (signal == SIGTRAP || info == nullptr || info->si_code <= 0) raise(signal);
     return;
   }
   if ((action.sa_flags & SA_SIGINFO) != 0) {
@@ -118,9 +116,19 @@ void Watch(int signal, std::string_view name) {
   sigaction(signal, &action, nullptr);
 }
 
+// A handler cannot run on a stack that has overflowed.
+void GiveThisThreadASignalStack() {
+  alignas(16) static char room[1 << 16];
+  stack_t stack{};
+  if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return;
+  stack = {.ss_sp = room, .ss_size = sizeof room};
+  sigaltstack(&stack, nullptr);
+}
+
 }  // namespace
 
 void JournalCrashes(const model::Journal& of_run) {
+  GiveThisThreadASignalStack();
   journal = new model::Journal(of_run);
   WatchNewHandlers();
 }

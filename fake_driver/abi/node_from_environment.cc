@@ -7,6 +7,7 @@
 #include "cuseam/fake_driver/abi/crashes.h"
 #include "cuseam/fake_driver/abi/environment.h"
 #include "cuseam/fake_driver/abi/run_finder.h"
+#include "cuseam/fake_driver/model/call_stacks.h"
 #include "cuseam/fake_driver/model/failure.h"
 #include "cuseam/fake_driver/model/standard_error.h"
 #include "cuseam/fake_driver/model/trace_spool.h"
@@ -60,13 +61,12 @@ void TraceThroughLauncher(model::Node& node) {
 }
 
 void WatchForLauncher(model::Node& node) {
-  constexpr std::size_t kThroughTheToolkitsWrappers = 4;
   if (node.journal.IsClosed()) {
     SayUnheard("has outlived its run");
     return;
   }
   node.notes_sites = IsOn(kWatchSitesVariable);
-  node.stack_depth = IsOn(kWatchCallersVariable) ? kThroughTheToolkitsWrappers : 0;
+  node.stack_depth = IsOn(kWatchCallersVariable) ? model::kThroughTheToolkitsWrappers : 0;
   if (IsOn(kTraceVariable)) TraceThroughLauncher(node);
   JournalCrashes(node.journal);
   if (IsOn(kWatchSanitizersVariable)) JournalSanitizerReports();

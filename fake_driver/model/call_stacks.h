@@ -4,6 +4,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_MODEL_CALL_STACKS_H_
 #define CUSEAM_FAKE_DRIVER_MODEL_CALL_STACKS_H_
 
+#include <compare>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -20,7 +21,12 @@ struct Frame {
   std::uint64_t address = 0;  // Within a call instruction, as the file was linked.
   std::uint64_t inode = 0;    // In a sandbox, the path may name another file than it does outside.
   std::string path;
+
+  auto operator<=>(const Frame&) const = default;
 };
+
+// Enough frames to reach the caller of a wrapper from the toolkit's headers.
+inline constexpr std::size_t kThroughTheToolkitsWrappers = 4;
 
 // Of the subject of a kStack event. The innermost comes first.
 std::vector<Frame> ParseStack(const std::string& subject);

@@ -153,11 +153,22 @@ class CallerFinder::Binary {
 CallerFinder::CallerFinder() = default;
 CallerFinder::~CallerFinder() = default;
 
+const std::vector<Caller>& CallerFinder::FunctionsAt(const Frame& frame) {
+  std::unique_ptr<Binary>& binary = binaries_[{frame.path, frame.inode}];
+  if (binary == nullptr) binary = std::make_unique<Binary>(frame);
+  return binary->FunctionsAt(frame.address);
+}
+
+Frame CallerFinder::FindSite(const std::vector<Frame>& stack) {
+  for (const Frame& frame : stack) {
+    if (!IsToolkitWrapper(FunctionsAt(frame).back())) return frame;
+  }
+  return {};
+}
+
 Caller CallerFinder::Find(const std::vector<Frame>& stack) {
   for (const Frame& frame : stack) {
-    std::unique_ptr<Binary>& binary = binaries_[{frame.path, frame.inode}];
-    if (binary == nullptr) binary = std::make_unique<Binary>(frame);
-    const std::vector<Caller>& functions = binary->FunctionsAt(frame.address);
+    const std::vector<Caller>& functions = FunctionsAt(frame);
     if (IsCuseams(functions.back().function)) continue;
     for (const Caller& caller : functions) {
       if (IsCuseams(caller.function) || IsStandard(caller.function) || IsToolkitWrapper(caller))

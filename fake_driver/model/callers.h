@@ -27,8 +27,14 @@ class CallerFinder {
   // Empty if there is none.
   Caller Find(const std::vector<Frame>& stack);
 
+  // The innermost frame that is not in such a wrapper.
+  Frame FindSite(const std::vector<Frame>& stack);
+
  private:
   class Binary;
+
+  // Outermost last. Names are mangled.
+  const std::vector<Caller>& FunctionsAt(const Frame& frame);
 
   std::map<std::pair<std::string, std::uint64_t>, std::unique_ptr<Binary>> binaries_;
 };

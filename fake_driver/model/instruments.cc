@@ -37,9 +37,9 @@ Origin Instruments::CountCall(EntryPoint entry) {
 }
 
 void Instruments::NoteSite(Origin origin) {
-  const EventId site = stacks_->Capture(1);
+  const EventId stack = stacks_->Capture(kThroughTheToolkitsWrappers);
   const std::lock_guard lock(visiting_);
-  NoteCallSite(process_.node->journal, ledger_.index(), site, ++visits_[{origin.entry, site}],
+  NoteCallSite(process_.node->journal, ledger_.index(), stack, ++visits_[{origin.entry, stack}],
                origin);
 }
 

@@ -1,12 +1,14 @@
 #include "cuseam/fake_driver/model/sweep_plan.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <sstream>
 #include <tuple>
 
 #include "cuseam/driver/text.h"
+#include "cuseam/fake_driver/model/callers.h"
 
 namespace cuseam::model {
 namespace {
@@ -110,24 +112,38 @@ std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_o
 }
 
 // The event's count is the occurrence. Every visit from the third on overwrites one event.
-void NoteCallSite(const Journal& journal, std::uint64_t ledger, EventId site, std::uint64_t visit,
+void NoteCallSite(const Journal& journal, std::uint64_t ledger, EventId stack, std::uint64_t visit,
                   Origin origin) {
   journal.SetCount(EventKind::kCallSite,
                    std::to_string(ledger) + ' ' + std::to_string(static_cast<int>(origin.entry)) +
-                       ' ' + std::to_string(site) + ' ' +
+                       ' ' + std::to_string(stack) + ' ' +
                        std::to_string(std::min<std::uint64_t>(visit, 3)),
                    origin.occurrence);
 }
 
+// Several stacks may have one site. Their first and last calls include the site's.
 std::vector<FaultRule> PlanSweepBySite(const RunRecord& baseline, std::uint64_t most_of_each) {
-  Calls calls;
+  CallerFinder finder;
+  std::map<EventId, Frame> sites;
+  std::map<std::tuple<std::size_t, std::size_t, Frame>, std::set<std::uint64_t>> visits;
   for (const JournalEvent& event : baseline.events) {
+    if (event.kind == EventKind::kStack)
+      sites[event.id] = finder.FindSite(ParseStack(event.subject));
     if (event.kind != EventKind::kCallSite) continue;
     std::size_t ledger = 0;
     std::size_t entry = 0;
-    std::istringstream(event.subject) >> ledger >> entry;
+    EventId stack = 0;
+    std::istringstream(event.subject) >> ledger >> entry >> stack;
     if (ledger >= baseline.processes.size()) continue;  // It started as the run ended.
-    calls[{baseline.processes[ledger].record.KnownRank(), entry}].insert(event.count);
+    visits[{ledger, entry, sites[stack]}].insert(event.count);
+  }
+  Calls calls;
+  for (const auto& [key, occurrences] : visits) {
+    const auto& [ledger, entry, site] = key;
+    std::set<std::uint64_t>& chosen = calls[{baseline.processes[ledger].record.KnownRank(), entry}];
+    std::copy_n(occurrences.begin(), std::min<std::size_t>(occurrences.size(), 2),
+                std::inserter(chosen, chosen.end()));
+    chosen.insert(*occurrences.rbegin());
   }
   return RulesThatFail(calls, most_of_each);
 }
@@ -139,8 +155,10 @@ std::optional<std::string> FindHarm(const RunRecord& baseline, const RunRecord& 
     if (event.kind == EventKind::kCrash && event.count > baseline.Count(event.kind, event.subject))
       return "crash: " + event.subject;
   }
-  for (const auto& [kind, label] :
-       {std::pair(EventKind::kHang, "hang: "), std::pair(EventKind::kMisuse, "misuse: ")}) {
+  for (const EventKind kind : {EventKind::kHang, EventKind::kMisuse, EventKind::kEarlyRelease}) {
+    // That error says that the context is dead, so no queued work is left to wait for.
+    if (kind == EventKind::kEarlyRelease && rule.error == CUDA_ERROR_LAUNCH_FAILED) continue;
+    const char* label = kind == EventKind::kHang ? "hang: " : "misuse: ";
     for (const std::string& subject : run.Subjects(kind)) {
       if (baseline.Count(kind, subject) == 0) return label + subject;
     }

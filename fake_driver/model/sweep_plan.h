@@ -20,8 +20,8 @@ std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_o
 // The same for only the first two and the last call from each site, of a run that noted them.
 std::vector<FaultRule> PlanSweepBySite(const RunRecord& baseline, std::uint64_t most_of_each);
 
-// Notes, for PlanSweepBySite, that a call is the `visit`th from its site, counting from 1.
-void NoteCallSite(const Journal& journal, std::uint64_t ledger, EventId site, std::uint64_t visit,
+// Notes, for PlanSweepBySite, that a call is the `visit`th from its stack, counting from 1.
+void NoteCallSite(const Journal& journal, std::uint64_t ledger, EventId stack, std::uint64_t visit,
                   Origin origin);
 
 // The crash, the hang, the misuse that would crash a real driver, or the leak that `rule` brought
