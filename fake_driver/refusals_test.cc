@@ -213,9 +213,8 @@ TEST(RuntimeTooNew, IsJournalledInSilenceOnceACallFailsForIt) {
             runtime::kCallRequiresNewerDriver);
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
   EXPECT_THAT(Journalled(node, EventKind::kRuntimeTooNew),
-              ElementsAre("runtime 13.1 needs driver 13.0 or later, and this is driver 12.2",
-                          "cudaStreamGetDevice of runtime 12.9 needs driver 12.8 or later, and "
-                          "this is driver 12.2"));
+              ElementsAre("runtime 13.1 needs driver 13.0 or later",
+                          "cudaStreamGetDevice of runtime 12.9 needs driver 12.8 or later"));
 }
 
 TEST(KernelNames, AreDemangledForPeopleAndNotInTheReportsKeys) {

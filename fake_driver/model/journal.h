@@ -25,7 +25,7 @@ enum class EventKind : char {
   kHang = 'H',
   kKernelMissing = 'K',  // The kernel.
   kKernelSkipped = 'S',
-  kRuntimeTooNew = 'E',  // A sentence with the runtime's version and the driver's.
+  kRuntimeTooNew = 'E',  // A sentence with the runtime's version and what it needs.
   kIncomplete = 'U',     // Why findings may be missing.
 
   kCrash = 'C',       // The signal, or what else stopped the process.

@@ -3,6 +3,11 @@
 #include "cuseam/driver/version.h"
 
 namespace cuseam::runtime {
+namespace {
+
+constexpr char kThisDriver[] = ", and this is driver ";
+
+}  // namespace
 
 // A process may have a runtime of each major version.
 ThreadState& Call::thread() {
@@ -32,7 +37,7 @@ const std::optional<model::Failure>& Call::Start() {
 
 std::string Call::NeedsDriver(int needed, int actual) const {
   return "runtime " + FormatVersion(runtime_.release) + " needs driver " + FormatVersion(needed) +
-         " or later, and this is driver " + FormatVersion(actual);
+         " or later" + kThisDriver + FormatVersion(actual);
 }
 
 CUresult Call::Finish(const std::optional<model::Failure>& failure) {
@@ -48,7 +53,9 @@ CUresult Call::Finish(const std::optional<model::Failure>& failure) {
                        failure && !failure->reason.empty() ? failure->reason : driver.LastReason());
     if (!is_too_new) return;
     const std::lock_guard lock(runtime_.noting);
-    if (runtime_.too_new.insert(failure->reason).second) driver.NoteRuntimeTooNew(failure->reason);
+    // Without the driver's number, so that releases which fail alike have one cause.
+    const std::string need = failure->reason.substr(0, failure->reason.find(kThisDriver));
+    if (runtime_.too_new.insert(need).second) driver.NoteRuntimeTooNew(need);
   });
   return result;
 }

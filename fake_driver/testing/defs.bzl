@@ -29,7 +29,7 @@ def driver_matrix_test(name, releases = RELEASES, machine = [], gpu = True, tags
     for release in releases:
         command_test(
             name = "{}_{}".format(name, release),
-            machine = machine + ["--driver", release],
+            machine = machine + ["--require-kernels", "--driver", release],
             tags = tags,
             **each
         )

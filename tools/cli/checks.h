@@ -21,6 +21,11 @@ struct Checks {
   Report Heeded(Report report) const;
 
   bool Fail(const Report& report) const { return strict && !Heeded(report).clean(); }
+
+  // A command that skips leaves early, perhaps because of what is not modelled. That is no fault.
+  bool FailASkip(const Report& report) const {
+    return Fail({.misuse = report.misuse, .hangs = report.hangs, .incomplete = report.incomplete});
+  }
 };
 
 }  // namespace cuseam::cli

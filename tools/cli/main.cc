@@ -90,6 +90,7 @@ void AddOutput(CLI::App& app, OutputOption& option, const char* help) {
 // An option whose value was left out would take the next option for it, which would then be lost.
 void RefuseOptionsAsValues(CLI::App& app) {
   const auto check = [](const std::string& value) -> std::string {
+    if (value.empty()) return "needs a value, and was given an empty one";
     const bool is_number = value.find_first_of("0123456789.") == 1;
     if (!value.starts_with('-') || is_number) return "";
     return "needs a value, and " + internal::Quote(value) + " looks like an option";
@@ -200,6 +201,8 @@ Result<int> Main(std::vector<std::string> words) {
   AddOutput(run, arguments.run.trace, "Write a trace for Perfetto");
   AddOutput(run, arguments.run.report, "Write what --strict checks, as JSON");
   run.add_flag("--strict", arguments.checks.strict, kStrictHelp);
+  run.add_flag("--require-kernels", arguments.run.requires_kernels,
+               "Fail if a kernel was refused, as a matrix does");
   CLI::App& matrix = *AddCommand(app, "matrix", "Run a command on every driver release", arguments);
   MatrixOptions& options = arguments.matrix;
   AddRepeatable(matrix, "--drivers", options.drivers, "LIST", "Only these: 12.0-12.4,12.8,stub");

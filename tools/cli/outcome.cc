@@ -23,7 +23,9 @@ Verdict VerdictOn(const Outcome& outcome) {
   if (!outcome.run.Subjects(EventKind::kKernelMissing).empty()) return Verdict::kFailed;
   if (!outcome.FailedTests().empty()) return Verdict::kFailed;
   const int exit_code = WEXITSTATUS(outcome.wait_status);
-  if (exit_code == kExitSkipped) return Verdict::kSkipped;
+  if (exit_code == kExitSkipped) {
+    return outcome.checks.FailASkip(outcome.run.report) ? Verdict::kFailed : Verdict::kSkipped;
+  }
   return exit_code == 0 && !outcome.checks.Fail(outcome.run.report) ? Verdict::kPassed
                                                                     : Verdict::kFailed;
 }
@@ -72,6 +74,12 @@ std::vector<std::string> Outcome::Caveats() const {
   }
   if (const auto calls = run.Subjects(EventKind::kNotModelled); !calls.empty()) {
     caveats.push_back(Counted(calls.size(), "call") + " not modelled (" + ListFew(calls) + ")");
+  }
+  for (const std::string& error : run.Subjects(EventKind::kInitFailed)) {
+    caveats.push_back("cuInit gave " + error);
+  }
+  if (const auto needs = run.Subjects(EventKind::kRuntimeTooNew); !needs.empty()) {
+    caveats.push_back(ListFew(needs));
   }
   if (const auto skipped = std::ranges::count(tests, Verdict::kSkipped, &TestResult::verdict)) {
     caveats.push_back(std::to_string(skipped) + " of " + Counted(tests.size(), "test") +

@@ -102,7 +102,11 @@ Result<int> Run(const MachineDescription& machine, const RunOptions& options,
   if (!*status) return kExitTimedOut;
   if (WIFSIGNALED(**status)) DieBySignal(WTERMSIG(**status));
   const int exit_code = WEXITSTATUS(**status);
-  return exit_code == 0 && checks.Fail(run.report) ? kExitFinding : exit_code;
+  if (exit_code != 0 && exit_code != kExitSkipped) return exit_code;
+  const bool lacks_kernel =
+      options.requires_kernels && !run.Subjects(model::EventKind::kKernelMissing).empty();
+  const bool has_finding = exit_code == 0 ? checks.Fail(run.report) : checks.FailASkip(run.report);
+  return lacks_kernel || has_finding ? kExitFinding : exit_code;
 }
 
 }  // namespace cuseam::cli

@@ -13,6 +13,7 @@ struct RunOptions {
   OutputOption report{"--report"};
   Checks checks;
   bool explains = false;
+  bool requires_kernels = false;
 };
 
 // `cuseam run`. Gives the exit status, or dies of the signal that the command died of.
