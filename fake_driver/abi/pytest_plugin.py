@@ -68,4 +68,7 @@ def pytest_configure(config: Any) -> None:
     folder = os.environ.get(_FOLDER, "")
     if os.access(folder, os.W_OK) and os.environ.get(_RECORDING) != folder:
         os.environ[_RECORDING] = folder
+        # A GoogleTest program that a test starts may be meant to fail.
+        if folder in os.environ.get("GTEST_OUTPUT", ""):
+            del os.environ["GTEST_OUTPUT"]
         config.pluginmanager.register(_Recorder(folder))

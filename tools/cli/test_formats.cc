@@ -17,6 +17,7 @@ namespace {
 using nlohmann::json;
 
 constexpr char kUnfinished[] = "the process ended during this test";
+constexpr std::string_view kFixture = ": SetUpTestSuite or TearDownTestSuite";
 
 // The start of a text, with single spaces for its line ends and indents.
 std::string OneLine(const std::string& text) {
@@ -51,8 +52,10 @@ std::string WithBytesRestored(const std::string& text) {
   return ValidUtf8(bytes);
 }
 
-TestResult ReadGoogleTestCase(const json& test) {
-  TestResult result{test.at("classname").get<std::string>() + "." + test.value("name", "")};
+// A failure outside any test has no name.
+TestResult ReadGoogleTestCase(const std::string& suite, const json& test) {
+  const std::string name = test.value("name", "");
+  TestResult result{suite + (name.empty() ? std::string(kFixture) : "." + name)};
   result.seconds = std::strtod(test.value("time", "").c_str(), nullptr);
   if (test.at("status") != "RUN" || test.value("result", "") == "SKIPPED") {
     result.verdict = Verdict::kSkipped;
@@ -105,7 +108,8 @@ std::vector<TestResult> ReadGoogleTestJson(const std::string& text) {
     const json results = json::parse(WithBytesRestored(text));
     for (const json& suite : results.at("testsuites")) {
       for (const json& test : suite.at("testsuite")) {
-        if (test.contains("status")) tests.push_back(ReadGoogleTestCase(test));  // Not a listing.
+        if (!test.contains("status")) continue;  // It was only listed.
+        tests.push_back(ReadGoogleTestCase(suite.at("name"), test));
       }
     }
   } catch (const json::exception&) {
@@ -120,7 +124,20 @@ std::vector<TestResult> ReadGoogleTestConsole(std::string_view text) {
                                                           {"[  SKIPPED ] ", Verdict::kSkipped}};
   std::vector<TestResult> tests;
   std::multimap<std::string, std::size_t> running;  // Ranks print to one console.
+  std::string suite;
+  std::map<std::string, std::string> between_tests;  // By suite.
   for (const std::string& line : PlainLines(text)) {
+    if (line.starts_with("[----------] ")) {
+      suite = line.substr(line.rfind(' ') + 1);
+      continue;
+    }
+    if (constexpr std::string_view kLabel = "[  FAILED  ] ";
+        line.starts_with(kLabel) && line.ends_with(kFixture)) {
+      const std::string name = line.substr(kLabel.size());
+      const std::string& said = between_tests[name.substr(0, name.size() - kFixture.size())];
+      tests.push_back({name, Verdict::kFailed, 0, OneLine(said), said});
+      continue;
+    }
     if (const auto name = NameAfter(line, "[ RUN      ] ")) {
       running.emplace(*name, tests.size());
       tests.push_back({.name = *name, .finished = false});
@@ -129,7 +146,8 @@ std::vector<TestResult> ReadGoogleTestConsole(std::string_view text) {
     const auto* ending = std::ranges::find_if(
         kEndings, [&](const auto& it) { return NameAfter(line, it.first).has_value(); });
     if (ending == std::end(kEndings)) {
-      if (!tests.empty() && !tests.back().finished) tests.back().output += line + "\n";
+      const bool in_test = !tests.empty() && !tests.back().finished;
+      (in_test ? tests.back().output : between_tests[suite]) += line + "\n";
       continue;
     }
     const std::string name = *NameAfter(line, ending->first);
