@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 #include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "cuseam/driver/text.h"
@@ -22,27 +23,39 @@ std::string HowItEnded(const Outcome& outcome) {
   return "exit " + std::to_string(WEXITSTATUS(outcome.wait_status));
 }
 
-// From the words of the loader, or of dlerror.
-std::optional<std::string> LoaderComplaint(const Outcome& outcome) {
+constexpr char kLibcuda[] = "libcuda.so.1";
+
+// A symbol, or kLibcuda. From the words of the loader, or of dlerror.
+std::optional<std::string> MissingForLoader(const Outcome& outcome) {
   constexpr std::string_view kUndefined = "undefined symbol: ";
   constexpr char kSymbolLetters[] =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
   for (const std::string_view text : {std::string_view(outcome.errors), {outcome.output}}) {
     if (const std::size_t at = text.rfind(kUndefined); at != std::string_view::npos) {
       const std::string_view rest = text.substr(at + kUndefined.size());
-      return "undefined symbol " +
-             std::string(rest.substr(0, rest.find_first_not_of(kSymbolLetters)));
+      return std::string(rest.substr(0, rest.find_first_not_of(kSymbolLetters)));
     }
     if (text.find("libcuda.so.1: cannot open shared object file") != std::string_view::npos) {
-      return "libcuda.so.1 not found";
+      return kLibcuda;
     }
   }
   return std::nullopt;
 }
 
+std::set<std::string_view> NamesOfFailedTests(const Outcome& outcome) {
+  std::set<std::string_view> names;
+  for (const TestResult* test : outcome.FailedTests()) names.insert(test->name);
+  return names;
+}
+
+auto SymptomsOf(const Outcome& outcome) {
+  return std::tuple(HowItEnded(outcome), NamesOfFailedTests(outcome),
+                    outcome.LastWordsWithoutNumbers(),
+                    outcome.run.Count(EventKind::kNullCall, "") > 0);
+}
+
 Controls ControlsOf(const Outcome& failed, const std::vector<Outcome>& outcomes) {
-  std::set<std::string_view> tests;
-  for (const TestResult* test : failed.FailedTests()) tests.insert(test->name);
+  const std::set<std::string_view> tests = NamesOfFailedTests(failed);
   Controls controls;
   for (const Outcome& other : outcomes) {
     const auto passed = std::ranges::count_if(other.tests, [&](const TestResult& test) {
@@ -57,23 +70,36 @@ Controls ControlsOf(const Outcome& failed, const std::vector<Outcome>& outcomes)
 
 class Inquiry {
  public:
-  Inquiry(const Outcome& outcome, Controls controls)
-      : outcome_(outcome), controls_(std::move(controls)) {}
-
-  std::vector<std::string> Causes() && {
+  Inquiry(const Outcome& outcome, Controls controls, std::vector<const Outcome*> twins = {})
+      : outcome_(outcome), controls_(std::move(controls)), twins_(std::move(twins)) {
     DescribeEnding();
     const std::size_t symptoms = causes_.size();
     BlameTheMachine();
-    AddLast("the host accessed device memory", EventKind::kHostAccess);
+    if (!LacksAttribution()) AddLast("the host accessed device memory", EventKind::kHostAccess);
+    is_explained_ = causes_.size() > symptoms;
     // A wrong revision often shows as one of the program's faults, so those do not rule it out.
-    if (causes_.size() == symptoms && outcome_.verdict == Verdict::kFailed && !OnlyChecksFailed()) {
+    if (!is_explained_ && outcome_.verdict == Verdict::kFailed && !OnlyChecksFailed()) {
       BlameALookup();
     }
     BlameTheProgram();
-    return std::move(causes_);
   }
 
+  const std::vector<std::string>& causes() const { return causes_; }
+
+  // Whether the machine, or a lookup, was found to be at fault.
+  bool is_explained() const { return is_explained_; }
+
  private:
+  // Whether nothing ties the run's events to the tests that failed, unless those name them.
+  bool LacksAttribution() const { return controls_.empty() && outcome_.HasMixedResults(); }
+
+  bool CouldHaveCausedIt(const std::string& name) const {
+    const auto names_it = [&](const TestResult* test) {
+      return test->failure.find(name) != std::string::npos;
+    };
+    return !LacksAttribution() || std::ranges::any_of(outcome_.FailedTests(), names_it);
+  }
+
   bool OnlyChecksFailed() const {
     return outcome_.wait_status == 0 && outcome_.FailedTests().empty();
   }
@@ -103,26 +129,35 @@ class Inquiry {
 
   void DescribeEnding() {
     Add(HowItEnded(outcome_));
-    if (WIFEXITED(outcome_.wait_status)) AddLast("a process crashed: ", EventKind::kCrash);
+    if (WIFEXITED(outcome_.wait_status) && !LacksAttribution()) {
+      AddLast("a process crashed: ", EventKind::kCrash);
+    }
     if (const std::size_t failed = outcome_.FailedTests().size()) {
       Add(internal::Counted(failed, "test") + " failed");
     }
   }
 
   void BlameTheMachine() {
-    const std::optional<std::string> complaint = LoaderComplaint(outcome_);
-    const auto complains_too = [&](const Outcome* it) { return LoaderComplaint(*it) == complaint; };
-    if (std::ranges::none_of(controls_, complains_too)) Add(complaint);
-    AddLast("cuInit gave ", EventKind::kInitFailed);
+    const std::optional<std::string> missing = MissingForLoader(outcome_);
+    const auto misses_too = [&](const Outcome* it) { return MissingForLoader(*it) == missing; };
+    if (missing && std::ranges::none_of(controls_, misses_too) && CouldHaveCausedIt(*missing)) {
+      Add(*missing == kLibcuda ? *missing + " not found" : "undefined symbol " + *missing);
+    }
+    for (const std::string& error : Unusual(EventKind::kInitFailed)) {
+      if (CouldHaveCausedIt(error)) Add("cuInit gave " + error);
+    }
     AddLast("", EventKind::kRuntimeTooNew);
     AddLast("not modelled: ", EventKind::kNotModelled);
     AddKernels("no stand-in for kernel ", outcome_.run.Subjects(EventKind::kKernelMissing));
   }
 
   void BlameALookup() {
-    std::optional<std::string> cause = BlameMissingFunction(outcome_, controls_);
+    std::optional<std::string> cause = BlameMissingFunction(outcome_, controls_, twins_);
     if (!cause) cause = BlameRevision(outcome_, controls_);
-    if (!cause && !Unusual(EventKind::kNullCall).empty()) cause = "a call through a null pointer";
+    is_explained_ = cause.has_value();
+    if (!cause && !LacksAttribution() && !Unusual(EventKind::kNullCall).empty()) {
+      cause = "a call through a null pointer";
+    }
     Add(cause);
   }
 
@@ -142,15 +177,25 @@ class Inquiry {
 
   const Outcome& outcome_;
   const Controls controls_;
+  const std::vector<const Outcome*> twins_;
   std::vector<std::string> causes_;
+  bool is_explained_ = false;
 };
 
 }  // namespace
 
 void FindCauses(std::vector<Outcome>& outcomes) {
+  std::vector<const Outcome*> unexplained;
+  for (const Outcome& it : outcomes) {
+    if (it.verdict == Verdict::kFailed && !Inquiry(it, ControlsOf(it, outcomes)).is_explained()) {
+      unexplained.push_back(&it);
+    }
+  }
   for (Outcome& outcome : outcomes) {
     if (outcome.verdict == Verdict::kPassed) continue;
-    outcome.causes = Inquiry(outcome, ControlsOf(outcome, outcomes)).Causes();
+    std::vector<const Outcome*> twins = unexplained;
+    std::erase_if(twins, [&](const Outcome* it) { return SymptomsOf(*it) != SymptomsOf(outcome); });
+    outcome.causes = Inquiry(outcome, ControlsOf(outcome, outcomes), std::move(twins)).causes();
   }
 }
 

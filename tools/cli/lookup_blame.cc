@@ -81,12 +81,22 @@ std::string Accuse(const Outcome& outcome, const Names& names, const char* looku
 
 }  // namespace
 
-std::optional<std::string> BlameMissingFunction(const Outcome& outcome, const Controls& controls) {
+std::optional<std::string> BlameMissingFunction(const Outcome& outcome, const Controls& controls,
+                                                const std::vector<const Outcome*>& twins) {
   std::set<std::string> harmless;
   for (const Outcome* control : controls) {
     for (std::string& name : Missed(*control)) harmless.insert(std::move(name));
   }
+  for (const Outcome* twin : twins) {
+    for (const std::string& symbol : twin->run.Subjects(EventKind::kLookedUp)) {
+      harmless.insert({symbol, std::string(FunctionOf(symbol))});
+    }
+  }
+  const std::string complaint = Complaint(outcome);
   Names suspects = Where(Missed(outcome), [&](const auto& it) { return !harmless.contains(it); });
+  if (controls.empty() && outcome.HasMixedResults()) {
+    suspects = Where(suspects, [&](const auto& it) { return HasWord(complaint, it); });
+  }
   const Names stopped_at =
       Where(suspects, [&](const auto& it) { return outcome.run.Count(EventKind::kStoppedAt, it); });
   if (!stopped_at.empty()) return Accuse(outcome, stopped_at, "last failed lookup: ");
@@ -96,7 +106,6 @@ std::optional<std::string> BlameMissingFunction(const Outcome& outcome, const Co
   suspects = Where(suspects, [&](const std::string& name) {
     return std::ranges::count(found, FunctionOf(name), FunctionOf) == 0;
   });
-  const std::string complaint = Complaint(outcome);
   const Names named = Where(suspects, [&](const auto& it) { return HasWord(complaint, it); });
   if (!named.empty() && named.size() <= std::max(kMostSuspects, outcome.FailedTests().size())) {
     return Accuse(outcome, named, "failed lookup: ");

@@ -17,7 +17,9 @@ using Controls = std::vector<const Outcome*>;
 
 // A function that cuGetProcAddress or dlsym did not find, if the process stopped there, the
 // command named it as it failed, a control called it, or the process called a null pointer.
-std::optional<std::string> BlameMissingFunction(const Outcome& outcome, const Controls& controls);
+// `twins` failed in the same way for no known reason, and so acquit whatever they found.
+std::optional<std::string> BlameMissingFunction(const Outcome& outcome, const Controls& controls,
+                                                const std::vector<const Outcome*>& twins);
 
 // A function that was called, and of which every control was given another revision.
 std::optional<std::string> BlameRevision(const Outcome& outcome, const Controls& controls);

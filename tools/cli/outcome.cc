@@ -30,8 +30,7 @@ Verdict VerdictOn(const Outcome& outcome) {
                                                                     : Verdict::kFailed;
 }
 
-// An exit status alone tells few failures apart, so the last words count too. Their numbers do
-// not: those are versions, addresses and times.
+// An exit status alone tells few failures apart, so the last words count too.
 std::set<std::string> SignatureOf(const Outcome& outcome) {
   std::set<std::string> tests;
   for (const TestResult* test : outcome.FailedTests()) tests.insert(test->name);
@@ -39,10 +38,7 @@ std::set<std::string> SignatureOf(const Outcome& outcome) {
   if (outcome.verdict == Verdict::kPassed) return {internal::Join(outcome.Caveats())};
   std::string signature = outcome.cause();
   if (!signature.starts_with("exit") || outcome.causes.size() > 1) return {signature};
-  for (const std::string& word : internal::Split(outcome.LastWords(), ' ')) {
-    if (word.find_first_of("0123456789") == std::string::npos) signature += ' ' + word;
-  }
-  return {signature};
+  return {signature + outcome.LastWordsWithoutNumbers()};
 }
 
 bool FollowsDirectly(const std::string& earlier, const std::string& later) {
@@ -62,6 +58,12 @@ std::vector<const TestResult*> Outcome::FailedTests() const {
     if (test.verdict == Verdict::kFailed) failed.push_back(&test);
   }
   return failed;
+}
+
+bool Outcome::HasMixedResults() const {
+  const auto has = [&](Verdict it) { return std::ranges::count(tests, it, &TestResult::verdict); };
+  return WIFEXITED(wait_status) && std::ranges::all_of(tests, &TestResult::finished) &&
+         has(Verdict::kPassed) > 0 && has(Verdict::kFailed) > 0;
 }
 
 std::vector<std::string> Outcome::Caveats() const {
@@ -95,6 +97,14 @@ std::string Outcome::LastWords() const {
     if (!text.empty()) return std::string(text.substr(text.rfind('\n') + 1));
   }
   return "";
+}
+
+std::string Outcome::LastWordsWithoutNumbers() const {
+  std::string words;
+  for (const std::string& word : internal::Split(LastWords(), ' ')) {
+    if (word.find_first_of("0123456789") == std::string::npos) words += ' ' + word;
+  }
+  return words;
 }
 
 void Judge(Outcome& outcome, const Checks& checks) {

@@ -35,11 +35,18 @@ struct Outcome {
 
   std::vector<const TestResult*> FailedTests() const;
 
+  // Whether it ran to its end, and some tests passed while others failed. Then whatever the run as
+  // a whole shows may be the doing of a test that passed.
+  bool HasMixedResults() const;
+
   // What did not really run, and so what a pass does not show.
   std::vector<std::string> Caveats() const;
 
   // The last line that the command printed, with standard error first.
   std::string LastWords() const;
+
+  // The same less their numbers, which are versions, addresses and times.
+  std::string LastWordsWithoutNumbers() const;
 };
 
 // It takes more than an exit status of 0 to pass: no kernel was refused, and no test failed.
