@@ -27,6 +27,14 @@ TEST(Blame, FallsOnNoLookupThatNobodyCalled) {
   EXPECT_EQ(CauseOn("12.0", "12.0", "lookups unrelated"), "exit 1");
 }
 
+TEST(Blame, FallsOnNoLookupIfAReleaseWithItFailsAlike) {
+  EXPECT_EQ(CauseOn("12.0", "13.0", "lookups probe"), "exit 1");
+}
+
+TEST(Blame, FallsOnNothingThatAPassingTestDid) {
+  EXPECT_EQ(CauseOn("12.0", "13.0", "mishaps --gtest_filter=Mixed.*"), "exit 1; 1 test failed");
+}
+
 TEST(Blame, PicksTheOneThatWasCalledOutOfMany) {
   EXPECT_EQ(CauseOn("12.0", "13.0", "lookups one-of-many"),
             "SIGSEGV; failed lookup: cuStreamGetDevice, called where it passes");
@@ -87,6 +95,13 @@ TEST(SingleTests, GroupReleasesAndAreNamed) {
 TEST(SingleTests, FailAReleaseWhoseWrapperHidesThem) {
   EXPECT_THAT(Shell("cuseam matrix --driver 12.4 -- sh -c 'floors >/dev/null; true'").output,
               AllOf(HasSubstr("failed  exit 0; 1 test failed"), HasSubstr("Floors.Newer")));
+}
+
+TEST(SingleTests, IncludeASuitesSetUp) {
+  EXPECT_THAT(
+      Shell("cuseam matrix --driver 13.0 -- sh -c 'mishaps --gtest_filter=Fixture.*; true'").output,
+      AllOf(HasSubstr("failed  exit 0; 1 test failed\n"),
+            HasSubstr(" Fixture: SetUpTestSuite or TearDownTestSuite: "), HasSubstr("no device")));
 }
 
 TEST(SingleTests, LeaveAUsersOwnResultsAlone) {

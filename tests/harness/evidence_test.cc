@@ -38,6 +38,33 @@ TEST(Evidence, WhatDidNotRunIsCountedBesideAPass) {
               HasSubstr("passed  1 kernel skipped (1 launch)\n"));
   EXPECT_THAT(Shell("cuseam matrix --drivers 13.0 -- habits unmodelled").output,
               HasSubstr("passed  1 call not modelled (cuArrayCreate_v2)\n"));
+  EXPECT_THAT(Shell("cuseam matrix --drivers 13.0 --gpus 0 -- sh -c '! habits clean'").output,
+              HasSubstr("passed  cuInit gave CUDA_ERROR_NO_DEVICE\n"));
+  EXPECT_THAT(
+      Shell("cuseam matrix --runtime 13.0 -- tests/runtime/describe_runtime libcudart.so.13")
+          .output,
+      HasSubstr("11.4-12.9  passed  runtime 13.0 needs driver 13.0 or later\n"));
+}
+
+TEST(Evidence, ARunCanRequireItsKernels) {
+  EXPECT_EQ(Shell("cuseam run -- habits launch 1").exit_code, 0);
+  EXPECT_EQ(Shell("cuseam run --require-kernels -- habits launch 1").exit_code, 1);
+  EXPECT_EQ(Shell("cuseam run --require-kernels -- habits leak").exit_code, 0);
+}
+
+TEST(Evidence, ASkipExcusesALeakAndNoMisuse) {
+  const std::string skips = R"( --strict --driver 13.0 -- sh -c "habits $1; exit 77")";
+  EXPECT_EQ(Shell("cuseam run" + skips, {"leak"}).exit_code, 77);
+  EXPECT_EQ(Shell("cuseam run" + skips, {"stale"}).exit_code, 1);
+  EXPECT_EQ(Shell("cuseam matrix" + skips, {"leak"}).exit_code, 0);
+  EXPECT_EQ(Shell("cuseam matrix" + skips, {"stale"}).exit_code, 1);
+}
+
+TEST(Evidence, ARunIsIncompleteWhileAProcessLingers) {
+  const Finished finished = Shell(R"(coproc cat
+      exec 8<&${COPROC[0]}; cuseam run --strict --ignore leaks -- bash -c 'read < <(habits linger <&8)')");
+  EXPECT_EQ(finished.exit_code, 1);
+  EXPECT_THAT(finished.errors, HasSubstr("was still running when the run ended"));
 }
 
 TEST(Evidence, ManyEventsCrowdOutNoFinding) {
@@ -116,6 +143,14 @@ TEST(Outputs, AReportSurvivesAReaderThatHasGone) {
   EXPECT_EQ(json::parse(ReadFile(report))["leaks"].size(), 1);
 }
 
+TEST(Outputs, TheFakesOwnWordsDoNotKillAProgram) {
+  const std::string report = WriteTemporary("report.json", "");
+  EXPECT_EQ(
+      Shell("exec 2> >(true); wait $!; cuseam run --report $1 -- habits stale", {report}).exit_code,
+      0);
+  EXPECT_EQ(json::parse(ReadFile(report))["misuse"].size(), 1);
+}
+
 TEST(Outputs, ThatNameAnOpenStreamAreAppendedToIt) {
   for (const char* name : {"/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"}) {
     const std::string log = WriteTemporary("log", "earlier\n");
@@ -129,11 +164,17 @@ TEST(Limits, AddressSpaceIsEnoughOrIsNamed) {
   EXPECT_EQ(Shell("ulimit -v 16000000; cuseam run --strict -- habits clean").exit_code, 0);
   EXPECT_THAT(Shell("ulimit -v 16000000; cuseam run -- habits compete").errors,
               HasSubstr("ulimit -v"));
+  const Finished starved = Shell("cuseam run --strict -- sh -c 'ulimit -v 60000; habits stale; :'");
+  EXPECT_EQ(starved.exit_code, 1);
+  EXPECT_THAT(starved.errors, HasSubstr("cannot reach its run, for want of address space"));
 }
 
 TEST(Limits, AThreadMayHaveASmallStack) {
   if (kIsSanitized) GTEST_SKIP() << "a sanitizer chooses the sizes of stacks";
   EXPECT_EQ(Shell("cuseam run --strict -- habits small-thread").exit_code, 0);
+  const Finished misused = Shell("cuseam run --strict -- habits small-thread 1");
+  EXPECT_EQ(misused.exit_code, 1);
+  EXPECT_THAT(misused.errors, HasSubstr(kStale));
 }
 
 TEST(Sweeps, SeeACrashThatAHandlerCaught) {
@@ -145,6 +186,19 @@ TEST(Sweeps, SeeACrashThatAHandlerCaught) {
                 AllOf(StartsWith("cuMemAllocHost=OUT_OF_MEMORY@1: crash: SIGSEGV"),
                       EndsWith(" 1 finding\n")));
   }
+}
+
+TEST(Sweeps, SeeAnOverflowOrATrapThatAParentHides) {
+  if (kIsSanitized) GTEST_SKIP() << "a sanitizer handles these itself";
+  const std::string sweep =
+      R"(cuseam sweep --ignore leaks -- sh -c "habits die-oddly $1 || exit 1")";
+  EXPECT_THAT(Shell("ulimit -s 1024; " + sweep, {"0"}).output, HasSubstr("crash: SIGSEGV"));
+  EXPECT_THAT(Shell(sweep, {"1"}).output, HasSubstr("crash: SIGTRAP"));
+}
+
+TEST(Sweeps, SeeAUseAfterFreeOnAnErrorPath) {
+  EXPECT_THAT(Shell("cuseam sweep --ignore leaks -- habits replay 2").output,
+              AllOf(StartsWith("cuMemAlloc=OUT_OF_MEMORY@3: misuse: "), EndsWith(" 1 finding\n")));
 }
 
 TEST(Sweeps, BySiteFailTheFirstTwoCallsAndTheLast) {

@@ -147,6 +147,19 @@ int TrustWithLateHandler() {
   return End() + status;
 }
 
+int Recurse(int depth) {
+  volatile char frame[1024] = {};
+  return depth == 0 ? 0 : Recurse(depth - 1) + frame[0];
+}
+
+// If its allocation fails, it overflows its stack or traps.
+int DieOddly() {
+  Begin();
+  CUdeviceptr memory = 0;
+  if (cuMemAlloc(&memory, 4) == CUDA_SUCCESS) return End();
+  return number == 0 ? Recurse(1 << 30) : raise(SIGTRAP);
+}
+
 int Loop() {
   Begin();
   for (long i = 0; i < number; ++i) Allocate(4);
@@ -165,7 +178,9 @@ int ReplayOnFreed() {
                    : cuMemcpyDtoDAsync(neighbour, freed, 4, stream));
   Must(cuStreamEndCapture(stream, &graph));
   Must(cuGraphInstantiateWithFlags(&executable, graph, 0));
-  Must(cuMemFree(freed));
+  // With 2, it frees only to make room.
+  CUdeviceptr more = 0;
+  if (number != 2 || cuMemAlloc(&more, 4) != CUDA_SUCCESS) Must(cuMemFree(freed));
   cuGraphLaunch(executable, stream);
   cuStreamSynchronize(stream);
   cuGraphExecDestroy(executable);
@@ -199,12 +214,20 @@ int CallUnmodelled() {
   return End();
 }
 
+// It prints a line once it has begun, and goes on until its input ends.
+int Linger() {
+  Begin();
+  dprintf(STDOUT_FILENO, "begun\n");
+  std::getchar();
+  return End();
+}
+
 int StartSmallThread() {
   pthread_attr_t attributes;
   pthread_t thread{};
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, 16 << 10);
-  const auto body = [](void*) -> void* { return Must(cuInit(0)), nullptr; };
+  const auto body = [](void*) -> void* { return number == 0 ? Clean() : Stale(), nullptr; };
   const int error = pthread_create(&thread, &attributes, body, nullptr);
   return error != 0 ? error : pthread_join(thread, nullptr);
 }
@@ -243,6 +266,8 @@ int main(int argc, char** argv) {
                   {"trust", habits::Trust},
                   {"early-handler", habits::TrustWithEarlyHandler},
                   {"late-handler", habits::TrustWithLateHandler},
+                  {"die-oddly", habits::DieOddly},
+                  {"linger", habits::Linger},
                   {"loop", habits::Loop},
                   {"replay", habits::ReplayOnFreed},
                   {"map-twice", habits::MapTwice},

@@ -62,6 +62,14 @@ int CallAnotherRevision() {
   return get_context(NewStream(), &context, kLeftInARegister);
 }
 
+// It can do without the function, and fails for a reason of its own.
+int ProbeAndFail() {
+  NewStream();
+  LookUp("cuStreamGetDevice");
+  std::puts("no settings");
+  return 1;
+}
+
 int GiveUpAfterDlsym() {
   return dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuGreenCtxCreate") != nullptr ? 0 : 1;
 }
@@ -75,6 +83,7 @@ int main(int argc, char** argv) {
   } programs[] = {{"unrelated", FailForAnotherReason},
                   {"one-of-many", CallOneOfEverything},
                   {"revision", CallAnotherRevision},
+                  {"probe", ProbeAndFail},
                   {"dlsym", GiveUpAfterDlsym}};
   cuDriverGetVersion(&version);
   for (const auto& [name, run] : programs) {

@@ -112,3 +112,13 @@ def test_a_suite_that_cannot_be_imported_is_named(cuseam, tmp_path):
     done = matrix(cuseam, tmp_path, "import no_such_module", ["--driver", "13.0"])
     assert "test_suite.py: " in done.stdout
     assert "No module named 'no_such_module'" in done.stdout
+
+
+def test_what_a_test_starts_is_part_of_that_test(cuseam, tmp_path):
+    source = "#include <gtest/gtest.h>\nTEST(Child, Fails) { FAIL(); }"
+    (tmp_path / "child.cc").write_text(source)
+    child = tmp_path / "child"
+    cuseam.need("/usr/bin/g++", f"{child}.cc", "-o", child, "-lgtest", "-lgtest_main", "-pthread")
+    suite = "import subprocess\ndef test_child(): assert subprocess.call('./child') == 1"
+    done = matrix(cuseam, tmp_path, suite, ["--driver", "13.0"])
+    assert done.stdout.endswith("1 passed, 0 failed\n")

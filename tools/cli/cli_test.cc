@@ -222,6 +222,8 @@ TEST(Usage, BadInputGetsStatusTwoAndOneLineAndRunsNothing) {
       {{"run", "--trace", "/no/such/trace.json"}, "--trace: cannot write"},
       {{"run", "--report", "/"}, "--report: cannot write"},
       {{"run", "--report", "--strict"}, "'--strict' looks like an option"},
+      {{"run", "--machine", ""}, "was given an empty one"},
+      {{"matrix", "--junit", ""}, "was given an empty one"},
       {{"run", "--ignore", "hangs"}, "Only leaks can be ignored"},
       {{"matrix", "--drivers", "12.4-12.0"}, "The older release comes first"},
       {{"matrix", "--min-driver", "12.10"}, "--min-driver: unknown release"},
