@@ -31,8 +31,9 @@ bool IsStandard(std::string_view symbol) { return IsInNamespace(symbol, "St"); }
 // Such as the template cudaMalloc<T>, which an unoptimised program has a copy of.
 bool IsToolkitWrapper(const Caller& caller) {
   if (!caller.line.empty()) return caller.line.find("cuda_runtime.h:") != std::string::npos;
-  return caller.function.starts_with("_ZL") &&
-         internal::Demangle(caller.function).starts_with("cudaError cuda");
+  // Only a template's name has its return type. The plain overloads are static.
+  const char* start = caller.function.starts_with("_ZL") ? "cuda" : "cudaError cuda";
+  return internal::Demangle(caller.function).starts_with(start);
 }
 
 std::string Line(const char* file, Dwarf_Word number) {

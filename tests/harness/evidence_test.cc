@@ -61,8 +61,8 @@ TEST(Evidence, ASkipExcusesALeakAndNoMisuse) {
 }
 
 TEST(Evidence, ARunIsIncompleteWhileAProcessLingers) {
-  const Finished finished = Shell(R"(coproc cat
-      exec 8<&${COPROC[0]}; cuseam run --strict --ignore leaks -- bash -c 'read < <(habits linger <&8)')");
+  const Finished finished =
+      Shell("cuseam run --strict --ignore leaks -- bash -c 'read < <(habits linger $PPID)'");
   EXPECT_EQ(finished.exit_code, 1);
   EXPECT_THAT(finished.errors, HasSubstr("was still running when the run ended"));
 }

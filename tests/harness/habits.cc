@@ -214,11 +214,11 @@ int CallUnmodelled() {
   return End();
 }
 
-// It prints a line once it has begun, and goes on until its input ends.
+// It prints a line once it has begun, and goes on until process `number` has ended.
 int Linger() {
   Begin();
   dprintf(STDOUT_FILENO, "begun\n");
-  std::getchar();
+  while (kill(static_cast<pid_t>(number), 0) == 0) usleep(10000);
   return End();
 }
 
