@@ -122,3 +122,19 @@ def test_what_a_test_starts_is_part_of_that_test(cuseam, tmp_path):
     suite = "import subprocess\ndef test_child(): assert subprocess.call('./child') == 1"
     done = matrix(cuseam, tmp_path, suite, ["--driver", "13.0"])
     assert done.stdout.endswith("1 passed, 0 failed\n")
+
+
+@pytest.mark.parametrize(("use", "is_blamed"), [("print(error)", False), ("raise", True)])
+def test_a_symbol_is_blamed_only_if_the_test_failed_of_it(cuseam, tmp_path, use, is_blamed):
+    suite = f"""
+import ctypes
+
+def test_probes():
+    try:
+        getattr(ctypes.CDLL("libm.so.6"), "no" + "such")
+    except AttributeError as error:
+        {use}
+    assert 2 + 2 == 5
+"""
+    done = matrix(cuseam, tmp_path, suite, ["--driver", "13.0"])
+    assert ("; undefined symbol nosuch" in done.stdout) == is_blamed

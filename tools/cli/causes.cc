@@ -93,11 +93,10 @@ class Inquiry {
   // Whether nothing ties the run's events to the tests that failed, unless those name them.
   bool LacksAttribution() const { return controls_.empty() && outcome_.HasMixedResults(); }
 
-  bool CouldHaveCausedIt(const std::string& name) const {
-    const auto names_it = [&](const TestResult* test) {
+  bool AFailureNames(const std::string& name) const {
+    return std::ranges::any_of(outcome_.FailedTests(), [&](const TestResult* test) {
       return test->failure.find(name) != std::string::npos;
-    };
-    return !LacksAttribution() || std::ranges::any_of(outcome_.FailedTests(), names_it);
+    });
   }
 
   bool OnlyChecksFailed() const {
@@ -140,11 +139,15 @@ class Inquiry {
   void BlameTheMachine() {
     const std::optional<std::string> missing = MissingForLoader(outcome_);
     const auto misses_too = [&](const Outcome* it) { return MissingForLoader(*it) == missing; };
-    if (missing && std::ranges::none_of(controls_, misses_too) && CouldHaveCausedIt(*missing)) {
+    // Even a test that failed may have printed a probe that it could do without.
+    const bool needs_naming =
+        controls_.empty() && !outcome_.FailedTests().empty() && outcome_.tests.back().finished;
+    if (missing && std::ranges::none_of(controls_, misses_too) &&
+        (!needs_naming || AFailureNames(*missing))) {
       Add(*missing == kLibcuda ? *missing + " not found" : "undefined symbol " + *missing);
     }
     for (const std::string& error : Unusual(EventKind::kInitFailed)) {
-      if (CouldHaveCausedIt(error)) Add("cuInit gave " + error);
+      if (!LacksAttribution() || AFailureNames(error)) Add("cuInit gave " + error);
     }
     AddLast("", EventKind::kRuntimeTooNew);
     AddLast("not modelled: ", EventKind::kNotModelled);
