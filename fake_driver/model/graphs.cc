@@ -243,6 +243,7 @@ void GraphLaunch(Call& call, CUgraphExec executable, CUstream stream) {
   tasks.reserve(found->steps.size());
   for (const GraphExecutable::Step& step : found->steps) {
     std::vector<TaskPtr> after;
+    after.reserve(step.after.size());
     for (const std::size_t earlier : step.after) after.push_back(tasks[earlier]);
     if (after.empty()) after = {start};
     tasks.push_back(LaunchNode(call.process(), *on, *step.node, std::move(after)));
