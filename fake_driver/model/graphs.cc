@@ -24,7 +24,7 @@ Nodes Select(const Graph& graph, Predicate wanted) {
 }
 
 // With no array, gives the count. With one, fills it, pads it with nulls and gives how many fit.
-void Report(const Nodes& found, CUgraphNode* nodes, CUgraphEdgeData* edges, size_t* count) {
+void HandOut(const Nodes& found, CUgraphNode* nodes, CUgraphEdgeData* edges, size_t* count) {
   Require(count != nullptr, "the pointer to the count is null");
   Require(edges == nullptr || nodes != nullptr, "the edge data cannot be had without the nodes");
   if (nodes == nullptr) {
@@ -118,13 +118,13 @@ void GraphDestroy(Call& call, CUgraph graph) {
 }
 
 void GraphGetNodes(Call& call, CUgraph graph, CUgraphNode* nodes, size_t* count) {
-  Report(Select(*FindGraph(call, graph), [](const GraphNode&) { return true; }), nodes, nullptr,
-         count);
+  HandOut(Select(*FindGraph(call, graph), [](const GraphNode&) { return true; }), nodes, nullptr,
+          count);
 }
 
 void GraphGetRootNodes(Call& call, CUgraph graph, CUgraphNode* nodes, size_t* count) {
   const auto is_root = [](const GraphNode& node) { return node.dependencies.empty(); };
-  Report(Select(*FindGraph(call, graph), is_root), nodes, nullptr, count);
+  HandOut(Select(*FindGraph(call, graph), is_root), nodes, nullptr, count);
 }
 
 void GraphGetEdges(Call& call, CUgraph graph, CUgraphNode* from, CUgraphNode* to, size_t* count) {
@@ -144,8 +144,8 @@ void GraphGetEdgesV2(Call& call, CUgraph graph, CUgraphNode* from, CUgraphNode* 
   Require(count != nullptr, "the pointer to the count is null");
   Require((from == nullptr) == (to == nullptr), "only one of the two arrays is null");
   size_t room = *count;
-  Report(sources, from, edges, &room);
-  Report(targets, to, nullptr, count);
+  HandOut(sources, from, edges, &room);
+  HandOut(targets, to, nullptr, count);
 }
 
 void GraphNodeGetType(Call& call, CUgraphNode node, CUgraphNodeType* type) {
@@ -162,7 +162,7 @@ void GraphNodeGetDependenciesV2(Call& call, CUgraphNode node, CUgraphNode* nodes
   Nodes found;
   for (const GraphNode* earlier : FindNode(call, node)->dependencies)
     found.push_back(earlier->handle);
-  Report(found, nodes, edges, count);
+  HandOut(found, nodes, edges, count);
 }
 
 void GraphNodeGetDependentNodes(Call& call, CUgraphNode node, CUgraphNode* nodes, size_t* count) {
@@ -175,7 +175,7 @@ void GraphNodeGetDependentNodesV2(Call& call, CUgraphNode node, CUgraphNode* nod
   const auto depends = [&](const GraphNode& later) {
     return std::ranges::find(later.dependencies, found.get()) != later.dependencies.end();
   };
-  Report(Select(*found->graph, depends), nodes, edges, count);
+  HandOut(Select(*found->graph, depends), nodes, edges, count);
 }
 
 void GraphInstantiateWithFlags(Call& call, CUgraphExec* executable, CUgraph graph,

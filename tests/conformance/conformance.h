@@ -24,6 +24,7 @@ namespace cuseam::test {
 
 inline constexpr std::size_t kMiB = 1 << 20;
 inline constexpr std::size_t kPage = 2 * kMiB;
+inline constexpr int kByDescriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
 
 bool IsInProcessFake();
 

@@ -6,7 +6,6 @@
 namespace cuseam::test {
 namespace {
 
-constexpr int kByDescriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
 constexpr CUmulticastObjectProp kPair = {2, 2 * kPage, kByDescriptor, 0};
 
 class Multicast : public Conformance {

@@ -7,8 +7,6 @@ namespace {
 
 // Each of these forks before it opens a driver, so its children are processes of their own.
 
-constexpr int kByDescriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
-
 void MemoryOutlivesItsMaker() {
   constexpr std::size_t kSize = 512 * kMiB;
   Child maker([](const Channel& parent) {

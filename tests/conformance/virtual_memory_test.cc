@@ -6,8 +6,6 @@
 namespace cuseam::test {
 namespace {
 
-constexpr int kByDescriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
-
 class VirtualMemory : public Conformance {
  protected:
   CUresult TryCreate(std::size_t size, const CUmemAllocationProp& properties) {

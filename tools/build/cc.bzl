@@ -1,6 +1,7 @@
 """The C++ rules with the project's flags, which a downstream .bazelrc would not supply."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+load(":unity.bzl", "unity_sources")
 
 # Keep in step with MODULE.bazel.
 VERSION = "0.1.0"
@@ -23,10 +24,14 @@ STATIC_CXX_RUNTIME = select({
     "//conditions:default": [],
 })
 
-def cuseam_library(name, copts = [], **kwargs):
-    """A cc_library whose headers are included as "cuseam/<package>/<file>"."""
+def _sources(name, srcs, unity):
+    return unity_sources(name, srcs) if unity else srcs
+
+def cuseam_library(name, srcs = [], unity = False, copts = [], **kwargs):
+    """A cc_library whose headers are included as "cuseam/<package>/<file>". See unity.bzl."""
     cc_library(
         name = name,
+        srcs = _sources(name, srcs, unity),
         copts = _COPTS + copts,
         include_prefix = "cuseam/" + native.package_name(),
         linkstatic = True,
@@ -54,14 +59,15 @@ def cuda_program(name, deps = [], linkopts = [], toolkit = Label("@cuseam_cuda//
         **kwargs
     )
 
-def cuseam_test_binary(name, copts = [], **kwargs):
+def cuseam_test_binary(name, srcs, unity = False, copts = [], **kwargs):
     """A program that links GoogleTest or Google Benchmark, and that something else runs."""
-    cc_binary(name = name, copts = _COPTS + copts, testonly = True, **kwargs)
+    cc_binary(name = name, srcs = _sources(name, srcs, unity), copts = _COPTS + copts, testonly = True, **kwargs)
 
-def cuseam_test(name, deps = [], linkopts = [], size = "small", **kwargs):
+def cuseam_test(name, srcs, unity = False, deps = [], linkopts = [], size = "small", **kwargs):
     """A GoogleTest test."""
     cc_test(
         name = name,
+        srcs = _sources(name, srcs, unity),
         copts = _COPTS + UNOPTIMIZED,
         deps = deps + [Label("@googletest//:gtest_main")],
         linkopts = linkopts + ["-pthread"],

@@ -1,6 +1,15 @@
 """Runs clang-tidy on each source file, with the flags that compile it. See .ci/run."""
 
 load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
+load(":unity.bzl", "UnityInfo")
+
+# Each is linted alone, which also shows that it has the includes that it needs.
+def _sources(rule):
+    return [
+        source
+        for target in getattr(rule.attr, "srcs", [])
+        for source in (target[UnityInfo].sources if UnityInfo in target else target.files.to_list())
+    ]
 
 def _clang_tidy(target, ctx):
     if CcInfo not in target or target.label.workspace_name:
@@ -21,7 +30,7 @@ def _clang_tidy(target, ctx):
     flags.add("--target=x86_64-conda-linux-gnu")
 
     stamps = []
-    for source in getattr(ctx.rule.files, "srcs", []):
+    for source in _sources(ctx.rule):
         if source.extension != "cc" or not source.is_source:
             continue
         stamp = ctx.actions.declare_file("{}.tidy/{}".format(target.label.name, source.short_path))
