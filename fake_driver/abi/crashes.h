@@ -9,7 +9,7 @@
 namespace cuseam::abi {
 
 // Goes in front of each fatal signal's handler, which then runs as it would have. Call it once.
-void JournalCrashes(const model::Journal& journal);
+void JournalCrashes(const model::Journal& of_run);
 
 // Goes in front of those that the program has installed since.
 void WatchNewHandlers();
