@@ -1,8 +1,8 @@
 #include "cuseam/fake_driver/fake_driver.h"
 
+#include "cuseam/fake_driver/harness/run_record.h"
 #include "cuseam/fake_driver/model/dispatcher.h"
 #include "cuseam/fake_driver/model/process.h"
-#include "cuseam/fake_driver/model/run_record.h"
 
 namespace cuseam {
 

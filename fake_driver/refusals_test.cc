@@ -7,7 +7,7 @@
 #include "cuseam/driver/check.h"
 #include "cuseam/driver/tracing_driver.h"
 #include "cuseam/fake_driver/fake_driver.h"
-#include "cuseam/fake_driver/model/node.h"
+#include "cuseam/fake_driver/live_machine/live_machine.h"
 #include "cuseam/fake_driver/nvml/dispatcher.h"
 #include "cuseam/fake_driver/runtime/dispatcher.h"
 #include "cuseam/tests/conformance/conformance.h"

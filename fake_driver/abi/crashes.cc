@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include "cuseam/fake_driver/model/address_space.h"
+#include "cuseam/fake_driver/memory/address_space.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers' own interface.
 extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());

@@ -4,7 +4,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_ABI_CRASHES_H_
 #define CUSEAM_FAKE_DRIVER_ABI_CRASHES_H_
 
-#include "cuseam/fake_driver/model/journal.h"
+#include "cuseam/fake_driver/live_machine/journal.h"
 
 namespace cuseam::abi {
 

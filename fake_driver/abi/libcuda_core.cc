@@ -5,10 +5,10 @@
 
 #include "cuseam/fake_driver/abi/core.h"
 #include "cuseam/fake_driver/abi/environment.h"
-#include "cuseam/fake_driver/abi/node_from_environment.h"
-#include "cuseam/fake_driver/model/lookup.h"
-#include "cuseam/fake_driver/model/notices.h"
-#include "cuseam/fake_driver/model/uninstrumented.h"
+#include "cuseam/fake_driver/abi/machine_from_environment.h"
+#include "cuseam/fake_driver/base/uninstrumented.h"
+#include "cuseam/fake_driver/harness/lookup.h"
+#include "cuseam/fake_driver/live_machine/notices.h"
 #include "cuseam/fake_driver/runtime/dispatcher.h"
 
 namespace cuseam::abi {

@@ -2,7 +2,7 @@
 // own, which decides what is exported.
 
 #include "cuseam/fake_driver/abi/core.h"
-#include "cuseam/fake_driver/model/uninstrumented.h"
+#include "cuseam/fake_driver/base/uninstrumented.h"
 
 // From generate_shell.
 extern "C" const int kCuseamRelease;

@@ -2,7 +2,7 @@
 // version script of its own, which decides what is exported.
 
 #include "cuseam/fake_driver/abi/core.h"
-#include "cuseam/fake_driver/model/uninstrumented.h"
+#include "cuseam/fake_driver/base/uninstrumented.h"
 #include "cuseam/fake_driver/runtime/dispatcher.h"
 
 // From generate_shell.

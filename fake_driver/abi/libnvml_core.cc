@@ -1,5 +1,5 @@
 #include "cuseam/fake_driver/abi/core.h"
-#include "cuseam/fake_driver/abi/node_from_environment.h"
+#include "cuseam/fake_driver/abi/machine_from_environment.h"
 
 cuseam::nvml::IAllRevisions* CuseamAttachLibnvml(int release) {
   cuseam::model::Node node = cuseam::abi::NodeFromEnvironment();

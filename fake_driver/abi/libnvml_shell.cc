@@ -1,7 +1,7 @@
 // The functions of libnvidia-ml.so.1, linked for each release as those of libcuda_shell.cc are.
 
 #include "cuseam/fake_driver/abi/core.h"
-#include "cuseam/fake_driver/model/uninstrumented.h"
+#include "cuseam/fake_driver/base/uninstrumented.h"
 
 extern "C" const int kCuseamRelease;
 

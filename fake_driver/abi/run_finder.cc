@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "cuseam/fake_driver/model/standard_error.h"
+#include "cuseam/fake_driver/base/standard_error.h"
 
 namespace cuseam::abi {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "cuseam/driver/entry_point.h"
-#include "cuseam/fake_driver/model/arithmetic.h"
-#include "cuseam/fake_driver/model/failure.h"
+#include "cuseam/fake_driver/base/arithmetic.h"
+#include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/model/process.h"
 #include "cuseam/fake_driver/model/thread_state.h"
 

@@ -5,8 +5,8 @@
 #include <bitset>
 
 #include "cuseam/driver/result_codes.h"
+#include "cuseam/fake_driver/base/lifetime.h"
 #include "cuseam/fake_driver/model/call.h"
-#include "cuseam/fake_driver/model/lifetime.h"
 #include "cuseam/fake_driver/profiles/exports.h"
 
 namespace cuseam::model {

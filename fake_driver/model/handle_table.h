@@ -6,7 +6,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "cuseam/fake_driver/model/ledger.h"
+#include "cuseam/fake_driver/live_machine/ledger.h"
 
 namespace cuseam::model {
 

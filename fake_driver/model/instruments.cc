@@ -1,9 +1,9 @@
 #include "cuseam/fake_driver/model/instruments.h"
 
 #include "cuseam/driver/rank.h"
+#include "cuseam/fake_driver/base/lifetime.h"
+#include "cuseam/fake_driver/harness/sweep_plan.h"
 #include "cuseam/fake_driver/model/call.h"
-#include "cuseam/fake_driver/model/lifetime.h"
-#include "cuseam/fake_driver/model/sweep_plan.h"
 
 namespace cuseam::model {
 namespace {

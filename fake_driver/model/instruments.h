@@ -11,9 +11,9 @@
 
 #include "cuseam/driver/fault_injector.h"
 #include "cuseam/driver/trace_file.h"
-#include "cuseam/fake_driver/model/call_stacks.h"
-#include "cuseam/fake_driver/model/ledger.h"
-#include "cuseam/fake_driver/model/node.h"
+#include "cuseam/fake_driver/live_machine/call_stacks.h"
+#include "cuseam/fake_driver/live_machine/ledger.h"
+#include "cuseam/fake_driver/live_machine/live_machine.h"
 
 namespace cuseam::model {
 

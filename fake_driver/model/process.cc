@@ -1,6 +1,6 @@
 #include "cuseam/fake_driver/model/process.h"
 
-#include "cuseam/fake_driver/model/lifetime.h"
+#include "cuseam/fake_driver/base/lifetime.h"
 
 namespace cuseam::model {
 

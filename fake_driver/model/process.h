@@ -13,21 +13,21 @@
 #include <string>
 #include <vector>
 
-#include "cuseam/fake_driver/model/address_space.h"
-#include "cuseam/fake_driver/model/allocation.h"
-#include "cuseam/fake_driver/model/context.h"
+#include "cuseam/fake_driver/live_machine/live_machine.h"
+#include "cuseam/fake_driver/live_machine/notices.h"
+#include "cuseam/fake_driver/memory/address_space.h"
+#include "cuseam/fake_driver/model/allocations/allocation.h"
+#include "cuseam/fake_driver/model/allocations/pool.h"
+#include "cuseam/fake_driver/model/contexts/context.h"
 #include "cuseam/fake_driver/model/error_log.h"
-#include "cuseam/fake_driver/model/event.h"
-#include "cuseam/fake_driver/model/graph.h"
+#include "cuseam/fake_driver/model/graphs/graph.h"
 #include "cuseam/fake_driver/model/handle_table.h"
 #include "cuseam/fake_driver/model/instruments.h"
-#include "cuseam/fake_driver/model/module.h"
-#include "cuseam/fake_driver/model/node.h"
-#include "cuseam/fake_driver/model/notices.h"
-#include "cuseam/fake_driver/model/pool.h"
-#include "cuseam/fake_driver/model/scheduler.h"
-#include "cuseam/fake_driver/model/stand_ins.h"
-#include "cuseam/fake_driver/model/stream.h"
+#include "cuseam/fake_driver/model/kernels/module.h"
+#include "cuseam/fake_driver/model/kernels/stand_ins.h"
+#include "cuseam/fake_driver/model/streams/event.h"
+#include "cuseam/fake_driver/model/streams/stream.h"
+#include "cuseam/fake_driver/scheduling/scheduler.h"
 
 namespace cuseam::model {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "cuseam/driver/entry_point.h"
-#include "cuseam/fake_driver/model/failure.h"
-#include "cuseam/fake_driver/model/stream.h"
+#include "cuseam/fake_driver/base/failure.h"
+#include "cuseam/fake_driver/model/streams/stream.h"
 
 namespace cuseam::model {
 

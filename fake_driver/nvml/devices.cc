@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "cuseam/fake_driver/model/hardware.h"
+#include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/nvml/session.h"
 
 namespace cuseam::nvml {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <mutex>
 
-#include "cuseam/fake_driver/model/failure.h"
-#include "cuseam/fake_driver/model/notices.h"
+#include "cuseam/fake_driver/base/failure.h"
+#include "cuseam/fake_driver/live_machine/notices.h"
 #include "cuseam/fake_driver/nvml/session.h"
 
 namespace cuseam::nvml {

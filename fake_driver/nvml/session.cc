@@ -7,7 +7,7 @@
 #include <array>
 #include <cstring>
 
-#include "cuseam/fake_driver/model/hardware.h"
+#include "cuseam/fake_driver/hardware/hardware.h"
 
 namespace cuseam::nvml {
 namespace {

@@ -11,8 +11,8 @@
 #include <string>
 
 #include "cuseam/driver/nvml_interface.h"
-#include "cuseam/fake_driver/model/accounts.h"
-#include "cuseam/fake_driver/model/node.h"
+#include "cuseam/fake_driver/live_machine/accounts.h"
+#include "cuseam/fake_driver/live_machine/live_machine.h"
 
 namespace cuseam::nvml {
 

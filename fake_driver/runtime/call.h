@@ -8,7 +8,7 @@
 #include <set>
 #include <string>
 
-#include "cuseam/fake_driver/model/failure.h"
+#include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/runtime/dispatcher.h"
 #include "cuseam/fake_driver/runtime/registry.h"
 

@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <map>
 
-#include "cuseam/fake_driver/model/node.h"
-#include "cuseam/fake_driver/model/sweep_plan.h"
+#include "cuseam/fake_driver/harness/sweep_plan.h"
+#include "cuseam/fake_driver/live_machine/live_machine.h"
 #include "cuseam/fake_driver/testing/isolation.h"
 
 namespace cuseam {

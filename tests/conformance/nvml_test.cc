@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "cuseam/fake_driver/model/hardware.h"
+#include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/tests/conformance/conformance.h"
 
 namespace cuseam::test {

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "cuseam/driver/check.h"
-#include "cuseam/fake_driver/model/hardware.h"
+#include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/tests/conformance/conformance.h"
 
 namespace cuseam::test {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "cuseam/fake_driver/model/run_record.h"
+#include "cuseam/fake_driver/harness/run_record.h"
 #include "cuseam/tools/cli/checks.h"
 #include "cuseam/tools/cli/test_results.h"
 

@@ -8,8 +8,8 @@
 #include <random>
 #include <thread>
 
-#include "cuseam/fake_driver/model/accounts.h"
-#include "cuseam/fake_driver/model/failure.h"
+#include "cuseam/fake_driver/base/failure.h"
+#include "cuseam/fake_driver/live_machine/accounts.h"
 
 namespace cuseam::cli {
 namespace {

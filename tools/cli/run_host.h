@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "cuseam/fake_driver/abi/run_address.h"
-#include "cuseam/fake_driver/model/node.h"
-#include "cuseam/fake_driver/model/run_record.h"
-#include "cuseam/fake_driver/model/trace_spool.h"
+#include "cuseam/fake_driver/harness/run_record.h"
+#include "cuseam/fake_driver/live_machine/live_machine.h"
+#include "cuseam/fake_driver/live_machine/trace_spool.h"
 
 namespace cuseam::cli {
 

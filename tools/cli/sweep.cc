@@ -9,7 +9,7 @@
 #include <map>
 
 #include "cuseam/driver/text.h"
-#include "cuseam/fake_driver/model/sweep_plan.h"
+#include "cuseam/fake_driver/harness/sweep_plan.h"
 #include "cuseam/fake_driver/profiles/settings.h"
 #include "cuseam/tools/cli/batch.h"
 #include "cuseam/tools/cli/causes.h"

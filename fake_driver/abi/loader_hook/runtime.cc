@@ -1,0 +1,96 @@
+// The loader offers each place where it would look. The first that has a libcudart says which
+// release the program would have got, and that release's stand-in is loaded in its place.
+
+#include "cuseam/fake_driver/abi/loader_hook/runtime.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+
+#include "cuseam/fake_driver/abi/environment.h"
+#include "cuseam/fake_driver/abi/loader_hook/freestanding.h"
+
+namespace cuseam::abi {
+namespace {
+
+Path folder;
+Path chosen;  // The release of --runtime, or empty.
+Path answer;
+
+bool Exists(const char* path) { return SystemCall(SYS_faccessat, AT_FDCWD, path, R_OK) == 0; }
+
+// "12" for libcudart.so.12.8.90, and empty for libcudart.so. Null for another library.
+const char* MajorOf(const char* path) {
+  const char* rest = After(FileName(path), "libcudart");
+  if (rest == nullptr) return nullptr;
+  if (*rest == '-') {  // Wheels add a hash.
+    while (*rest != '.' && *rest != '\0') ++rest;
+  }
+  if (After(rest, ".so.12") != nullptr) return "12";
+  if (After(rest, ".so.13") != nullptr) return "13";
+  rest = After(rest, ".so");
+  return rest != nullptr && *rest == '\0' ? "" : nullptr;
+}
+
+// Null unless there is a stand-in of that release and major version.
+const char* StandIn(const char* release, const char* major) {
+  if (After(release, major) == nullptr) return nullptr;
+  Join(answer,
+       {folder, "/", release, "/libcudart.so.", After(release, "12") != nullptr ? "12" : "13"});
+  return Exists(answer) ? answer : nullptr;
+}
+
+const char* Newest(const char* major) {
+  return StandIn(After(major, "12") != nullptr ? kNewestRuntime12 : kNewestRuntime13, major);
+}
+
+// Leaves `release` empty if the library does not say.
+void AskRelease(const char* library, char (&release)[8]) {
+  int ends[2] = {};
+  if (SystemCall(SYS_pipe2, ends, O_CLOEXEC) != 0) return;
+  Join(answer, {folder, "/", kRuntimeReleaseProgram});
+  const char* const arguments[] = {answer, library, nullptr};
+  const long child = SystemCall(SYS_clone, SIGCHLD);
+  if (child == 0) {
+    if (ends[1] != STDOUT_FILENO) SystemCall(SYS_dup3, ends[1], STDOUT_FILENO);
+    SystemCall(SYS_fcntl, STDOUT_FILENO, F_SETFD);
+    SystemCall(SYS_execve, answer, arguments, &arguments[2]);
+    SystemCall(SYS_exit, 1);
+  }
+  SystemCall(SYS_close, ends[1]);
+  while (SystemCall(SYS_read, ends[0], release, sizeof release - 1) == -EINTR) {
+  }
+  SystemCall(SYS_close, ends[0]);
+  while (child > 0 && SystemCall(SYS_wait4, child) == -EINTR) {
+  }
+}
+
+}  // namespace
+
+void ReadRuntimeSetting(const char* variable) {
+  if (const char* value = ValueOf(variable, kRuntimeFolderVariable)) Join(folder, {value});
+  if (const char* value = ValueOf(variable, kRuntimeVariable)) Join(chosen, {value});
+}
+
+const char* SearchForRuntime(const char* name, unsigned flag) {
+  const char* major = MajorOf(name);
+  if (major == nullptr || folder[0] == '\0') return name;
+  const bool is_bare_name = FileName(name) == name;
+  if (chosen[0] != '\0') {
+    // The machine has that runtime alone. Another is searched for as usual, and found nowhere.
+    if (const char* stand_in = StandIn(chosen, major)) return stand_in;
+    return flag == LA_SER_ORIG ? FileName(name) : nullptr;
+  }
+  if (is_bare_name) return name;
+  if (!Exists(name)) return flag == LA_SER_DEFAULT ? Newest(major) : name;
+  char release[8] = {};
+  AskRelease(name, release);
+  if (After(release, "11") != nullptr) return name;
+  const char* stand_in = StandIn(release, major);
+  return stand_in != nullptr ? stand_in : Newest(major);
+}
+
+}  // namespace cuseam::abi

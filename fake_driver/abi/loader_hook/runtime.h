@@ -1,0 +1,17 @@
+// The audit module's choice of a runtime stand-in.
+
+#ifndef CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_RUNTIME_H_
+#define CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_RUNTIME_H_
+
+namespace cuseam::abi {
+
+// Takes one NAME=value of the environment.
+void ReadRuntimeSetting(const char* variable);
+
+// As la_objsearch: the path to try in place of `name`, or null to skip it. The result lasts until
+// the next call.
+const char* SearchForRuntime(const char* name, unsigned flag);
+
+}  // namespace cuseam::abi
+
+#endif  // CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_RUNTIME_H_

@@ -1,0 +1,79 @@
+#include "cuseam/fake_driver/hardware/hardware.h"
+
+#include <cstdio>
+#include <random>
+
+namespace cuseam::model {
+
+CUuuid UuidOf(const MachineDescription& machine, int gpu) {
+  const std::string identity = machine.gpus[gpu].name + "#" + std::to_string(gpu);
+  std::seed_seq seed(identity.begin(), identity.end());
+  std::uint32_t words[sizeof(CUuuid::bytes)];
+  seed.generate(std::begin(words), std::end(words));
+  CUuuid uuid;
+  for (std::size_t i = 0; i < sizeof uuid.bytes; ++i) uuid.bytes[i] = static_cast<char>(words[i]);
+  return uuid;
+}
+
+std::string FormatUuid(const CUuuid& uuid) {
+  constexpr char kDigits[] = "0123456789abcdef";
+  std::string text = "GPU";
+  for (std::size_t i = 0; i < sizeof uuid.bytes; ++i) {
+    if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) text += '-';
+    const auto byte = static_cast<unsigned char>(uuid.bytes[i]);
+    text += {kDigits[byte >> 4], kDigits[byte & 15]};
+  }
+  return text;
+}
+
+PciAddress PciAddressOf(int gpu) { return {.bus = 0x18 + 3 * static_cast<unsigned>(gpu)}; }
+
+std::optional<PciAddress> ParsePciAddress(const char* text) {
+  // NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion): the driver is as lenient.
+  if (PciAddress pci;
+      std::sscanf(text, "%x:%x:%x.%x", &pci.domain, &pci.bus, &pci.device, &pci.function) >= 3) {
+    return pci;
+  }
+  if (PciAddress pci; std::sscanf(text, "%x:%x.%x", &pci.bus, &pci.device, &pci.function) == 3) {
+    return pci;
+  }
+  // NOLINTEND(bugprone-unchecked-string-to-number-conversion)
+  return std::nullopt;
+}
+
+bool IsOnNvSwitch(const MachineDescription& machine, int gpu) {
+  return machine.gpus[gpu].nvlinks > 0 && machine.EffectiveTopology() != Topology::kPcie;
+}
+
+bool SupportsMulticast(const MachineDescription& machine, int gpu) {
+  return IsOnNvSwitch(machine, gpu) && machine.gpus[gpu].compute_capability() >= 90;
+}
+
+bool ArePeers(const MachineDescription& machine, int gpu, int other) {
+  return gpu != other &&
+         machine.gpus[gpu].compute_capability() == machine.gpus[other].compute_capability();
+}
+
+std::optional<int> AttributeOf(const MachineDescription& machine, int gpu, int attribute) {
+  const internal::DeviceAttribute* known = internal::FindDeviceAttribute(attribute);
+  if (known == nullptr || known->first_driver > machine.release.version) return std::nullopt;
+  const int of_model = machine.gpus[gpu].Attribute(attribute);
+  switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID:
+      return PciAddressOf(gpu).domain;
+    case CU_DEVICE_ATTRIBUTE_PCI_BUS_ID:
+      return PciAddressOf(gpu).bus;
+    case CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID:
+      return PciAddressOf(gpu).device;
+    case CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID:
+      return gpu;
+    case CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED:
+      return SupportsMulticast(machine, gpu);
+    case CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES:
+      return machine.release.version >= 12030 ? of_model : of_model & ~CU_MEM_HANDLE_TYPE_FABRIC;
+    default:
+      return of_model;
+  }
+}
+
+}  // namespace cuseam::model

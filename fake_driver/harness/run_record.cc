@@ -1,0 +1,104 @@
+#include "cuseam/fake_driver/harness/run_record.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "cuseam/fake_driver/harness/callers.h"
+
+namespace cuseam::model {
+namespace {
+
+void AddEvent(Report& report, const JournalEvent& event) {
+  switch (event.kind) {
+    case EventKind::kMisuse:
+    case EventKind::kEarlyRelease:
+      return report.misuse.push_back(event.subject);
+    case EventKind::kHang:
+      return report.hangs.push_back(event.subject);
+    case EventKind::kNotModelled:
+      return report.unmodelled.push_back(event.subject);
+    case EventKind::kKernelMissing:
+      return report.unmodelled.push_back("kernel " + event.subject);
+    case EventKind::kIncomplete:
+      return report.incomplete.push_back(event.subject);
+    case EventKind::kKernelSkipped:
+      report.skipped_kernels[event.subject] = event.count;
+      return;
+    default:
+      return;
+  }
+}
+
+// Of the stacks that made a live handle.
+std::map<EventId, Caller> FindCallers(const RunRecord& run) {
+  std::map<EventId, Caller> callers;
+  for (const ProcessLedger& ledger : run.processes) {
+    for (const LiveHandle& live : ledger.handles) callers.try_emplace(live.stack);
+  }
+  CallerFinder finder;
+  for (const JournalEvent& event : run.events) {
+    if (event.kind != EventKind::kStack || !callers.contains(event.id)) continue;
+    callers[event.id] = finder.Find(ParseStack(event.subject));
+  }
+  return callers;
+}
+
+std::vector<Leak> LeaksOf(const RunRecord& run) {
+  const std::map<EventId, Caller> callers = FindCallers(run);
+  std::vector<Leak> leaks;
+  for (const auto& [record, handles] : run.processes) {
+    for (const LiveHandle& live : handles) {
+      const Caller& caller = callers.at(live.stack);
+      leaks.push_back({NameOf(live.kind), live.handle, live.size, InfoOf(live.origin.entry).name,
+                       live.origin.occurrence, record.process, record.KnownRank(), caller.function,
+                       caller.line});
+    }
+  }
+  std::ranges::sort(leaks, {}, [](const Leak& leak) {
+    return std::tie(leak.rank, leak.process, leak.call, leak.occurrence);
+  });
+  return leaks;
+}
+
+}  // namespace
+
+std::vector<std::string> RunRecord::Subjects(EventKind kind) const {
+  std::vector<std::string> subjects;
+  for (const JournalEvent& event : events) {
+    if (event.kind == kind) subjects.push_back(event.subject);
+  }
+  return subjects;
+}
+
+std::uint64_t RunRecord::Count(EventKind kind, std::string_view subject) const {
+  const auto found = std::ranges::find_if(events, [&](const JournalEvent& event) {
+    return event.kind == kind && event.subject == subject;
+  });
+  return found != events.end() ? found->count : 0;
+}
+
+std::uint64_t RunRecord::Firings(std::size_t rule) const {
+  std::uint64_t firings = 0;
+  for (const ProcessLedger& ledger : processes) firings += ledger.record.firings.at(rule);
+  return firings;
+}
+
+RunRecord ReadRun(const MachineDescription& machine, const NodeFile& file, const Journal& journal) {
+  RunRecord run;
+  Report& report = run.report;
+  run.processes = ReadLedgers(file, report.incomplete);
+  run.events = journal.Read();  // Second, so that it has the stack of every handle.
+  for (const JournalEvent& event : run.events) AddEvent(report, event);
+  report.leaks = LeaksOf(run);
+
+  for (std::size_t i = 0; i < std::min(machine.faults.size(), kMaxFaultRules); ++i) {
+    if (run.Firings(i) == 0) report.unfired_rules.push_back(machine.faults[i].ToString());
+  }
+  for (const LostGpu& lost : machine.lost_gpus) {
+    if (ReadCallsOnGpu(file, lost.gpu) < lost.call) report.unfired_rules.push_back(lost.ToString());
+  }
+  return run;
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,33 @@
+// All that a run left on its machine, and the report that follows from it.
+
+#ifndef CUSEAM_FAKE_DRIVER_HARNESS_RUN_RECORD_H_
+#define CUSEAM_FAKE_DRIVER_HARNESS_RUN_RECORD_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cuseam/fake_driver/live_machine/journal.h"
+#include "cuseam/fake_driver/live_machine/ledger.h"
+#include "cuseam/fake_driver/report.h"
+
+namespace cuseam::model {
+
+struct RunRecord {
+  std::vector<JournalEvent> events;
+  std::vector<ProcessLedger> processes;
+  Report report;
+
+  // Oldest first.
+  std::vector<std::string> Subjects(EventKind kind) const;
+  std::uint64_t Count(EventKind kind, std::string_view subject) const;
+
+  // Of one of the machine's fault rules, in all processes.
+  std::uint64_t Firings(std::size_t rule) const;
+};
+
+RunRecord ReadRun(const MachineDescription& machine, const NodeFile& file, const Journal& journal);
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_HARNESS_RUN_RECORD_H_

@@ -1,0 +1,122 @@
+#include "cuseam/fake_driver/live_machine/journal.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <iterator>
+
+#include "cuseam/fake_driver/base/arithmetic.h"
+
+namespace cuseam::model {
+namespace {
+
+constexpr std::size_t kJournalSize = 64 * kMiB;
+
+// Its subject follows it. All but the count is fixed once it is in a bucket.
+struct Entry {
+  std::atomic<std::uint64_t> count;
+  EventId next;
+  std::uint32_t length;
+  EventKind kind;
+
+  std::string_view subject() const { return {reinterpret_cast<const char*>(this + 1), length}; }
+};
+
+// Not std::hash, which may differ between the processes that share a journal.
+std::size_t Hash(std::string_view text) {
+  std::size_t hash = 0;
+  for (const char letter : text) hash = hash * 131 + static_cast<unsigned char>(letter);
+  return hash;
+}
+
+}  // namespace
+
+// A hash table that only grows. An event's id is the offset of its entry, and all zeros is empty.
+struct Journal::Table {
+  std::atomic<std::uint64_t> used;  // Of what follows this header.
+  std::atomic<bool> overflowed;
+  std::atomic<bool> closed;
+  std::atomic<EventId> buckets[8191];
+
+  Entry& At(EventId id) { return *reinterpret_cast<Entry*>(reinterpret_cast<char*>(this) + id); }
+
+  EventId Search(EventId first, EventKind kind, std::string_view subject) {
+    while (first != 0 && (At(first).kind != kind || At(first).subject() != subject)) {
+      first = At(first).next;
+    }
+    return first;
+  }
+
+  EventId Allocate(EventKind kind, std::string_view subject) {
+    const std::uint64_t size = RoundUp(sizeof(Entry) + subject.size(), alignof(Entry));
+    const std::uint64_t start = sizeof(Table) + used.fetch_add(size);
+    if (start + size > kJournalSize) {
+      overflowed = true;
+      return 0;
+    }
+    Entry& entry = At(start);
+    entry.kind = kind;
+    entry.length = subject.copy(reinterpret_cast<char*>(&entry + 1), subject.size());
+    return start;
+  }
+
+  EventId FindOrAdd(EventKind kind, std::string_view subject) {
+    std::atomic<EventId>& bucket = buckets[Hash(subject) % std::size(buckets)];
+    EventId added = 0;
+    for (EventId first = bucket;;) {
+      if (const EventId found = Search(first, kind, subject)) return found;
+      if (added == 0) added = Allocate(kind, subject);
+      if (added == 0) return 0;
+      At(added).next = first;
+      if (bucket.compare_exchange_strong(first, added)) return added;
+    }
+  }
+};
+
+Journal::Journal(const NodeFile& file)
+    : table_(reinterpret_cast<Table*>(file.Map(kJournalStart, kJournalSize)),
+             [](Table* table) { munmap(table, kJournalSize); }) {}
+
+EventId Journal::Append(EventKind kind, std::string_view subject) const {
+  const EventId id = table_ != nullptr ? table_->FindOrAdd(kind, subject) : 0;
+  if (id != 0) ++table_->At(id).count;
+  return id;
+}
+
+void Journal::SetCount(EventKind kind, std::string_view subject, std::uint64_t count) const {
+  const EventId id = table_ != nullptr ? table_->FindOrAdd(kind, subject) : 0;
+  if (id != 0) table_->At(id).count = count;
+}
+
+void Journal::Retract(EventId id) const {
+  if (id != 0) --table_->At(id).count;
+}
+
+std::vector<JournalEvent> Journal::Read() const {
+  std::vector<JournalEvent> events;
+  if (table_ == nullptr) return events;
+  for (const std::atomic<EventId>& bucket : table_->buckets) {
+    for (EventId id = bucket; id != 0; id = table_->At(id).next) {
+      const Entry& entry = table_->At(id);
+      if (const std::uint64_t count = entry.count) {
+        events.push_back({entry.kind, std::string(entry.subject()), count, id});
+      }
+    }
+  }
+  std::ranges::sort(events, {}, &JournalEvent::id);
+  if (table_->overflowed) {
+    events.push_back({EventKind::kIncomplete, "the run's different findings took more than " +
+                                                  std::to_string(kJournalSize / kMiB) + " MiB"});
+  }
+  return events;
+}
+
+void Journal::Close() const {
+  if (table_ != nullptr) table_->closed = true;
+}
+
+bool Journal::IsClosed() const { return table_ != nullptr && table_->closed; }
+
+}  // namespace cuseam::model

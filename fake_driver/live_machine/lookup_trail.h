@@ -1,0 +1,45 @@
+// What a process looked up, as evidence for the cause of its failure.
+//
+// A program that stops at a missing function asks for nothing more. A library that looks up
+// everything at once goes on, and so does a program that can do without the function.
+
+#ifndef CUSEAM_FAKE_DRIVER_LIVE_MACHINE_LOOKUP_TRAIL_H_
+#define CUSEAM_FAKE_DRIVER_LIVE_MACHINE_LOOKUP_TRAIL_H_
+
+#include <atomic>
+#include <string_view>
+
+#include "cuseam/driver/entry_point.h"
+#include "cuseam/fake_driver/live_machine/journal.h"
+
+namespace cuseam::model {
+
+// Thread-safe.
+class LookupTrail {
+ public:
+  explicit LookupTrail(Journal journal) : journal_(std::move(journal)) {}
+
+  void Found(std::string_view symbol);
+
+  // `kind` is kLookupFailed or kDlsymFailed.
+  void Missed(EventKind kind, std::string_view name);
+
+  // Any call shows that the program went on, but for those that it makes in giving up.
+  void Called(EntryPoint entry) {
+    if (has_missed_.load(std::memory_order_relaxed) && !IsMadeInGivingUp(entry)) WentOn();
+  }
+
+  void WentOn();
+
+ private:
+  static bool IsMadeInGivingUp(EntryPoint entry);
+  void Acquit();
+
+  const Journal journal_;
+  std::atomic<bool> has_missed_ = false;  // Since the last call.
+  std::atomic<EventId> stopped_at_ = 0;
+};
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_LIVE_MACHINE_LOOKUP_TRAIL_H_

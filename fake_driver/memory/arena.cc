@@ -1,0 +1,74 @@
+#include "cuseam/fake_driver/memory/arena.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "cuseam/fake_driver/base/arithmetic.h"
+
+namespace cuseam::model {
+namespace {
+
+constexpr std::size_t kWindowSize = kGiB;
+
+}  // namespace
+
+Arena::Arena(NodeFile file) : accounts_(std::move(file)), zone_(accounts_.Join()) {
+  ranges_.AddRegion(zone_, kZoneSize);
+}
+
+Arena::~Arena() {
+  for (const auto& [start, bytes] : windows_) munmap(bytes, kWindowSize);
+}
+
+std::uint64_t Arena::Allocate(std::size_t size, Contents contents) {
+  const std::lock_guard lock(accounts_);
+  if (spare_page_ && size == kDevicePage && contents == Contents::kAnything)
+    return *std::exchange(spare_page_, std::nullopt);
+  if (loans_.size() > loans_before_collecting_) CollectLoans();
+  // Small ranges are aligned to their size, so that they never straddle a window.
+  const std::optional<std::uint64_t> offset = ranges_.Allocate(size, std::min(size, kDevicePage));
+  Require(offset.has_value(), CUDA_ERROR_OUT_OF_MEMORY,
+          "the process's part of the fake machine's shared file is full");
+  return *offset;
+}
+
+void Arena::Free(std::uint64_t offset, std::size_t size) {
+  std::unique_lock lock(accounts_);
+  if (size == kDevicePage && !spare_page_) {
+    spare_page_ = offset;
+    return;
+  }
+  lock.unlock();
+  file().Discard(offset, size);
+  lock.lock();
+  ranges_.Free(offset, size);
+}
+
+void Arena::Lend(SharedId id, std::uint64_t offset, std::size_t size) {
+  const std::lock_guard lock(accounts_);
+  loans_.push_back({id, offset, size});
+}
+
+std::span<std::byte> Arena::Bytes(std::uint64_t offset, std::size_t size) {
+  const std::uint64_t within = offset % kWindowSize;
+  const std::uint64_t start = offset - within;
+  const std::lock_guard lock(accounts_);
+  auto window = windows_.find(start);
+  if (window == windows_.end())
+    window = windows_.emplace(start, file().Map(start, kWindowSize)).first;
+  return {window->second + within, std::min(size, kWindowSize - within)};
+}
+
+void Arena::CollectLoans() {
+  std::erase_if(loans_, [&](const Loan& loan) {
+    if (accounts_.Exists(loan.id)) return false;
+    ranges_.Free(loan.offset, loan.size);
+    return true;
+  });
+  loans_before_collecting_ = 2 * loans_.size();
+}
+
+}  // namespace cuseam::model

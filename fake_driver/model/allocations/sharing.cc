@@ -1,0 +1,225 @@
+// Giving memory and events to other processes: descriptors, fabric handles and IPC handles.
+
+#include <unistd.h>
+
+#include <cstring>
+
+#include "cuseam/fake_driver/hardware/hardware.h"
+#include "cuseam/fake_driver/model/allocations/multicast.h"
+#include "cuseam/fake_driver/model/allocations/virtual_memory.h"
+
+namespace cuseam::model {
+namespace {
+
+using Kind = Allocation::Kind;
+
+// The contents of each of the driver's 64-byte handles.
+struct Ticket {
+  enum class Kind : std::uint64_t { kFabric = 0x5ea3'0001, kIpcMemory, kIpcEvent };
+
+  Kind kind;
+  std::uint64_t node;
+  SharedId object;
+  std::uint64_t maker;  // Tells processes, and the drivers in one, apart.
+  std::uint64_t offset;
+  std::uint64_t size;
+  std::uint64_t unused[2];
+};
+static_assert(sizeof(Ticket) == CU_IPC_HANDLE_SIZE);
+
+void WriteTicket(void* output, Process& process, Ticket::Kind kind, SharedId object,
+                 std::uint64_t offset = 0, std::uint64_t size = 0) {
+  const Ticket ticket{kind, process.arena->file().id(), object, process.arena->zone(), offset,
+                      size};
+  std::memcpy(output, &ticket, sizeof ticket);
+}
+
+Ticket ReadTicket(const void* input, Process& process, Ticket::Kind kind) {
+  Ticket ticket{};
+  std::memcpy(&ticket, input, sizeof ticket);
+  Require(ticket.kind == kind, "the handle was not exported as this kind");
+  Require(ticket.node == process.arena->file().id(), "the handle is from another machine");
+  return ticket;
+}
+
+std::shared_ptr<NodeStorage> OpenIpc(Process& process, const Ticket& ticket,
+                                     SharedObject::Kind kind) {
+  Require(ticket.maker != process.arena->zone(), CUDA_ERROR_INVALID_CONTEXT,
+          "a process cannot open its own IPC handle");
+  std::shared_ptr<NodeStorage> storage = NodeStorage::Import(process.arena, ticket.object);
+  Require(storage != nullptr, "what the handle stood for has been released");
+  Require(storage->kind() == kind, "the handle stands for another kind of object");
+  return storage;
+}
+
+SharedId IdOfExported(Call& call, void* exported, CUmemAllocationHandleType type) {
+  Process& process = call.process();
+  if (type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) {
+    const auto id = process.arena->accounts().IdOfExported(static_cast<int>(AddressOf(exported)));
+    Require(id.has_value(), CUDA_ERROR_UNKNOWN,
+            "the descriptor is not one that the driver exported");
+    return *id;
+  }
+  Require(type == CU_MEM_HANDLE_TYPE_FABRIC, CUDA_ERROR_NOT_SUPPORTED,
+          "the handle type is neither a file descriptor nor a fabric handle");
+  Require(call.machine().HasImexChannel(), CUDA_ERROR_NOT_SUPPORTED,
+          "fabric handles need an IMEX channel, and the machine has none");
+  Require(call.version() >= 12030, CUDA_ERROR_NOT_SUPPORTED, "fabric handles need driver 12.3");
+  return ReadTicket(exported, process, Ticket::Kind::kFabric).object;
+}
+
+// Imported memory cannot be exported again.
+CUmemAllocationProp PropertiesOfImported(const Process& process, const NodeStorage& storage) {
+  constexpr int kLocationHostNuma = 3;
+  const Device* device = DeviceOfGpu(process, storage.gpu());
+  CUmemAllocationProp properties{};
+  properties.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+  properties.location.type = storage.gpu() == kOnHost
+                                 ? static_cast<CUmemLocationType>(kLocationHostNuma)
+                                 : CU_MEM_LOCATION_TYPE_DEVICE;
+  properties.location.id = device != nullptr ? device->ordinal : 0;
+  return properties;
+}
+
+}  // namespace
+
+void MemExportToShareableHandle(Call& call, void* exported, CUmemGenericAllocationHandle handle,
+                                CUmemAllocationHandleType type, unsigned long long flags) {
+  Process& process = call.process();
+  const std::shared_ptr<MemoryHandle> memory = FindMemoryHandle(call, handle);
+  RequireOutput(exported);
+  RequireNoFlags(flags);
+  Require(type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR || type == CU_MEM_HANDLE_TYPE_FABRIC,
+          "the handle type is neither a file descriptor nor a fabric handle");
+  Require((memory->properties.requestedHandleTypes & type) != 0,
+          "the memory was imported, or was not created with that handle type");
+  const auto* multicast = dynamic_cast<const Multicast*>(memory->storage.get());
+  const SharedId id =
+      multicast != nullptr ? multicast->id() : static_cast<NodeStorage&>(*memory->storage).Share();
+  if (type == CU_MEM_HANDLE_TYPE_FABRIC)
+    return WriteTicket(exported, process, Ticket::Kind::kFabric, id);
+  *static_cast<int*>(exported) = process.arena->accounts().Export(id);
+}
+
+void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* handle, void* exported,
+                                  CUmemAllocationHandleType type) {
+  Process& process = call.process();
+  RequireOutput(handle);
+  Require(exported != nullptr, "the shareable handle is null");
+  Require(type != CU_MEM_HANDLE_TYPE_NONE, "the handle type is none");
+  auto storage = NodeStorage::Import(process.arena, IdOfExported(call, exported, type));
+  Require(storage != nullptr,
+          type == CU_MEM_HANDLE_TYPE_FABRIC ? CUDA_ERROR_INVALID_HANDLE : CUDA_ERROR_UNKNOWN,
+          "the exported memory has been released");
+  if (storage->kind() == SharedObject::Kind::kMulticast) {
+    *handle =
+        AddMulticastHandle(process, std::make_shared<Multicast>(process.arena, storage), type);
+    call.Hand(HandleKind::kMemoryHandle, *handle);
+    return;
+  }
+  Require(storage->kind() == SharedObject::Kind::kMemory, "the handle does not stand for memory");
+  *handle = process.memory_handles.Add(std::make_shared<MemoryHandle>(
+      MemoryHandle{.storage = storage, .properties = PropertiesOfImported(process, *storage)}));
+  call.Hand(HandleKind::kMemoryHandle, *handle, storage->size());
+}
+
+// The descriptor holds the memory, as a dma-buf does, but no network card can import it.
+void MemGetHandleForAddressRange(Call& call, void* exported, CUdeviceptr address, size_t size,
+                                 CUmemRangeHandleType type, unsigned long long flags) {
+  Process& process = call.process();
+  CurrentContext(call);
+  RequireOutput(exported);
+  Require(type == CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, "the handle type is not a dma-buf");
+  Require(size > 0, "the size is 0");
+  Require((address | size) % getpagesize() == 0,
+          "the address or the size is not a multiple of the host's page");
+  if (flags != 0) call.NotModelled("flags");
+  RequireRange(process, address, size, false);
+  auto* storage = dynamic_cast<NodeStorage*>(process.addresses.FindMapping(address)->storage.get());
+  Require(storage != nullptr, "the memory is not device memory");
+  *static_cast<int*>(exported) = process.arena->accounts().Export(storage->Share());
+}
+
+void IpcGetMemHandle(Call& call, CUipcMemHandle* handle, CUdeviceptr address) {
+  Process& process = call.process();
+  const Allocation* allocation = process.allocations.Find(address);
+  RequireOutput(handle);
+  Require(allocation != nullptr, "the address is not in any allocation");
+  Require(allocation->kind == Kind::kDevice, "only memory from cuMemAlloc has an IPC handle");
+  const Mapping& block = *process.addresses.FindMapping(address);
+  WriteTicket(handle, process, Ticket::Kind::kIpcMemory,
+              static_cast<NodeStorage&>(*block.storage).Share(), allocation->base - block.base,
+              allocation->size);
+}
+
+// Opening a handle again gives the same address, and needs another close.
+void IpcOpenMemHandle(Call& call, CUdeviceptr* address, CUipcMemHandle handle, unsigned flags) {
+  Process& process = call.process();
+  const ContextPtr context = OwnerOf(CurrentContext(call));
+  RequireOutput(address);
+  Require(flags == CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS,
+          "the flags must be CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS");
+  const Ticket ticket = ReadTicket(&handle, process, Ticket::Kind::kIpcMemory);
+  const auto storage = OpenIpc(process, ticket, SharedObject::Kind::kMemory);
+  Require(storage->gpu() != kOnHost && ticket.size > 0 &&
+              Fits(ticket.offset, ticket.size, storage->size()),
+          "the handle is corrupt");
+  const int gpu = context->device->gpu;
+  Require(gpu == storage->gpu() || ArePeers(call.machine(), gpu, storage->gpu()),
+          CUDA_ERROR_PEER_ACCESS_UNSUPPORTED,
+          "the memory is on a GPU that is not a peer of this context's");
+
+  CUdeviceptr& base = context->opened_ipc[{ticket.object, ticket.offset}];
+  if (base == 0) {
+    const Device* owner = DeviceOfGpu(process, storage->gpu());
+    base = process.addresses.MapAnywhere(storage) + ticket.offset;
+    AddAllocation(process, {.base = base,
+                            .size = ticket.size,
+                            .kind = Kind::kImported,
+                            .device = (owner != nullptr ? owner : context->device)->ordinal,
+                            .context = context});
+  }
+  ++process.allocations.FindBase(base)->times_opened;
+  *address = call.Hand(HandleKind::kImportedMemory, base, ticket.size);
+}
+
+void IpcOpenMemHandleV1(Call& call, CUdeviceptr* address, CUipcMemHandle handle, unsigned flags) {
+  IpcOpenMemHandle(call, address, handle, flags);
+}
+
+void IpcCloseMemHandle(Call& call, CUdeviceptr address) {
+  Allocation* allocation = call.process().allocations.FindBase(address);
+  Require(allocation != nullptr && allocation->kind == Kind::kImported,
+          "no memory opened by cuIpcOpenMemHandle starts at the address");
+  call.process().ledger.RemoveOne(address);
+  if (--allocation->times_opened > 0) return;
+  std::erase_if(allocation->context->opened_ipc,
+                [&](const auto& entry) { return entry.second == address; });
+  SynchronizeAndFree(call, address);
+}
+
+void IpcGetEventHandle(Call& call, CUipcEventHandle* handle, CUevent event) {
+  const EventPtr found = FindEvent(call, event);
+  RequireOutput(handle);
+  Require(found->shared != nullptr, CUDA_ERROR_INVALID_HANDLE,
+          "the event was not created with CU_EVENT_INTERPROCESS");
+  Require(!found->imported, CUDA_ERROR_INVALID_HANDLE,
+          "an imported event cannot be exported again");
+  WriteTicket(handle, call.process(), Ticket::Kind::kIpcEvent,
+              found->shared->Share(SharedObject::Kind::kEvent));
+}
+
+void IpcOpenEventHandle(Call& call, CUevent* event, CUipcEventHandle handle) {
+  Process& process = call.process();
+  const ContextPtr context = OwnerOf(CurrentContext(call));
+  RequireOutput(event);
+  const Ticket ticket = ReadTicket(&handle, process, Ticket::Kind::kIpcEvent);
+  *event = process.events.Add(
+      std::make_shared<Event>(Event{.context = context,
+                                    .flags = CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING,
+                                    .shared = OpenIpc(process, ticket, SharedObject::Kind::kEvent),
+                                    .imported = true}));
+  call.Hand(HandleKind::kEvent, *event);
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,127 @@
+// The life of a context.
+
+#include <algorithm>
+#include <bit>
+
+#include "cuseam/fake_driver/base/lifetime.h"
+#include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/streams/waiting.h"
+
+namespace cuseam::model {
+namespace {
+
+// Measured on an H200. Most of it is local memory, which grows with the SMs.
+std::uint64_t FootprintOf(const Device& device) {
+  constexpr std::uint64_t kWith132Sms = 548995072;
+  return kWith132Sms * device.model->sm_count() / 132;
+}
+
+void FreeMemoryOf(Process& process, const Context& context) {
+  std::vector<CUdeviceptr> owned;
+  for (const auto& [base, allocation] : process.allocations.items()) {
+    if (allocation.context.get() == &context) owned.push_back(base);
+  }
+  for (const CUdeviceptr base : owned) FreeRetired(process, Retire(process, base));
+}
+
+}  // namespace
+
+ContextPtr FindContext(Call& call, CUcontext handle) {
+  Process& process = call.process();
+  if (handle == nullptr) {
+    const std::vector<ContextPtr>& stack = call.thread().context_stack;
+    Require(!stack.empty(), CUDA_ERROR_INVALID_CONTEXT, "no context is current on this thread");
+    return stack.back();
+  }
+  ContextPtr context = call.Find(process.contexts, handle, CUDA_ERROR_INVALID_CONTEXT);
+  Require(!context->is_green() || context->converted, CUDA_ERROR_INVALID_CONTEXT,
+          "the handle is of a green context that cuCtxFromGreenCtx has not converted");
+  return context;
+}
+
+void RequireNoFault(const Context& owner) {
+  if (owner.sticky_error != CUDA_SUCCESS)
+    Fail(owner.sticky_error, "the context has faulted: " + owner.sticky_reason);
+}
+
+void RequireUsable(Context& context) {
+  Require(context.alive, CUDA_ERROR_CONTEXT_IS_DESTROYED,
+          "the context has been destroyed or reset");
+  RequireNoFault(context.owner());
+}
+
+ContextPtr CurrentContext(Call& call) {
+  ContextPtr context = FindContext(call, nullptr);
+  RequireUsable(*context);
+  return context;
+}
+
+ContextPtr CurrentWideContext(Call& call) {
+  ContextPtr context = CurrentContext(call);
+  Require(context->api_version == Context::kCurrentApi, CUDA_ERROR_INVALID_CONTEXT,
+          "the context is from the first revision of cuCtxCreate, and has 32-bit addresses");
+  return context;
+}
+
+void RequireValidContextFlags(const Call& call, unsigned flags) {
+  const unsigned known = call.version() >= 12010 ? 0xff : 0x1f;
+  Require((flags & ~known) == 0, "a context flag is unknown to this driver");
+  Require(std::popcount(flags & CU_CTX_SCHED_MASK) <= 1,
+          "the flags ask for more than one way of scheduling");
+}
+
+void ActivateContext(Process& process, const ContextPtr& context) {
+  const Device& device = *context->device;
+  Require(!process.node->HasLost(device.gpu), kGpuIsLost, "a fault rule lost the GPU");
+  if (!context->is_green()) {
+    process.arena->accounts().Charge(device.gpu, FootprintOf(device), device.model->memory);
+    context->resources = WholeDevice(device.ordinal, *device.model);
+  }
+  context->id = ++process.context_ids_given;
+  context->alive = true;
+  context->default_stream =
+      NewStream(process, context, context->is_green() ? CU_STREAM_NON_BLOCKING : 0);
+  if (context->handle == nullptr) process.contexts.Add(context);
+}
+
+void WaitUntilIdle(Call& call, const ContextPtr& context) {
+  Scheduler& scheduler = call.process().scheduler;
+  for (auto work = OutstandingWork(*context); !work.empty(); work = OutstandingWork(*context)) {
+    if (HasShutDown()) return;
+    Await(call, scheduler.Add(work));
+  }
+}
+
+void DeactivateContext(Process& process, Context& context) {
+  const auto is_ours = [&](const StreamPtr& stream) { return stream->context.get() == &context; };
+  for (const auto& capture : std::vector(process.captures)) {
+    if (is_ours(capture->streams.front())) {
+      AbandonCapture(process, capture);
+    } else if (process.machine.release.version >= 13010 &&
+               std::ranges::any_of(capture->streams, is_ours)) {
+      capture->Invalidate("the context of one of its streams was destroyed");
+    }
+  }
+  context.alive = false;
+  context.default_stream = nullptr;
+  context.gate = nullptr;
+  if (!context.is_primary()) process.contexts.Remove(context.handle);
+  if (context.is_green()) return;  // Its streams stay, to report that it is gone.
+
+  process.streams.RemoveIf([&](Stream& stream) { return &stream.context->owner() == &context; });
+  process.events.RemoveIf([&](const Event& event) { return event.context.get() == &context; });
+  process.modules.RemoveIf([&](const Module& module) { return module.context.get() == &context; });
+  process.functions.RemoveIf([&](const Function& it) { return it.context.get() == &context; });
+  process.linkers.RemoveIf([&](const Linker& linker) { return linker.context == &context; });
+  FreeMemoryOf(process, context);
+  process.arena->accounts().Refund(context.device->gpu, FootprintOf(*context.device));
+  context.flags = 0;
+  context.cache_config = CU_FUNC_CACHE_PREFER_NONE;
+  context.changed_limits.clear();
+  context.peers.clear();
+  context.opened_ipc.clear();
+  context.sticky_error = CUDA_SUCCESS;
+  context.busy_streams.clear();
+}
+
+}  // namespace cuseam::model

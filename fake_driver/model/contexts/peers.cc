@@ -1,0 +1,65 @@
+#include "cuseam/fake_driver/hardware/hardware.h"
+#include "cuseam/fake_driver/model/call.h"
+
+namespace cuseam::model {
+namespace {
+
+Context& FindPeer(Call& call, CUcontext peer) {
+  Require(peer != nullptr,
+          call.version() >= 13010 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_CONTEXT,
+          "the peer context is null");
+  Context& context = FindContext(call, peer)->owner();
+  Require(context.alive, CUDA_ERROR_INVALID_CONTEXT,
+          "the peer context has been destroyed or reset");
+  return context;
+}
+
+}  // namespace
+
+void DeviceCanAccessPeer(Call& call, int* can_access, CUdevice device, CUdevice peer) {
+  call.process();
+  RequireOutput(can_access);
+  *can_access = ArePeers(call.machine(), FindDevice(call, device).gpu, FindDevice(call, peer).gpu);
+}
+
+void DeviceGetP2PAttribute(Call& call, int* value, CUdevice_P2PAttribute attribute, CUdevice device,
+                           CUdevice peer) {
+  constexpr int kOnlyPartialNativeAtomics = 5;
+  int are_peers = 0;
+  DeviceCanAccessPeer(call, value != nullptr ? &are_peers : nullptr, device, peer);
+  Require(device != peer, CUDA_ERROR_INVALID_DEVICE, "the two devices are the same");
+  switch (static_cast<int>(attribute)) {
+    case CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED:
+    case CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED:
+      *value = are_peers;
+      return;
+    case CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED:
+      *value = are_peers != 0 && IsOnNvSwitch(call.machine(), FindDevice(call, device).gpu);
+      return;
+    default:
+      Require(attribute == CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK ||
+                  (attribute == kOnlyPartialNativeAtomics && call.version() >= 13000),
+              "this driver does not know the attribute");
+      *value = 0;
+  }
+}
+
+void CtxEnablePeerAccess(Call& call, CUcontext peer, unsigned flags) {
+  Context& context = CurrentContext(call)->owner();
+  RequireNoFlags(flags);
+  const Context& other = FindPeer(call, peer);
+  Require(ArePeers(call.machine(), context.device->gpu, other.device->gpu),
+          CUDA_ERROR_PEER_ACCESS_UNSUPPORTED,
+          context.device == other.device ? "the two contexts are on the same device"
+                                         : "the two GPUs cannot be peers");
+  Require(context.peers.insert(other.id).second, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED,
+          "access to the peer is already enabled");
+}
+
+void CtxDisablePeerAccess(Call& call, CUcontext peer) {
+  Context& context = CurrentContext(call)->owner();
+  Require(context.peers.erase(FindPeer(call, peer).id) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED,
+          "access to the peer is not enabled");
+}
+
+}  // namespace cuseam::model

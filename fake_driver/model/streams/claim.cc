@@ -1,0 +1,79 @@
+#include "cuseam/fake_driver/model/streams/claim.h"
+
+#include <string>
+
+#include "cuseam/fake_driver/base/arithmetic.h"
+#include "cuseam/fake_driver/base/failure.h"
+#include "cuseam/fake_driver/base/lifetime.h"
+
+namespace cuseam::model {
+namespace {
+
+constexpr char kGone[] = "memory that had been freed or unmapped";
+
+const Allocation* FindLiveOrRetired(Process& process, CUdeviceptr address, std::size_t size) {
+  for (const auto& [id, retired] : process.retired) {
+    if (address >= retired.base && Fits(address - retired.base, size, retired.size))
+      return &retired;
+  }
+  return process.allocations.Find(address);
+}
+
+const Allocation* FindClaimed(Process& process, const Claim& claim) {
+  const Allocation* live = process.allocations.Find(claim.address);
+  if (live != nullptr && live->id == claim.allocation) return live;
+  const auto retired = process.retired.find(claim.allocation);
+  if (retired != process.retired.end()) return &retired->second;
+  if (!claim.is_replayed && !claim.is_virtual) return nullptr;
+  return FindLiveOrRetired(process, claim.address, claim.size);
+}
+
+// Null if nothing is.
+const char* WhatIsWrong(Process& process, const Claim& claim) {
+  const Allocation* allocation = FindClaimed(process, claim);
+  if (allocation == nullptr) return kGone;
+  if (!allocation->is_backed())
+    return "a graph's memory that had been freed or was not yet allocated";
+  if (allocation->kind != Allocation::Kind::kVirtual)
+    return Fits(claim.address - allocation->base, claim.size, allocation->size) ? nullptr : kGone;
+  const auto check = [&] { RequireRange(process, claim.address, claim.size, claim.write); };
+  return claim.is_replayed && Attempt(check) ? "a range that was no longer all mapped with access"
+                                             : nullptr;
+}
+
+[[noreturn]] void Fault(Execution& execution, const char* wrong) {
+  const std::string what = execution.activity.purpose.name + std::string(" ran on ") + wrong;
+  // At exit a free no longer waits for the work before it, which is no fault of the program's.
+  if (!HasShutDown())
+    execution.process.notices.Tell(EventKind::kEarlyRelease, what, "(this faults the context)");
+  Fail(CUDA_ERROR_ILLEGAL_ADDRESS, what);
+}
+
+}  // namespace
+
+Claim ClaimOf(const Allocation& allocation, const Stream& stream, CUdeviceptr address,
+              std::size_t size, bool write) {
+  return {.address = address,
+          .size = size,
+          .write = write,
+          .allocation = allocation.id,
+          .is_replayed = stream.capture != nullptr,
+          .is_virtual = allocation.kind == Allocation::Kind::kVirtual};
+}
+
+View Redeem(const Claim& claim, Execution& execution) {
+  if (const char* wrong = WhatIsWrong(execution.process, claim)) Fault(execution, wrong);
+  try {
+    return execution.process.addresses.Resolve(claim.address, claim.size);
+  } catch (const Failure& failure) {
+    if (failure.code != CUDA_ERROR_ILLEGAL_ADDRESS) throw;
+    Fault(execution, kGone);
+  }
+}
+
+const Allocation* FindUsable(Process& process, CUdeviceptr address, std::size_t size) {
+  const Allocation* allocation = FindLiveOrRetired(process, address, size);
+  return allocation != nullptr && allocation->is_backed() ? allocation : nullptr;
+}
+
+}  // namespace cuseam::model

@@ -1,0 +1,37 @@
+// The memory that queued work uses, which may have been freed by the time that the work runs.
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_STREAMS_CLAIM_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_STREAMS_CLAIM_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cuseam/fake_driver/model/process.h"
+
+namespace cuseam::model {
+
+// A range that a copy, a memset or a stream operation was given.
+struct Claim {
+  CUdeviceptr address = 0;
+  std::size_t size = 0;
+  bool write = false;
+  std::uint64_t allocation = 0;  // The id of the one that it started in.
+
+  // A graph holds addresses. A program that is given the same ones again may go on launching it.
+  bool is_replayed = false;
+  bool is_virtual = false;
+};
+
+// For a range that RequireRange has found in `allocation`, in work for `stream`.
+Claim ClaimOf(const Allocation& allocation, const Stream& stream, CUdeviceptr address,
+              std::size_t size, bool write);
+
+// The bytes of a claim, when its work runs. If they are gone, it says so and fails.
+View Redeem(const Claim& claim, Execution& execution);
+
+// The allocation that running work finds at the start of a range, or null. Work that was queued
+// before a free may still use the memory.
+const Allocation* FindUsable(Process& process, CUdeviceptr address, std::size_t size);
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_STREAMS_CLAIM_H_

@@ -1,0 +1,145 @@
+// How work is ordered.
+
+#include <algorithm>
+#include <utility>
+
+#include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/streams/waiting.h"
+
+namespace cuseam::model {
+namespace {
+
+// Forgets the streams that have gone idle.
+const std::vector<StreamPtr>& BusyStreams(Context& context) {
+  std::vector<StreamPtr>& streams = context.owner().busy_streams;
+  std::erase_if(streams, [](const StreamPtr& stream) {
+    stream->listed_as_busy = !IsDone(stream->last);
+    return !stream->listed_as_busy;
+  });
+  return streams;
+}
+
+void AddImplicitOrder(Stream& stream, std::vector<TaskPtr>& after) {
+  Context& context = *stream.context;
+  after.insert(after.end(), {stream.last, context.gate, context.owner().gate});
+  if (stream.is_legacy()) {
+    for (const StreamPtr& other : BusyStreams(context)) {
+      if (other->is_blocking()) after.push_back(other->last);
+    }
+  } else if (stream.is_blocking()) {
+    after.push_back(context.default_stream->last);
+  }
+}
+
+Lane* LaneFor(Process& process, Context& context, Work::Runs runs) {
+  switch (runs) {
+    case Work::Runs::kOnCopyEngine:
+      return &process.copy_engines;
+    case Work::Runs::kAsHostFunction:
+      return &context.owner().host_functions;
+    case Work::Runs::kAsKernel:
+      return &process.kernels;
+    default:
+      return nullptr;
+  }
+}
+
+bool Execute(const Work& work, Execution execution) {
+  Context& owner = execution.context.owner();
+  if (owner.sticky_error != CUDA_SUCCESS && !work.runs_after_fault) return true;
+  try {
+    return work.run(execution);
+  } catch (const Failure& failure) {
+    if (owner.sticky_error == CUDA_SUCCESS) owner.Fault(failure.code, failure.reason);
+  } catch (const std::exception& error) {
+    owner.Fault(CUDA_ERROR_UNKNOWN, error.what());
+  }
+  return true;
+}
+
+}  // namespace
+
+StreamPtr NewStream(Process& process, const ContextPtr& context, unsigned flags, int priority) {
+  return std::make_shared<Stream>(
+      Stream{.context = context,
+             .id = ++process.ids_given,
+             .flags = context->is_green() ? unsigned{CU_STREAM_NON_BLOCKING} : flags,
+             .priority = std::clamp(priority, kGreatestPriority, 0)});
+}
+
+StreamPtr FindStream(Call& call, CUstream handle) {
+  if (handle == nullptr) {
+    handle = call.mode() == StreamMode::kLegacy ? CU_STREAM_LEGACY : CU_STREAM_PER_THREAD;
+  }
+  if (handle == CU_STREAM_LEGACY) return CurrentContext(call)->default_stream;
+  if (handle == CU_STREAM_PER_THREAD) {
+    const ContextPtr context = CurrentContext(call);
+    Require(!context->is_green(), CUDA_ERROR_INVALID_HANDLE,
+            "a green context has no per-thread stream");
+    StreamPtr& stream = call.thread().default_streams[context->id];
+    if (stream == nullptr) stream = NewStream(call.process(), context, 0);
+    return stream;
+  }
+  StreamPtr stream =
+      call.Find(call.ProcessFromAnyThread().streams, handle, CUDA_ERROR_INVALID_HANDLE);
+  Require(stream->context->alive || call.version() < 13010, CUDA_ERROR_STREAM_DETACHED,
+          "the stream's green context has been destroyed");
+  RequireUsable(*stream->context);
+  return stream;
+}
+
+TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& context, Work work,
+                 const std::vector<TaskPtr>& after) {
+  CUstream implicit =
+      stream.context->default_stream.get() == &stream ? CU_STREAM_LEGACY : CU_STREAM_PER_THREAD;
+  Activity described{stream.id, stream.handle != nullptr ? stream.handle : implicit, context,
+                     std::move(work.purpose)};
+  if (!work.run) return process.scheduler.Add(after, nullptr, nullptr, std::move(described));
+
+  Lane* lane = LaneFor(process, *context, work.runs);
+  auto step = [&process, work = std::move(work), start = Task::Clock::time_point()](
+                  Lock& lock, Activity& activity) mutable {
+    internal::TraceWriter* trace = process.instruments.trace();
+    if (trace != nullptr && start == Task::Clock::time_point()) start = Task::Clock::now();
+    if (!Execute(work, {process, *activity.context, lock, activity})) return false;
+    if (trace != nullptr)
+      trace->OnStream(activity.stream_id, activity.stream, activity.purpose.name, start);
+    return true;
+  };
+  return process.scheduler.Add(after, std::move(step), lane, std::move(described));
+}
+
+TaskPtr Submit(Call& call, const StreamPtr& stream, Work work, std::vector<TaskPtr> after) {
+  Process& process = call.process();
+  if (work.purpose.name == nullptr) work.purpose.name = InfoOf(call.entry()).name;
+  if (stream->capture != nullptr) {
+    CaptureNode(process, *stream, std::move(work));
+    return nullptr;
+  }
+  ForbidLegacyStreamWhileCapturing(process, *stream);
+  AddImplicitOrder(*stream, after);
+  stream->last = Schedule(process, *stream, stream->context, std::move(work), after);
+  if (!std::exchange(stream->listed_as_busy, true)) {
+    // Destroyed streams would pile up in a program that never synchronises its context.
+    std::vector<StreamPtr>& busy = stream->context->owner().busy_streams;
+    if (busy.size() == busy.capacity()) busy.reserve(2 * BusyStreams(*stream->context).size());
+    busy.push_back(stream);
+  }
+  return stream->last;
+}
+
+std::vector<TaskPtr> OutstandingWork(Context& context) {
+  std::vector<TaskPtr> tasks;
+  for (const StreamPtr& stream : BusyStreams(context)) {
+    if (!context.is_green() || stream->context.get() == &context) tasks.push_back(stream->last);
+  }
+  return tasks;
+}
+
+void WaitFor(Call& call, const ContextPtr& context, const TaskPtr& task) {
+  const ContextPtr owner = OwnerOf(context);
+  Await(call, task);
+  RequireNoFault(*owner);
+}
+
+}  // namespace cuseam::model

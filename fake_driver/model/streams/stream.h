@@ -1,0 +1,94 @@
+// Streams, and the work that is queued on them.
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_STREAMS_STREAM_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_STREAMS_STREAM_H_
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "cuseam/fake_driver/model/contexts/context.h"
+#include "cuseam/fake_driver/scheduling/scheduler.h"
+
+namespace cuseam::model {
+
+struct Capture;
+struct GraphNode;
+
+struct Stream {
+  CUstream handle = nullptr;
+  ContextPtr context;
+  unsigned long long id = 0;
+  unsigned flags = 0;
+  int priority = 0;
+
+  TaskPtr last;
+  bool listed_as_busy = false;
+
+  std::shared_ptr<Capture> capture;
+  std::vector<GraphNode*> capture_frontier;  // What the next captured node depends on.
+
+  // The arrays that cuStreamGetCaptureInfo last pointed its caller to.
+  std::vector<CUgraphNode> reported_frontier;
+  std::vector<CUgraphEdgeData> reported_edges;
+
+  bool is_blocking() const { return (flags & CU_STREAM_NON_BLOCKING) == 0; }
+  bool is_legacy() const { return is_blocking() && context->default_stream.get() == this; }
+};
+using StreamPtr = std::shared_ptr<Stream>;
+
+// What work has at hand while it runs.
+struct Execution {
+  Process& process;
+  Context& context;
+  Lock& lock;
+  Activity& activity;
+};
+
+// One operation: to run once on a stream, or as a node at each launch of a graph.
+struct Work {
+  enum class Runs {
+    kAtOnce,          // On whichever thread finds it ready.
+    kOnCopyEngine,    // In the background.
+    kAsHostFunction,  // In the background, one at a time in each context.
+    kAsKernel,        // On a thread of its own, since it may wait for other work.
+  };
+
+  CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
+
+  // Returns false to be called again later, which only kAtOnce work may do. A Failure becomes the
+  // context's sticky error. Each run gets its own copy of the function.
+  std::function<bool(Execution&)> run;
+
+  Runs runs = Runs::kAtOnce;
+  bool runs_after_fault = false;
+  Purpose purpose;  // Submit names it after the call, unless it has a name.
+};
+
+// Makes a stream that has no handle yet. `priority` is clamped to the device's range.
+StreamPtr NewStream(Process& process, const ContextPtr& context, unsigned flags, int priority = 0);
+
+inline constexpr int kGreatestPriority = -5;
+
+// Resolves null and the two special handles in the current context.
+StreamPtr FindStream(Call& call, CUstream handle);
+
+// Queues work behind the stream's own, and behind what the legacy stream's rules and `after` add.
+// A capturing stream records it as a node instead, and the result is null.
+TaskPtr Submit(Call& call, const StreamPtr& stream, Work work, std::vector<TaskPtr> after = {});
+
+// Schedules work behind `after` alone. It counts as `stream`'s.
+TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& context, Work work,
+                 const std::vector<TaskPtr>& after);
+
+// Calls the program's code without the lock. It may not use the driver, but for a few queries.
+void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& function);
+
+// The last unfinished task of each of the context's streams, and of its green contexts' streams.
+std::vector<TaskPtr> OutstandingWork(Context& context);
+
+// Waits, and then fails if the context has faulted.
+void WaitFor(Call& call, const ContextPtr& context, const TaskPtr& task);
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_STREAMS_STREAM_H_

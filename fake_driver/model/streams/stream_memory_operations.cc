@@ -1,0 +1,194 @@
+// Writing a value from a stream, and making a stream wait for one.
+
+#include <atomic>
+#include <span>
+#include <type_traits>
+
+#include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/streams/claim.h"
+
+namespace cuseam::model {
+namespace {
+
+struct Operation {
+  bool waits;
+  std::size_t width;
+  CUdeviceptr address;
+  std::uint64_t value;
+  unsigned flags;
+  Claim claim;
+};
+
+template <class Word>
+bool IsMet(Word actual, Word wanted, unsigned condition) {
+  switch (condition) {
+    case CU_STREAM_WAIT_VALUE_GEQ:  // Cyclic, so that counters may wrap.
+      return static_cast<std::make_signed_t<Word>>(actual - wanted) >= 0;
+    case CU_STREAM_WAIT_VALUE_EQ:
+      return actual == wanted;
+    case CU_STREAM_WAIT_VALUE_AND:
+      return (actual & wanted) != 0;
+    default:
+      return static_cast<Word>(~(actual | wanted)) != 0;
+  }
+}
+
+template <class Word>
+bool Perform(const Operation& operation, const View& view, Activity& activity) {
+  constexpr const char* kConditions[] = {"at least", "equal to", "nonzero under the mask",
+                                         "not all ones with"};
+  const auto value = static_cast<Word>(operation.value);
+  for (std::byte* address : view.WordsAt(0)) {
+    const std::atomic_ref word(*reinterpret_cast<Word*>(address));
+    if (operation.waits) {
+      const Word actual = word.load();
+      activity.flag = {operation.address, kConditions[operation.flags], value, actual,
+                       sizeof actual};
+      return IsMet(actual, value, operation.flags);
+    }
+    word.store(value);
+  }
+  return true;
+}
+
+Claim Validate(Process& process, const Stream& stream, const Operation& operation) {
+  Context& context = *stream.context;
+  if (operation.waits) {
+    Require((operation.flags & ~CU_STREAM_WAIT_VALUE_FLUSH) <= CU_STREAM_WAIT_VALUE_NOR,
+            "the condition of the wait is unknown");
+    Require((operation.flags & CU_STREAM_WAIT_VALUE_FLUSH) == 0, CUDA_ERROR_NOT_SUPPORTED,
+            "the GPU cannot flush remote writes");
+  } else {
+    Require(operation.flags == 0, "the flags of a write must be 0");
+  }
+  Require(operation.address % operation.width == 0,
+          "the address is not a multiple of the value's size");
+  const Allocation& allocation =
+      RequireRange(process, operation.address, operation.width, !operation.waits);
+  Require(allocation.kind != Allocation::Kind::kManaged,
+          "stream operations cannot use managed memory");
+  Require(allocation.kind != Allocation::Kind::kPooled,
+          "stream operations cannot use memory from a pool");
+  // Unlike a copy, it cannot be routed through another GPU.
+  Require(Allows(AccessOf(allocation, context.device->ordinal, context.owner().peers),
+                 !operation.waits),
+          "the stream's device does not have that access to the memory");
+  return ClaimOf(allocation, stream, operation.address, operation.width, !operation.waits);
+}
+
+void SubmitOperations(Call& call, CUstream handle, std::vector<Operation> operations) {
+  const StreamPtr stream = FindStream(call, handle);
+  Purpose purpose;
+  for (Operation& operation : operations) {
+    operation.claim = Validate(call.process(), *stream, operation);
+    purpose.uses.push_back({operation.address, operation.width});
+  }
+  auto run = [operations = std::move(operations),
+              next = std::size_t{0}](Execution& execution) mutable {
+    for (; next < operations.size(); ++next) {
+      const Operation& operation = operations[next];
+      const View view = Redeem(operation.claim, execution);
+      const bool done = operation.width == 4
+                            ? Perform<std::uint32_t>(operation, view, execution.activity)
+                            : Perform<std::uint64_t>(operation, view, execution.activity);
+      if (!done) return false;
+    }
+    return true;
+  };
+  Submit(call, stream,
+         {.type = CU_GRAPH_NODE_TYPE_BATCH_MEM_OP,
+          .run = std::move(run),
+          .purpose = std::move(purpose)});
+}
+
+// Empty for a barrier: every operation here is sequentially consistent already.
+std::optional<Operation> Translate(Call& call, const CUstreamBatchMemOpParams& entry) {
+  constexpr int kAtomicReduction = 8;
+  const auto& wait = entry.waitValue;
+  const auto& write = entry.writeValue;
+  switch (static_cast<int>(entry.operation)) {
+    case CU_STREAM_MEM_OP_WAIT_VALUE_32:
+      return Operation{true, 4, wait.address, wait.value, wait.flags};
+    case CU_STREAM_MEM_OP_WAIT_VALUE_64:
+      return Operation{true, 8, wait.address, wait.value64, wait.flags};
+    case CU_STREAM_MEM_OP_WRITE_VALUE_32:
+      return Operation{false, 4, write.address, write.value, write.flags};
+    case CU_STREAM_MEM_OP_WRITE_VALUE_64:
+      return Operation{false, 8, write.address, write.value64, write.flags};
+    case CU_STREAM_MEM_OP_BARRIER:
+      return std::nullopt;
+    case CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES:
+      Fail(CUDA_ERROR_NOT_SUPPORTED, "the GPU cannot flush remote writes");
+    case kAtomicReduction:
+      if (call.version() >= 13010) call.NotModelled("atomic reductions");
+      [[fallthrough]];
+    default:
+      Fail(CUDA_ERROR_INVALID_VALUE, "this driver does not know an operation of the batch");
+  }
+}
+
+// The first revisions need a kernel-module option that is off by default.
+void RefuseFirstRevision(Call& call, CUstream stream) {
+  FindStream(call, stream);
+  Fail(CUDA_ERROR_NOT_SUPPORTED,
+       "the first revision needs a kernel-module option that is off; use the _v2 call");
+}
+
+}  // namespace
+
+void StreamWriteValue32(Call& call, CUstream stream, CUdeviceptr address, cuuint32_t value,
+                        unsigned flags) {
+  SubmitOperations(call, stream, {{false, sizeof value, address, value, flags}});
+}
+
+void StreamWriteValue64(Call& call, CUstream stream, CUdeviceptr address, cuuint64_t value,
+                        unsigned flags) {
+  SubmitOperations(call, stream, {{false, sizeof value, address, value, flags}});
+}
+
+void StreamWaitValue32(Call& call, CUstream stream, CUdeviceptr address, cuuint32_t value,
+                       unsigned flags) {
+  SubmitOperations(call, stream, {{true, sizeof value, address, value, flags}});
+}
+
+void StreamWaitValue64(Call& call, CUstream stream, CUdeviceptr address, cuuint64_t value,
+                       unsigned flags) {
+  SubmitOperations(call, stream, {{true, sizeof value, address, value, flags}});
+}
+
+void StreamBatchMemOp(Call& call, CUstream stream, unsigned count,
+                      CUstreamBatchMemOpParams* operations, unsigned flags) {
+  FindStream(call, stream);
+  Require(count < 256, "a batch has at most 255 operations");
+  RequireNoFlags(flags);
+  Require(count == 0 || operations != nullptr, "the array of operations is null");
+  std::vector<Operation> batch;
+  for (const CUstreamBatchMemOpParams& entry : std::span(operations, count)) {
+    if (const std::optional<Operation> operation = Translate(call, entry))
+      batch.push_back(*operation);
+  }
+  if (count > 0) SubmitOperations(call, stream, std::move(batch));
+}
+
+void StreamWriteValue32V1(Call& call, CUstream stream, CUdeviceptr, cuuint32_t, unsigned) {
+  RefuseFirstRevision(call, stream);
+}
+
+void StreamWriteValue64V1(Call& call, CUstream stream, CUdeviceptr, cuuint64_t, unsigned) {
+  RefuseFirstRevision(call, stream);
+}
+
+void StreamWaitValue32V1(Call& call, CUstream stream, CUdeviceptr, cuuint32_t, unsigned) {
+  RefuseFirstRevision(call, stream);
+}
+
+void StreamWaitValue64V1(Call& call, CUstream stream, CUdeviceptr, cuuint64_t, unsigned) {
+  RefuseFirstRevision(call, stream);
+}
+
+void StreamBatchMemOpV1(Call& call, CUstream stream, unsigned, CUstreamBatchMemOpParams*,
+                        unsigned) {
+  RefuseFirstRevision(call, stream);
+}
+
+}  // namespace cuseam::model
