@@ -7,14 +7,16 @@
 namespace cuseam {
 
 FakeMachine::FakeMachine(MachineDescription description)
-    : node_(std::make_shared<model::Node>(model::Node::Create(std::move(description)))) {}
+    : live_machine_(std::make_shared<model::LiveMachine>(
+          model::LiveMachine::Create(std::move(description)))) {}
 
 Report FakeMachine::Inspect() const {
-  if (!node_->file) return {.incomplete = {node_->file.error().message}};
-  return model::ReadRun(node_->machine, *node_->file, node_->journal).report;
+  if (!live_machine_->file) return {.incomplete = {live_machine_->file.error().message}};
+  return model::ReadRun(live_machine_->description, *live_machine_->file, live_machine_->journal)
+      .report;
 }
 
-const MachineDescription& FakeMachine::description() const { return node_->machine; }
+const MachineDescription& FakeMachine::description() const { return live_machine_->description; }
 
 Result<std::unique_ptr<FakeDriver>> FakeDriver::Create(std::string_view driver,
                                                        std::string_view gpus) {
@@ -36,7 +38,8 @@ FakeDriver::FakeDriver(MachineDescription description, const FakeDriverOptions& 
     : FakeDriver(FakeMachine(std::move(description)), options) {}
 
 FakeDriver::FakeDriver(const FakeMachine& machine, const FakeDriverOptions& options)
-    : FakeDriver(machine, model::NewProcess(machine.node_, options.visible_devices, options.rank),
+    : FakeDriver(machine,
+                 model::NewProcess(machine.live_machine_, options.visible_devices, options.rank),
                  options.stream_mode) {}
 
 FakeDriver::FakeDriver(const FakeMachine& machine, const std::shared_ptr<model::Process>& process,

@@ -17,7 +17,7 @@
 
 namespace cuseam {
 namespace model {
-struct Node;
+struct LiveMachine;
 struct Process;
 }  // namespace model
 
@@ -42,7 +42,7 @@ class FakeMachine {
   friend class FakeNvml;
   friend class internal::Sweeper;
 
-  std::shared_ptr<const model::Node> node_;
+  std::shared_ptr<const model::LiveMachine> live_machine_;
 };
 
 struct FakeDriverOptions {

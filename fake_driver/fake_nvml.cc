@@ -4,7 +4,8 @@
 
 namespace cuseam {
 
-FakeNvml::FakeNvml(const FakeMachine& machine) : FakeNvml(nvml::NewDispatcher(machine.node_)) {}
+FakeNvml::FakeNvml(const FakeMachine& machine)
+    : FakeNvml(nvml::NewDispatcher(machine.live_machine_)) {}
 
 FakeNvml::FakeNvml(std::unique_ptr<INvml> model)
     : ForwardingNvml(*model), model_(std::move(model)) {}

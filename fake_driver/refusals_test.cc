@@ -20,26 +20,28 @@ using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using NodePtr = std::shared_ptr<const model::Node>;
+using MachinePtr = std::shared_ptr<const model::LiveMachine>;
 
 constexpr StreamMode kLegacy = StreamMode::kLegacy;
 
 std::string MessageOf(const Result<>& result) { return result ? "" : result.error().message; }
 
-NodePtr NewNode(const char* release, bool explains, internal::TraceWriter::Sink trace = nullptr) {
-  model::Node node = model::Node::Create(ValueOrThrow(DescribeMachine(release)));
-  node.trace = std::move(trace);
-  node.explains = explains;
-  return std::make_shared<model::Node>(std::move(node));
+MachinePtr NewMachine(const char* release, bool explains,
+                      internal::TraceWriter::Sink trace = nullptr) {
+  model::LiveMachine live_machine =
+      model::LiveMachine::Create(ValueOrThrow(DescribeMachine(release)));
+  live_machine.trace = std::move(trace);
+  live_machine.explains = explains;
+  return std::make_shared<model::LiveMachine>(std::move(live_machine));
 }
 
-std::unique_ptr<model::IAllRevisions> DriverOn(const NodePtr& node) {
-  return model::NewDispatcher(model::NewProcess(node, std::nullopt, std::nullopt), kLegacy);
+std::unique_ptr<model::IAllRevisions> DriverOn(const MachinePtr& live_machine) {
+  return model::NewDispatcher(model::NewProcess(live_machine, std::nullopt, std::nullopt), kLegacy);
 }
 
-std::vector<std::string> Journalled(const NodePtr& node, EventKind kind) {
+std::vector<std::string> Journalled(const MachinePtr& live_machine, EventKind kind) {
   std::vector<std::string> subjects;
-  for (const model::JournalEvent& event : node->journal.Read()) {
+  for (const model::JournalEvent& event : live_machine->journal.Read()) {
     if (event.kind == kind) subjects.push_back(event.subject);
   }
   return subjects;
@@ -108,7 +110,7 @@ TEST(Reasons, SayThatAFaultWasInjected) {
 TEST(Reasons, AreInBothKindsOfTrace) {
   std::string inner;
   const std::string outer = WriteTemporary("outer.json", "");
-  const auto fake = DriverOn(NewNode("13.0", false, [&](std::string_view line) {
+  const auto fake = DriverOn(NewMachine("13.0", false, [&](std::string_view line) {
     inner += line;
     return true;
   }));
@@ -123,14 +125,14 @@ TEST(Reasons, AreInBothKindsOfTrace) {
 
 TEST(Reasons, AreToldOnceAndOnlyIfTheRunExplains) {
   for (const bool explains : {false, true}) {
-    const NodePtr node = NewNode("13.0", explains);
-    Session gpu(DriverOn(node));
+    const MachinePtr live_machine = NewMachine("13.0", explains);
+    Session gpu(DriverOn(live_machine));
     CUstream stream = gpu.NewStream();
     gpu.Block(stream);
     EXPECT_ERROR(gpu.cu.StreamQuery(stream), NOT_READY);
     CUdevice device = 0;
     for (int turn = 0; turn < 2; ++turn) EXPECT_ERROR(gpu.cu.DeviceGet(&device, 3), INVALID_DEVICE);
-    EXPECT_EQ(Journalled(node, EventKind::kRefused),
+    EXPECT_EQ(Journalled(live_machine, EventKind::kRefused),
               std::vector<std::string>(explains ? 1 : 0,
                                        "cuDeviceGet gave CUDA_ERROR_INVALID_DEVICE: there is no "
                                        "device 3: the process sees 1 device"));
@@ -138,18 +140,18 @@ TEST(Reasons, AreToldOnceAndOnlyIfTheRunExplains) {
 }
 
 TEST(Reasons, OfNvmlLeaveOutTheQuestionHowMany) {
-  const NodePtr node = NewNode("13.0", true);
-  const auto nvml = nvml::NewDispatcher(node);
+  const MachinePtr live_machine = NewMachine("13.0", true);
+  const auto nvml = nvml::NewDispatcher(live_machine);
   nvmlDevice_t device = nullptr;
   unsigned count = 0;
   EXPECT_EQ(nvml->DeviceGetCount(&count), NVML_ERROR_UNINITIALIZED);
   ASSERT_EQ(nvml->Init(), NVML_SUCCESS);
   ASSERT_EQ(nvml->DeviceGetHandleByIndex(0, &device), NVML_SUCCESS);
-  const Session user(DriverOn(node));
+  const Session user(DriverOn(live_machine));
   EXPECT_EQ(nvml->DeviceGetComputeRunningProcesses(device, &count, nullptr),
             NVML_ERROR_INSUFFICIENT_SIZE);
   EXPECT_THAT(
-      Journalled(node, EventKind::kRefused),
+      Journalled(live_machine, EventKind::kRefused),
       ElementsAre(
           R"(nvmlDeviceGetCount_v2 gave "Uninitialized": NVML is not initialised in this process)"));
 }
@@ -157,7 +159,7 @@ TEST(Reasons, OfNvmlLeaveOutTheQuestionHowMany) {
 // A runtime, and the driver that it loads.
 class RuntimeOn final : public model::ILibcuda {
  public:
-  RuntimeOn(int release, const NodePtr& node) : driver_(DriverOn(node)) {
+  RuntimeOn(int release, const MachinePtr& live_machine) : driver_(DriverOn(live_machine)) {
     static ILibcuda* latest = nullptr;
     static auto& never_destroyed = *new std::vector<runtime::IRuntime*>;
     latest = this;
@@ -182,37 +184,37 @@ class RuntimeOn final : public model::ILibcuda {
 };
 
 TEST(Reasons, OfTheRuntimeAreItsOwnOrTheDrivers) {
-  const NodePtr node = NewNode("13.0", true);
-  const RuntimeOn cuda(13000, node);
+  const MachinePtr live_machine = NewMachine("13.0", true);
+  const RuntimeOn cuda(13000, live_machine);
   EXPECT_ERROR(cuda->cudaGetDevice(kLegacy, nullptr), INVALID_VALUE);
   EXPECT_ERROR(cuda->cudaSetDevice(kLegacy, 1), INVALID_DEVICE);
   EXPECT_ERROR(cuda->cudaStreamDestroy(kLegacy, nullptr), INVALID_HANDLE);
   EXPECT_THAT(
-      Journalled(node, EventKind::kRefused),
+      Journalled(live_machine, EventKind::kRefused),
       ElementsAre("cudaGetDevice gave cudaErrorInvalidValue: the pointer for a result is null",
                   "cudaSetDevice gave cudaErrorInvalidDevice: there is no device 1: the process "
                   "sees 1 device",
                   "cuStreamDestroy_v2 gave CUDA_ERROR_INVALID_HANDLE: the stream is null",
                   "cudaStreamDestroy gave cudaErrorInvalidResourceHandle: the stream is null"));
-  EXPECT_THAT(Journalled(node, EventKind::kRuntimeTooNew), IsEmpty());
+  EXPECT_THAT(Journalled(live_machine, EventKind::kRuntimeTooNew), IsEmpty());
 }
 
 TEST(RuntimeTooNew, IsJournalledInSilenceOnceACallFailsForIt) {
-  const NodePtr node = NewNode("12.2", false);
+  const MachinePtr live_machine = NewMachine("12.2", false);
   int number = 0;
   testing::internal::CaptureStderr();
-  const RuntimeOn major(13010, node);
+  const RuntimeOn major(13010, live_machine);
   EXPECT_OK(major->cudaDriverGetVersion(kLegacy, &number));
-  EXPECT_THAT(Journalled(node, EventKind::kRuntimeTooNew), IsEmpty());
+  EXPECT_THAT(Journalled(live_machine, EventKind::kRuntimeTooNew), IsEmpty());
   EXPECT_EQ(major->cudaGetDeviceCount(kLegacy, &number), runtime::kInsufficientDriver);
   EXPECT_EQ(major->cudaGetDevice(kLegacy, &number), runtime::kInsufficientDriver);
 
-  const RuntimeOn minor(12090, node);
+  const RuntimeOn minor(12090, live_machine);
   EXPECT_OK(minor->cudaGetDevice(kLegacy, &number));
   EXPECT_EQ(minor->cudaStreamGetDevice(kLegacy, nullptr, &number),
             runtime::kCallRequiresNewerDriver);
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
-  EXPECT_THAT(Journalled(node, EventKind::kRuntimeTooNew),
+  EXPECT_THAT(Journalled(live_machine, EventKind::kRuntimeTooNew),
               ElementsAre("runtime 13.1 needs driver 13.0 or later",
                           "cudaStreamGetDevice of runtime 12.9 needs driver 12.8 or later"));
 }

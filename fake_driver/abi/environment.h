@@ -11,7 +11,7 @@ inline constexpr char kMachineVariable[] = "CUSEAM_MACHINE";
 // The driver's release, for the command itself to read.
 inline constexpr char kDriverVariable[] = "CUSEAM_DRIVER";
 
-// How to find the node file: a RunAddress.
+// How to find the shared file: a RunAddress.
 inline constexpr char kRunVariable[] = "CUSEAM_RUN";
 
 // Each of these is on if it is not empty. cli::Watching says what they do.

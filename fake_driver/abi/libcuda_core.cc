@@ -14,22 +14,24 @@
 namespace cuseam::abi {
 namespace {
 
-std::shared_ptr<const model::Node> NodeWithDriver(int release) {
-  model::Node node = NodeFromEnvironment();
-  node.machine.installation = Installation::kDriver;
-  node.machine.release = ReleaseOfShell(release);
-  return std::make_shared<model::Node>(std::move(node));
+std::shared_ptr<const model::LiveMachine> MachineWithDriver(int release) {
+  model::LiveMachine live_machine = MachineFromEnvironment();
+  live_machine.description.installation = Installation::kDriver;
+  live_machine.description.release = ReleaseOfShell(release);
+  return std::make_shared<model::LiveMachine>(std::move(live_machine));
 }
 
 class Libcuda final : public model::ILibcuda {
  public:
   Libcuda(int release, void* const* addresses)
-      : node_(NodeWithDriver(release)), notices_(node_->journal), addresses_(addresses) {
+      : live_machine_(MachineWithDriver(release)),
+        notices_(live_machine_->journal),
+        addresses_(addresses) {
     const std::shared_ptr<model::Process> process =
-        model::NewProcess(node_, std::nullopt, std::nullopt);
+        model::NewProcess(live_machine_, std::nullopt, std::nullopt);
     legacy_ = model::NewDispatcher(process, StreamMode::kLegacy);
     per_thread_ = model::NewDispatcher(process, StreamMode::kPerThread);
-    node_->journal.Append(model::EventKind::kLoaded, "libcuda.so.1");
+    live_machine_->journal.Append(model::EventKind::kLoaded, "libcuda.so.1");
   }
 
   model::IAllRevisions& driver(StreamMode mode) override {
@@ -38,12 +40,13 @@ class Libcuda final : public model::ILibcuda {
 
   CUresult GetProcAddress(const char* name, void** function, int version,
                           cuuint64_t flags) override {
-    return model::LookUp(*node_, addresses_, {name, function, version, flags});
+    return model::LookUp(*live_machine_, addresses_, {name, function, version, flags});
   }
 
   CUresult GetProcAddressV2(const char* name, void** function, int version, cuuint64_t flags,
                             CUdriverProcAddressQueryResult* status) override {
-    return model::LookUpWithStatus(*node_, addresses_, {name, function, version, flags}, status);
+    return model::LookUpWithStatus(*live_machine_, addresses_, {name, function, version, flags},
+                                   status);
   }
 
   CUresult RefuseExportTable(const void* caller) override {
@@ -58,7 +61,7 @@ class Libcuda final : public model::ILibcuda {
   }
 
  private:
-  std::shared_ptr<const model::Node> node_;
+  std::shared_ptr<const model::LiveMachine> live_machine_;
   model::Notices notices_;
   void* const* addresses_;
   std::unique_ptr<model::IAllRevisions> legacy_;

@@ -2,10 +2,11 @@
 #include "cuseam/fake_driver/abi/machine_from_environment.h"
 
 cuseam::nvml::IAllRevisions* CuseamAttachLibnvml(int release) {
-  cuseam::model::Node node = cuseam::abi::NodeFromEnvironment();
-  node.machine.has_nvml = true;
-  node.machine.nvml = cuseam::abi::ReleaseOfShell(release);
-  node.journal.Append(cuseam::model::EventKind::kLoaded, "libnvidia-ml.so.1");
-  return cuseam::nvml::NewDispatcher(std::make_shared<cuseam::model::Node>(std::move(node)))
+  cuseam::model::LiveMachine live_machine = cuseam::abi::MachineFromEnvironment();
+  live_machine.description.has_nvml = true;
+  live_machine.description.nvml = cuseam::abi::ReleaseOfShell(release);
+  live_machine.journal.Append(cuseam::model::EventKind::kLoaded, "libnvidia-ml.so.1");
+  return cuseam::nvml::NewDispatcher(
+             std::make_shared<cuseam::model::LiveMachine>(std::move(live_machine)))
       .release();
 }

@@ -51,58 +51,58 @@ internal::Descriptor FindLaunchersFile() {
   return file;
 }
 
-void TraceThroughLauncher(model::Node& node) {
+void TraceThroughLauncher(model::LiveMachine& live_machine) {
   try {
-    auto spool = std::make_shared<model::TraceSpool>(ValueOrThrow(node.file->Reopen()));
-    node.trace = [spool](std::string_view text) { return spool->Append(text); };
+    auto spool = std::make_shared<model::TraceSpool>(ValueOrThrow(live_machine.file->Reopen()));
+    live_machine.trace = [spool](std::string_view text) { return spool->Append(text); };
   } catch (...) {
     model::Say("the trace lacks a process that has no descriptor or memory left");
   }
 }
 
-void WatchForLauncher(model::Node& node) {
-  if (node.journal.IsClosed()) {
+void WatchForLauncher(model::LiveMachine& live_machine) {
+  if (live_machine.journal.IsClosed()) {
     SayUnheard("has outlived its run");
     return;
   }
-  node.notes_sites = IsOn(kWatchSitesVariable);
-  node.stack_depth = IsOn(kWatchCallersVariable) ? model::kThroughTheToolkitsWrappers : 0;
-  if (IsOn(kTraceVariable)) TraceThroughLauncher(node);
-  JournalCrashes(node.journal);
+  live_machine.notes_sites = IsOn(kWatchSitesVariable);
+  live_machine.stack_depth = IsOn(kWatchCallersVariable) ? model::kThroughTheToolkitsWrappers : 0;
+  if (IsOn(kTraceVariable)) TraceThroughLauncher(live_machine);
+  JournalCrashes(live_machine.journal);
   if (IsOn(kWatchSanitizersVariable)) JournalSanitizerReports();
-  node.watch_crashes = WatchNewHandlers;
+  live_machine.watch_crashes = WatchNewHandlers;
 }
 
-model::Node JoinRun() {
-  model::Node node{.file = model::NodeFile::Find(FindLaunchersFile)};
-  const bool has_launcher = node.file.has_value();
-  if (!has_launcher) node.file = model::CreateNodeFile();
+model::LiveMachine JoinRun() {
+  model::LiveMachine live_machine{.file = model::SharedFile::Find(FindLaunchersFile)};
+  const bool has_launcher = live_machine.file.has_value();
+  if (!has_launcher) live_machine.file = model::CreateSharedFile();
   const auto unmapped = model::Attempt([&] {
-    if (node.file) node.journal = model::Journal(*node.file);
+    if (live_machine.file) live_machine.journal = model::Journal(*live_machine.file);
   });
-  node.lookups = std::make_shared<model::LookupTrail>(node.journal);
+  live_machine.lookups = std::make_shared<model::LookupTrail>(live_machine.journal);
   if (has_launcher && unmapped) {
     ReportLoss(*TheLauncher().run, TheLauncher().core_library, "for want of address space");
   } else if (has_launcher) {
-    WatchForLauncher(node);
+    WatchForLauncher(live_machine);
   }
-  return node;
+  return live_machine;
 }
 
 // What all the fake libraries in the process share. It describes no machine.
-const model::Node& NodeOfProcess() {
-  static const auto* const kNode = new model::Node(JoinRun());
-  return *kNode;
+const model::LiveMachine& SharedByLibraries() {
+  static const auto* const kShared = new model::LiveMachine(JoinRun());
+  return *kShared;
 }
 
 }  // namespace
 
-model::LookupTrail& LookupsOfProcess() { return *NodeOfProcess().lookups; }
+model::LookupTrail& LookupsOfProcess() { return *SharedByLibraries().lookups; }
 
-model::Node NodeFromEnvironment() {
-  const model::Node& shared = NodeOfProcess();
-  return {.machine = ReadMachine(),
-          .file = shared.file.and_then(&model::NodeFile::Reopen),
+model::LiveMachine MachineFromEnvironment() {
+  const model::LiveMachine& shared = SharedByLibraries();
+  return {.description = ReadMachine(),
+          .file = shared.file.and_then(&model::SharedFile::Reopen),
           .journal = shared.journal,
           .trace = shared.trace,
           .lookups = shared.lookups,

@@ -7,7 +7,7 @@ namespace cuseam::abi {
 
 // The machine that the launcher described. With no launcher, a default machine that this process
 // shares with the children it forks.
-model::Node NodeFromEnvironment();
+model::LiveMachine MachineFromEnvironment();
 
 model::LookupTrail& LookupsOfProcess();
 

@@ -1,4 +1,4 @@
-// How a process finds the node file of its run, from whatever sandbox it is in.
+// How a process finds the shared file of its run, from whatever sandbox it is in.
 //
 // No one way works everywhere, so there are several. run_finder.cc tries them, and the launcher's
 // RunHost serves them. None leaves anything on disk unless all the others have failed.

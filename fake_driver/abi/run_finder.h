@@ -8,7 +8,7 @@
 
 namespace cuseam::abi {
 
-// A new description of a run's node file, and never of another file. If there is no way to it,
+// A new description of a run's shared file, and never of another file. If there is no way to it,
 // this says so, and lets the launcher know if that is still there.
 internal::Descriptor FindNodeFile(const RunAddress& run, const std::string& core_library);
 

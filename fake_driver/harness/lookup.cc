@@ -13,14 +13,14 @@
 namespace cuseam::model {
 namespace {
 
-void Note(const Node& node, const LookupRequest& request, const internal::Export* found,
-          CUresult result) noexcept {
+void Note(const LiveMachine& live_machine, const LookupRequest& request,
+          const internal::Export* found, CUresult result) noexcept {
   using internal::JsonString;
   try {
-    if (found != nullptr) node.lookups->Found(found->symbol);
-    if (found == nullptr) node.lookups->Missed(EventKind::kLookupFailed, request.name);
-    if (node.trace == nullptr) return;
-    internal::TraceWriter(node.trace)
+    if (found != nullptr) live_machine.lookups->Found(found->symbol);
+    if (found == nullptr) live_machine.lookups->Missed(EventKind::kLookupFailed, request.name);
+    if (live_machine.trace == nullptr) return;
+    internal::TraceWriter(live_machine.trace)
         .OnThread("cuGetProcAddress",
                   R"("name":)" + JsonString(request.name) + R"(,"version":)" +
                       std::to_string(request.version) + R"(,"flags":)" +
@@ -34,33 +34,34 @@ void Note(const Node& node, const LookupRequest& request, const internal::Export
 
 }  // namespace
 
-CUresult LookUp(const Node& node, void* const* addresses, const LookupRequest& request) {
+CUresult LookUp(const LiveMachine& live_machine, void* const* addresses,
+                const LookupRequest& request) {
   void* function = nullptr;
   LookupRequest own = request;
   if (own.function != nullptr) own.function = &function;
-  const CUresult result = LookUpWithStatus(node, addresses, own, nullptr);
+  const CUresult result = LookUpWithStatus(live_machine, addresses, own, nullptr);
   if (result != CUDA_SUCCESS) return result;
   if (function == nullptr) return CUDA_ERROR_NOT_FOUND;
   *request.function = function;
   return CUDA_SUCCESS;
 }
 
-CUresult LookUpWithStatus(const Node& node, void* const* addresses, const LookupRequest& request,
-                          CUdriverProcAddressQueryResult* status) {
+CUresult LookUpWithStatus(const LiveMachine& live_machine, void* const* addresses,
+                          const LookupRequest& request, CUdriverProcAddressQueryResult* status) {
   constexpr cuuint64_t kPerThread = CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
-  const int driver = node.machine.release.version;
+  const int driver = live_machine.description.release.version;
   if (HasShutDown()) return CUDA_ERROR_DEINITIALIZED;
   if (request.name == nullptr || request.function == nullptr) {
     Attempt([&] {
       const std::string misuse = "cuGetProcAddress was given a null pointer";
-      node.journal.Append(EventKind::kMisuse, misuse);
+      live_machine.journal.Append(EventKind::kMisuse, misuse);
       Say(misuse + " (a real driver crashes)");
     });
     return CUDA_ERROR_INVALID_VALUE;
   }
   if (request.flags > (CU_GET_PROC_ADDRESS_LEGACY_STREAM | kPerThread) ||
       (driver >= 13000 && request.version > driver)) {
-    Note(node, request, nullptr, CUDA_ERROR_INVALID_VALUE);
+    Note(live_machine, request, nullptr, CUDA_ERROR_INVALID_VALUE);
     return CUDA_ERROR_INVALID_VALUE;
   }
 
@@ -68,10 +69,10 @@ CUresult LookUpWithStatus(const Node& node, void* const* addresses, const Lookup
       (request.flags & kPerThread) != 0 ? StreamMode::kPerThread : StreamMode::kLegacy;
   internal::Selection selection =
       internal::SelectExport(driver, request.name, request.version, mode);
-  if (node.machine.hidden.contains(request.name)) {
+  if (live_machine.description.hidden.contains(request.name)) {
     selection = {nullptr, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND};
   }
-  Note(node, request, selection.selected, CUDA_SUCCESS);
+  Note(live_machine, request, selection.selected, CUDA_SUCCESS);
   *request.function = selection.selected != nullptr
                           ? addresses[selection.selected - internal::Exports().data()]
                           : nullptr;

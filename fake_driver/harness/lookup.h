@@ -17,11 +17,12 @@ struct LookupRequest {
 // `addresses` are in the order of internal::Exports(). Neither throws.
 
 // The first revision fails with CUDA_ERROR_NOT_FOUND, and then writes nothing.
-CUresult LookUp(const Node& node, void* const* addresses, const LookupRequest& request);
+CUresult LookUp(const LiveMachine& live_machine, void* const* addresses,
+                const LookupRequest& request);
 
 // The second succeeds with a null pointer.
-CUresult LookUpWithStatus(const Node& node, void* const* addresses, const LookupRequest& request,
-                          CUdriverProcAddressQueryResult* status);
+CUresult LookUpWithStatus(const LiveMachine& live_machine, void* const* addresses,
+                          const LookupRequest& request, CUdriverProcAddressQueryResult* status);
 
 }  // namespace cuseam::model
 

@@ -84,7 +84,8 @@ std::uint64_t RunRecord::Firings(std::size_t rule) const {
   return firings;
 }
 
-RunRecord ReadRun(const MachineDescription& machine, const NodeFile& file, const Journal& journal) {
+RunRecord ReadRun(const MachineDescription& machine, const SharedFile& file,
+                  const Journal& journal) {
   RunRecord run;
   Report& report = run.report;
   run.processes = ReadLedgers(file, report.incomplete);

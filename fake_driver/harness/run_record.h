@@ -26,7 +26,8 @@ struct RunRecord {
   std::uint64_t Firings(std::size_t rule) const;
 };
 
-RunRecord ReadRun(const MachineDescription& machine, const NodeFile& file, const Journal& journal);
+RunRecord ReadRun(const MachineDescription& machine, const SharedFile& file,
+                  const Journal& journal);
 
 }  // namespace cuseam::model
 

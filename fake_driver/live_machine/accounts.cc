@@ -51,7 +51,7 @@ struct Accounts::Tables {
   std::span<Entry> entries() { return {all_entries, entry_count}; }
 };
 
-void Accounts::Format(const NodeFile& file) {
+void Accounts::Format(const SharedFile& file) {
   auto* mutex = reinterpret_cast<pthread_mutex_t*>(file.Map(0, sizeof(pthread_mutex_t)));
   pthread_mutexattr_t attributes;
   pthread_mutexattr_init(&attributes);
@@ -62,7 +62,7 @@ void Accounts::Format(const NodeFile& file) {
   munmap(mutex, sizeof(pthread_mutex_t));
 }
 
-Accounts::Accounts(NodeFile file)
+Accounts::Accounts(SharedFile file)
     : file_(std::move(file)), tables_(reinterpret_cast<Tables*>(file_.Map(0, sizeof(Tables)))) {}
 
 Accounts::~Accounts() {

@@ -20,7 +20,7 @@ inline constexpr int kOnHost = -1;  // In place of the index of a GPU.
 // Names a shared object in every process. Never 0, and never used twice.
 using SharedId = std::uint64_t;
 
-// A range of the node file that outlives its maker for as long as anyone holds it.
+// A range of the shared file that outlives its maker for as long as anyone holds it.
 struct SharedObject {
   enum class Kind : int { kMemory, kMulticast, kMulticastSlot, kEvent };
 
@@ -35,15 +35,15 @@ struct SharedObject {
 class Accounts {
  public:
   // Prepares a new file, before any other process can see it.
-  static void Format(const NodeFile& file);
+  static void Format(const SharedFile& file);
 
   // `file` must be a description of this accounts' own.
-  explicit Accounts(NodeFile file);
+  explicit Accounts(SharedFile file);
   Accounts(const Accounts&) = delete;
   Accounts& operator=(const Accounts&) = delete;
   ~Accounts();
 
-  const NodeFile& file() const { return file_; }
+  const SharedFile& file() const { return file_; }
 
   // Opens an account, which lasts as long as this object. Gives the start of its zone.
   std::uint64_t Join();
@@ -89,7 +89,7 @@ class Accounts {
   void Close(Account& account);
   void RemoveIfUnheld(Entry& entry);
 
-  NodeFile file_;
+  SharedFile file_;
   Tables* tables_;
   Account* account_ = nullptr;
   std::unordered_map<SharedId, int> holds_;

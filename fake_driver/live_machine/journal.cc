@@ -75,7 +75,7 @@ struct Journal::Table {
   }
 };
 
-Journal::Journal(const NodeFile& file)
+Journal::Journal(const SharedFile& file)
     : table_(reinterpret_cast<Table*>(file.Map(kJournalStart, kJournalSize)),
              [](Table* table) { munmap(table, kJournalSize); }) {}
 

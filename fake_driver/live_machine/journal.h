@@ -1,6 +1,6 @@
 // How the fake tells the launcher what happened: a table of events, each with a count.
 //
-// It is mapped from the node file, so it needs no descriptor and outlives any process. An event
+// It is mapped from the shared file, so it needs no descriptor and outlives any process. An event
 // that repeats takes no more room.
 #ifndef CUSEAM_FAKE_DRIVER_LIVE_MACHINE_JOURNAL_H_
 #define CUSEAM_FAKE_DRIVER_LIVE_MACHINE_JOURNAL_H_
@@ -59,7 +59,7 @@ class Journal {
   Journal() = default;
 
   // Throws a Failure if the host refuses the mapping.
-  explicit Journal(const NodeFile& file);
+  explicit Journal(const SharedFile& file);
 
   EventId Append(EventKind kind, std::string_view subject) const;
   void SetCount(EventKind kind, std::string_view subject, std::uint64_t count) const;

@@ -13,7 +13,7 @@ using testing::ElementsAre;
 using testing::FieldsAre;
 
 TEST(Journal, CountsRepeatsOfEveryProcess) {
-  const Journal journal = JournalOf(CreateNodeFile());
+  const Journal journal = JournalOf(CreateSharedFile());
   const auto append = [&](const test::Channel&) {
     for (int i = 0; i < 5000; ++i) journal.Append(EventKind::kMisuse, std::to_string(i % 2));
   };
@@ -26,14 +26,14 @@ TEST(Journal, CountsRepeatsOfEveryProcess) {
 }
 
 TEST(Journal, ForgetsWhatIsRetracted) {
-  const Journal journal = JournalOf(CreateNodeFile());
+  const Journal journal = JournalOf(CreateSharedFile());
   journal.Retract(journal.Append(EventKind::kCrash, "SIGSEGV"));
   journal.Append(EventKind::kHang, "SIGSEGV");
   EXPECT_THAT(journal.Read(), ElementsAre(FieldsAre(EventKind::kHang, "SIGSEGV", 1, _)));
 }
 
 TEST(Journal, SaysWhenItIsFull) {
-  const Journal journal = JournalOf(CreateNodeFile());
+  const Journal journal = JournalOf(CreateSharedFile());
   const std::string padding(1 << 20, 'x');
   for (int i = 0; journal.Append(EventKind::kMisuse, std::to_string(i) + padding) != 0;) ++i;
   EXPECT_EQ(journal.Read().back().kind, EventKind::kIncomplete);

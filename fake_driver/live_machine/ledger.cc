@@ -29,13 +29,13 @@ std::uint64_t Increment(std::uint64_t& counter) {
   return std::atomic_ref(counter).fetch_add(1, std::memory_order_relaxed) + 1;
 }
 
-std::optional<std::uint64_t> ReadCounter(const NodeFile& file, std::size_t index) {
+std::optional<std::uint64_t> ReadCounter(const SharedFile& file, std::size_t index) {
   std::uint64_t value = 0;
   if (!file.Read(kCountersStart + index * sizeof value, &value, sizeof value)) return std::nullopt;
   return value;
 }
 
-bool ReadLedger(const NodeFile& file, std::uint64_t index, ProcessLedger& ledger) {
+bool ReadLedger(const SharedFile& file, std::uint64_t index, ProcessLedger& ledger) {
   auto& [record, handles] = ledger;
   if (!file.Read(StartOfRecord(index), &record, sizeof record)) return false;
   handles.resize(std::min(record.handle_count, kMostHandles));
@@ -116,7 +116,7 @@ std::vector<HandleKind> KindsReleasedBy(EntryPoint entry) {
   }
 }
 
-std::vector<ProcessLedger> ReadLedgers(const NodeFile& file, std::vector<std::string>& gaps) {
+std::vector<ProcessLedger> ReadLedgers(const SharedFile& file, std::vector<std::string>& gaps) {
   const std::optional<std::uint64_t> count = ReadCounter(file, kRecordCounter);
   std::vector<ProcessLedger> ledgers(std::min(count.value_or(0), kMostRecords));
   bool read = count.has_value();
@@ -132,11 +132,11 @@ std::vector<ProcessLedger> ReadLedgers(const NodeFile& file, std::vector<std::st
   return ledgers;
 }
 
-std::uint64_t ReadCallsOnGpu(const NodeFile& file, int gpu) {
+std::uint64_t ReadCallsOnGpu(const SharedFile& file, int gpu) {
   return ReadCounter(file, gpu).value_or(0);
 }
 
-void Ledger::Open(const NodeFile& file) {
+void Ledger::Open(const SharedFile& file) {
   Close();
   file.HoldToken(kLivingToken);
   machine_counters_ = reinterpret_cast<std::uint64_t*>(file.Map(kCountersStart, kRecordSize));

@@ -1,4 +1,4 @@
-// Each process's calls and live handles. They are kept in the node file as they happen, so they
+// Each process's calls and live handles. They are kept in the shared file as they happen, so they
 // can be read however the process ends.
 
 #ifndef CUSEAM_FAKE_DRIVER_LIVE_MACHINE_LEDGER_H_
@@ -82,10 +82,10 @@ struct ProcessLedger {
 };
 
 // In the order that they were opened. What they lack, if anything, is added to `gaps`.
-std::vector<ProcessLedger> ReadLedgers(const NodeFile& file, std::vector<std::string>& gaps);
+std::vector<ProcessLedger> ReadLedgers(const SharedFile& file, std::vector<std::string>& gaps);
 
 // The calls that all processes have made on a GPU which is to be lost.
-std::uint64_t ReadCallsOnGpu(const NodeFile& file, int gpu);
+std::uint64_t ReadCallsOnGpu(const SharedFile& file, int gpu);
 
 // Records nothing until it is opened. Counting is thread-safe; the rest needs the process's lock.
 class Ledger {
@@ -96,7 +96,7 @@ class Ledger {
   ~Ledger() { Close(); }
 
   // Starts a new record. An earlier one stays as it is, as it does after Close.
-  void Open(const NodeFile& file);
+  void Open(const SharedFile& file);
   void Close();
 
   // Its place among the machine's ledgers.

@@ -8,16 +8,16 @@
 
 namespace cuseam::model {
 
-Node Node::Create(MachineDescription machine) {
+LiveMachine LiveMachine::Create(MachineDescription description) {
   constexpr std::size_t kThroughTheModelsFrames = 24;  // They are in the program's own file.
-  Node node{std::move(machine), CreateNodeFile()};
-  node.journal = JournalOf(node.file);
-  node.stack_depth = kThroughTheModelsFrames;
-  return node;
+  LiveMachine live_machine{std::move(description), CreateSharedFile()};
+  live_machine.journal = JournalOf(live_machine.file);
+  live_machine.stack_depth = kThroughTheModelsFrames;
+  return live_machine;
 }
 
-Result<NodeFile> CreateNodeFile() {
-  Result<NodeFile> file = NodeFile::Create();
+Result<SharedFile> CreateSharedFile() {
+  Result<SharedFile> file = SharedFile::Create();
   try {
     if (file) Accounts::Format(*file);
   } catch (const Failure& failure) {
@@ -26,7 +26,7 @@ Result<NodeFile> CreateNodeFile() {
   return file;
 }
 
-Journal JournalOf(const Result<NodeFile>& file) {
+Journal JournalOf(const Result<SharedFile>& file) {
   try {
     return file ? Journal(*file) : Journal();
   } catch (const Failure&) {
@@ -34,8 +34,8 @@ Journal JournalOf(const Result<NodeFile>& file) {
   }
 }
 
-bool Node::HasLost(int gpu) const {
-  return std::ranges::any_of(machine.lost_gpus, [&](const LostGpu& lost) {
+bool LiveMachine::HasLost(int gpu) const {
+  return std::ranges::any_of(description.lost_gpus, [&](const LostGpu& lost) {
     return lost.gpu == gpu && file && ReadCallsOnGpu(*file, gpu) >= lost.call;
   });
 }

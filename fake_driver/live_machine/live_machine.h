@@ -12,12 +12,12 @@
 namespace cuseam::model {
 
 // A machine that is running: its description, and what its processes share.
-struct Node {
+struct LiveMachine {
   // A new machine, of this process and those that it forks.
-  static Node Create(MachineDescription machine);
+  static LiveMachine Create(MachineDescription description);
 
-  MachineDescription machine;
-  Result<NodeFile> file;  // If the host refused it, cuInit fails and says why.
+  MachineDescription description;
+  Result<SharedFile> file;  // If the host refused it, cuInit fails and says why.
   Journal journal;
   internal::TraceWriter::Sink trace;     // Empty for no trace.
   std::shared_ptr<LookupTrail> lookups;  // Null where nothing can be looked up.
@@ -31,10 +31,10 @@ struct Node {
 };
 
 // The file of a new machine, with empty accounts.
-Result<NodeFile> CreateNodeFile();
+Result<SharedFile> CreateSharedFile();
 
 // One whose events go nowhere if the file cannot be mapped.
-Journal JournalOf(const Result<NodeFile>& file);
+Journal JournalOf(const Result<SharedFile>& file);
 
 }  // namespace cuseam::model
 

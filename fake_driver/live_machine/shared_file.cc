@@ -40,7 +40,7 @@ bool SetLock(int file, short type, std::uint64_t token) {
 
 }  // namespace
 
-NodeFile::NodeFile(internal::Descriptor file, Finder find) : find_(find), mark_(next_mark--) {
+SharedFile::SharedFile(internal::Descriptor file, Finder find) : find_(find), mark_(next_mark--) {
   struct stat status{};
   fstat(file.get(), &status);
   device_ = status.st_dev;
@@ -48,9 +48,9 @@ NodeFile::NodeFile(internal::Descriptor file, Finder find) : find_(find), mark_(
   number_ = Claim(std::move(file)).Detach();
 }
 
-NodeFile::NodeFile(NodeFile&& other) noexcept { *this = std::move(other); }
+SharedFile::SharedFile(SharedFile&& other) noexcept { *this = std::move(other); }
 
-NodeFile& NodeFile::operator=(NodeFile&& other) noexcept {
+SharedFile& SharedFile::operator=(SharedFile&& other) noexcept {
   std::swap(find_, other.find_);
   std::swap(device_, other.device_);
   std::swap(inode_, other.inode_);
@@ -59,11 +59,11 @@ NodeFile& NodeFile::operator=(NodeFile&& other) noexcept {
   return *this;
 }
 
-NodeFile::~NodeFile() {
+SharedFile::~SharedFile() {
   if (IsOwn(number_)) close(number_);
 }
 
-Result<NodeFile> NodeFile::Create() {
+Result<SharedFile> SharedFile::Create() {
   if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < kFileSize) {
     return HostError(
         "the fake's device memory needs a huge sparse file, which 'ulimit -f' forbids");
@@ -71,22 +71,22 @@ Result<NodeFile> NodeFile::Create() {
   internal::Descriptor file(memfd_create("cuseam-node", MFD_CLOEXEC));
   if (!file) return CallFailed("memfd_create");
   if (ftruncate(file.get(), kFileSize) != 0) return CallFailed("ftruncate");
-  return NodeFile(std::move(file), nullptr);
+  return SharedFile(std::move(file), nullptr);
 }
 
-Result<NodeFile> NodeFile::Find(Finder find) {
+Result<SharedFile> SharedFile::Find(Finder find) {
   internal::Descriptor file = find();
   if (!file) return HostError("the machine's file is out of reach");
-  return NodeFile(std::move(file), find);
+  return SharedFile(std::move(file), find);
 }
 
-Result<NodeFile> NodeFile::Reopen() const {
+Result<SharedFile> SharedFile::Reopen() const {
   internal::Descriptor file = OpenAnew();
-  if (file) return NodeFile(std::move(file), find_);
+  if (file) return SharedFile(std::move(file), find_);
   return IsOwn(number_) ? CallFailed("to open /proc/self/fd") : HostError(kClosed);
 }
 
-internal::Descriptor NodeFile::OpenAnew() const {
+internal::Descriptor SharedFile::OpenAnew() const {
   if (const int number = number_; IsOwn(number)) {
     const std::string path = "/proc/self/fd/" + std::to_string(number);
     if (internal::Descriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC)); file) return file;
@@ -96,7 +96,7 @@ internal::Descriptor NodeFile::OpenAnew() const {
 
 // Marks a description, and moves it clear of the standard streams, which a program writes to even
 // when they are closed, and of the numbers that scripts pick.
-internal::Descriptor NodeFile::Claim(internal::Descriptor file) const {
+internal::Descriptor SharedFile::Claim(internal::Descriptor file) const {
   lseek(file.get(), static_cast<off_t>(mark_), SEEK_SET);
   for (const int lowest : {32, STDERR_FILENO + 1}) {
     if (file.get() >= lowest) return file;
@@ -105,16 +105,16 @@ internal::Descriptor NodeFile::Claim(internal::Descriptor file) const {
   return internal::Descriptor();
 }
 
-bool NodeFile::IsOwn(int number) const {
+bool SharedFile::IsOwn(int number) const {
   return number >= 0 && std::cmp_equal(lseek(number, 0, SEEK_CUR), mark_);
 }
 
-bool NodeFile::IsSameFile(int other) const {
+bool SharedFile::IsSameFile(int other) const {
   struct stat status{};
   return fstat(other, &status) == 0 && status.st_dev == device_ && status.st_ino == inode_;
 }
 
-int NodeFile::descriptor() const {
+int SharedFile::descriptor() const {
   int number = number_;
   if (IsOwn(number)) return number;
   internal::Descriptor found = find_ != nullptr ? find_() : internal::Descriptor();
@@ -124,7 +124,7 @@ int NodeFile::descriptor() const {
   return number_.compare_exchange_strong(number, found.get()) ? found.Detach() : number;
 }
 
-std::byte* NodeFile::Map(std::uint64_t offset, std::size_t size, void* fixed) const {
+std::byte* SharedFile::Map(std::uint64_t offset, std::size_t size, void* fixed) const {
   const int file = descriptor();
   Require(file >= 0, CUDA_ERROR_OPERATING_SYSTEM, kClosed);
   void* mapped = mmap(fixed, size, PROT_READ | PROT_WRITE,
@@ -135,37 +135,37 @@ std::byte* NodeFile::Map(std::uint64_t offset, std::size_t size, void* fixed) co
   return static_cast<std::byte*>(mapped);
 }
 
-bool NodeFile::Read(std::uint64_t offset, void* bytes, std::size_t size) const {
+bool SharedFile::Read(std::uint64_t offset, void* bytes, std::size_t size) const {
   return size == 0 ||
          std::cmp_equal(pread(descriptor(), bytes, size, static_cast<off_t>(offset)), size);
 }
 
-void NodeFile::Discard(std::uint64_t offset, std::uint64_t size) const {
+void SharedFile::Discard(std::uint64_t offset, std::uint64_t size) const {
   if (size == 0) return;
   fallocate(descriptor(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
             static_cast<off_t>(size));
 }
 
-bool NodeFile::HoldToken(std::uint64_t token) const {
+bool SharedFile::HoldToken(std::uint64_t token) const {
   return SetLock(descriptor(), F_RDLCK, token);
 }
 
-void NodeFile::DropToken(std::uint64_t token) const { SetLock(descriptor(), F_UNLCK, token); }
+void SharedFile::DropToken(std::uint64_t token) const { SetLock(descriptor(), F_UNLCK, token); }
 
-bool NodeFile::IsTokenHeldElsewhere(std::uint64_t token) const {
+bool SharedFile::IsTokenHeldElsewhere(std::uint64_t token) const {
   struct flock lock = TokenLock(F_WRLCK, token);
   return fcntl(descriptor(), F_OFD_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;
 }
 
 // The label is the position, past the end of the file so that reading gives nothing.
-internal::Descriptor NodeFile::Export(std::uint64_t token, std::uint64_t label) const {
+internal::Descriptor SharedFile::Export(std::uint64_t token, std::uint64_t label) const {
   internal::Descriptor file = OpenAnew();
   const bool made = file && SetLock(file.get(), F_RDLCK, token) &&
                     lseek(file.get(), static_cast<off_t>(label), SEEK_END) >= 0;
   return made ? std::move(file) : internal::Descriptor();
 }
 
-std::optional<std::uint64_t> NodeFile::LabelOfExported(int exported) const {
+std::optional<std::uint64_t> SharedFile::LabelOfExported(int exported) const {
   if (!IsSameFile(exported)) return std::nullopt;
   return lseek(exported, 0, SEEK_CUR) - kFileSize;
 }

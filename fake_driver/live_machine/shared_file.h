@@ -29,22 +29,22 @@ inline constexpr std::uint64_t kLivingToken = std::uint64_t{1} << 32;
 
 // One open description of the file. Programs close descriptors that they do not know and reuse
 // their numbers, so each use first makes sure that the number is still this description's.
-class NodeFile {
+class SharedFile {
  public:
   // Gives a new description of one file each time, or none.
   using Finder = internal::Descriptor (*)();
 
-  static Result<NodeFile> Create();
+  static Result<SharedFile> Create();
 
   // Another process's file. `find` is asked again whenever the program has closed it.
-  static Result<NodeFile> Find(Finder find);
+  static Result<SharedFile> Find(Finder find);
 
-  NodeFile(NodeFile&& other) noexcept;
-  NodeFile& operator=(NodeFile&& other) noexcept;
-  ~NodeFile();
+  SharedFile(SharedFile&& other) noexcept;
+  SharedFile& operator=(SharedFile&& other) noexcept;
+  ~SharedFile();
 
   // The same file through a new description, which has locks of its own.
-  Result<NodeFile> Reopen() const;
+  Result<SharedFile> Reopen() const;
 
   // The same for another process to use. None if the host refuses.
   internal::Descriptor OpenAnew() const;
@@ -75,7 +75,7 @@ class NodeFile {
   std::optional<std::uint64_t> LabelOfExported(int exported) const;
 
  private:
-  NodeFile(internal::Descriptor file, Finder find);
+  SharedFile(internal::Descriptor file, Finder find);
 
   internal::Descriptor Claim(internal::Descriptor file) const;
   bool IsOwn(int number) const;

@@ -17,7 +17,7 @@ constexpr std::uint64_t kLargestRead = 16 * kMiB;
 
 }  // namespace
 
-TraceSpool::TraceSpool(NodeFile file)
+TraceSpool::TraceSpool(SharedFile file)
     : file_(std::move(file)),
       reserved_(reinterpret_cast<decltype(reserved_)>(file_.Map(kTraceStart, sizeof *reserved_))) {}
 

@@ -1,4 +1,4 @@
-// Carries a trace's text from the processes of a run to the launcher, through the node file. So
+// Carries a trace's text from the processes of a run to the launcher, through the shared file. So
 // only the launcher opens the user's file, and no process needs the right to.
 
 #ifndef CUSEAM_FAKE_DRIVER_LIVE_MACHINE_TRACE_SPOOL_H_
@@ -17,7 +17,7 @@ namespace cuseam::model {
 class TraceSpool {
  public:
   // Throws a Failure if the host refuses.
-  explicit TraceSpool(NodeFile file);
+  explicit TraceSpool(SharedFile file);
   TraceSpool(const TraceSpool&) = delete;
   TraceSpool& operator=(const TraceSpool&) = delete;
   ~TraceSpool();
@@ -30,7 +30,7 @@ class TraceSpool {
   void Drain(bool run_is_over, const std::function<void(std::string_view)>& take);
 
  private:
-  NodeFile file_;
+  SharedFile file_;
   std::atomic<std::uint64_t>* reserved_;
   std::uint64_t drained_ = 0;
 };

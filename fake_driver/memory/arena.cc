@@ -15,7 +15,7 @@ constexpr std::size_t kWindowSize = kGiB;
 
 }  // namespace
 
-Arena::Arena(NodeFile file) : accounts_(std::move(file)), zone_(accounts_.Join()) {
+Arena::Arena(SharedFile file) : accounts_(std::move(file)), zone_(accounts_.Join()) {
   ranges_.AddRegion(zone_, kZoneSize);
 }
 

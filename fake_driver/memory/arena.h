@@ -16,16 +16,16 @@ namespace cuseam::model {
 // What a fresh range may hold.
 enum class Contents { kZeros, kAnything };
 
-// One process's access to the node file: ranges of its own zone, and the bytes of any zone.
+// One process's access to the shared file: ranges of its own zone, and the bytes of any zone.
 // Thread-safe.
 class Arena {
  public:
   // `file` must be a description of this arena's own.
-  explicit Arena(NodeFile file);
+  explicit Arena(SharedFile file);
   ~Arena();
 
   Accounts& accounts() { return accounts_; }
-  const NodeFile& file() const { return accounts_.file(); }
+  const SharedFile& file() const { return accounts_.file(); }
 
   // No other live arena of the machine has the same.
   std::uint64_t zone() const { return zone_; }

@@ -47,7 +47,7 @@ class HostStorage : public Storage {
   bool owned_ = false;
 };
 
-// Memory in the node file, which other processes can be given.
+// Memory in the shared file, which other processes can be given.
 class NodeStorage : public Storage {
  public:
   // Fresh memory, charged to a GPU that has `capacity` bytes in all, or to none for kOnHost.

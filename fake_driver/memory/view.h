@@ -18,7 +18,7 @@ class View {
   struct Piece {
     std::size_t position;
     std::span<std::byte> bytes;
-    std::uint64_t file_offset;  // In the node file, or 0 for bytes that are not in it.
+    std::uint64_t file_offset;  // In the shared file, or 0 for bytes that are not in it.
   };
 
   View() = default;

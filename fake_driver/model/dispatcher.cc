@@ -80,10 +80,10 @@ class Dispatcher final : public IAllRevisions {
 
   void TellRefusal(const char* symbol, const std::string& error,
                    const std::string& reason) override {
-    const Node& node = *process_->node;
+    const LiveMachine& live_machine = *process_->live_machine;
     // In a forked child, a thread that no longer exists may hold the lock of the process's notices.
     if (InheritedByFork())
-      return Notices(node.journal, node.explains).Refused(symbol, error, reason);
+      return Notices(live_machine.journal, live_machine.explains).Refused(symbol, error, reason);
     process_->notices.Refused(symbol, error, reason);
   }
 
@@ -124,7 +124,7 @@ class Dispatcher final : public IAllRevisions {
     const auto start = Task::Clock::now();
     Outcome failure = Complete(unlisted, CUSEAM_BIND(UnlistedExport, ()));
     return Guarded([&] {
-      if (const auto& sink = process_->node->trace) {
+      if (const auto& sink = process_->live_machine->trace) {
         internal::TraceWriter(sink).OnThread(
             symbol, internal::OutcomeAsJson(failure->code, failure->reason), start);
       }
@@ -193,7 +193,7 @@ class Dispatcher final : public IAllRevisions {
         if (thread.refused_entry == entry) thread.refusal.reset();
         return call.answer();
       }
-      if (process_->node->explains)
+      if (process_->live_machine->explains)
         TellRefusal(call.name(), ResultName(failure->code), failure->reason);
       return Remember(thread, entry, *std::move(failure));
     });
@@ -247,14 +247,14 @@ class Dispatcher final : public IAllRevisions {
 
 }  // namespace
 
-std::shared_ptr<Process> NewProcess(std::shared_ptr<const Node> node,
+std::shared_ptr<Process> NewProcess(std::shared_ptr<const LiveMachine> live_machine,
                                     std::optional<std::string> visible_devices,
                                     std::optional<int> rank) {
   // In a forked child the threads are gone and the memory is still the parent's: leave it all.
   const auto destroy = [](const Process* process) {
     if (!process->InheritedByFork()) delete process;
   };
-  return {new Process(std::move(node), std::move(visible_devices), rank), destroy};
+  return {new Process(std::move(live_machine), std::move(visible_devices), rank), destroy};
 }
 
 std::unique_ptr<IAllRevisions> NewDispatcher(std::shared_ptr<Process> process, StreamMode mode) {

@@ -10,7 +10,7 @@
 
 namespace cuseam::model {
 
-struct Node;
+struct LiveMachine;
 struct Process;
 
 // What the runtime stand-in needs to know before most calls.
@@ -68,7 +68,7 @@ class ILibcuda {
 };
 
 // `visible_devices` stands in for CUDA_VISIBLE_DEVICES, and `rank` for a launcher's variable.
-std::shared_ptr<Process> NewProcess(std::shared_ptr<const Node> node,
+std::shared_ptr<Process> NewProcess(std::shared_ptr<const LiveMachine> live_machine,
                                     std::optional<std::string> visible_devices,
                                     std::optional<int> rank);
 

@@ -19,54 +19,54 @@ Instruments::Instruments(Process& process, std::optional<int> rank)
     : process_(process),
       given_rank_(rank),
       are_on_(!process.machine.faults.empty() || !process.machine.lost_gpus.empty() ||
-              process.node->trace != nullptr) {
+              process.live_machine->trace != nullptr) {
   WatchForks();
 }
 
 Origin Instruments::CountCall(EntryPoint entry) {
   if (attached_in_ != ForkGeneration()) Attach();
-  const Node& node = *process_.node;
+  const LiveMachine& live_machine = *process_.live_machine;
   if (entry == EntryPoint::kInit) FindRank();  // A program may set its variable itself.
-  if (node.lookups != nullptr) node.lookups->Called(entry);
-  if (node.watch_crashes != nullptr && (entry == EntryPoint::kInit || has_injected_)) {
-    node.watch_crashes();
+  if (live_machine.lookups != nullptr) live_machine.lookups->Called(entry);
+  if (live_machine.watch_crashes != nullptr && (entry == EntryPoint::kInit || has_injected_)) {
+    live_machine.watch_crashes();
   }
   const Origin origin = ledger_.CountCall(entry);
-  if (node.notes_sites) NoteSite(origin);
+  if (live_machine.notes_sites) NoteSite(origin);
   return origin;
 }
 
 void Instruments::NoteSite(Origin origin) {
   const EventId stack = stacks_->Capture(kThroughTheToolkitsWrappers);
   const std::lock_guard lock(visiting_);
-  NoteCallSite(process_.node->journal, ledger_.index(), stack, ++visits_[{origin.entry, stack}],
-               origin);
+  NoteCallSite(process_.live_machine->journal, ledger_.index(), stack,
+               ++visits_[{origin.entry, stack}], origin);
 }
 
 void Instruments::Attach() {
   const std::lock_guard lock(attaching_);
   if (attached_in_ == ForkGeneration()) return;
-  const Node& node = *process_.node;
+  const LiveMachine& live_machine = *process_.live_machine;
   try {
-    if (node.file) ledger_.Open(*node.file);
+    if (live_machine.file) ledger_.Open(*live_machine.file);
   } catch (const Failure& failure) {
     process_.notices.Tell(EventKind::kIncomplete, "a process has no ledger: " + failure.reason, "");
   }
-  stacks_ = std::make_unique<CallStacks>(node.journal);
-  ledger_.KeepStacks(*stacks_, node.stack_depth);
+  stacks_ = std::make_unique<CallStacks>(live_machine.journal);
+  ledger_.KeepStacks(*stacks_, live_machine.stack_depth);
   visits_.clear();
   faults_.emplace(process_.machine.faults, [this] {
     const Device* device = CurrentDevice(process_);
     return device != nullptr ? std::optional(device->ordinal) : std::nullopt;
   });
-  if (node.trace != nullptr) trace_.emplace(node.trace);
+  if (live_machine.trace != nullptr) trace_.emplace(live_machine.trace);
   FindRank();
   attached_in_ = ForkGeneration();
 }
 
 void Instruments::FindRank() {
   std::optional<int> rank = given_rank_ ? given_rank_ : RankFromEnvironment();
-  if (!rank && process_.node->ranks_forks) rank = PlaceAmongSiblings();
+  if (!rank && process_.live_machine->ranks_forks) rank = PlaceAmongSiblings();
   rank_ = rank;
   ledger_.SetRank(rank);
   if (trace_) trace_->NameProcess(rank);
@@ -77,7 +77,7 @@ void Instruments::Disturb(Call& call, const Invocation& invocation, bool& inject
     ledger_.CountFiring(*rule);
     injected = true;
     has_injected_ = true;
-    if (const auto watch = process_.node->watch_crashes) watch();
+    if (const auto watch = process_.live_machine->watch_crashes) watch();
     Fail(faults_->rules()[*rule].error,
          "a fault rule says so: " + faults_->rules()[*rule].ToString());
   }

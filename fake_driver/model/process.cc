@@ -4,12 +4,12 @@
 
 namespace cuseam::model {
 
-Process::Process(std::shared_ptr<const Node> of_node, std::optional<std::string> visible,
+Process::Process(std::shared_ptr<const LiveMachine> of_machine, std::optional<std::string> visible,
                  std::optional<int> rank)
-    : node(std::move(of_node)),
-      machine(node->machine),
+    : live_machine(std::move(of_machine)),
+      machine(live_machine->description),
       visible_devices(std::move(visible)),
-      notices(node->journal, node->explains),
+      notices(live_machine->journal, live_machine->explains),
       instruments(*this, rank) {}
 
 Process::~Process() {

@@ -37,13 +37,13 @@ struct Reservation {
 };
 
 struct Process : std::enable_shared_from_this<Process> {
-  Process(std::shared_ptr<const Node> of_node, std::optional<std::string> visible,
+  Process(std::shared_ptr<const LiveMachine> of_machine, std::optional<std::string> visible,
           std::optional<int> rank);
   ~Process();
 
   bool InheritedByFork() const;
 
-  const std::shared_ptr<const Node> node;
+  const std::shared_ptr<const LiveMachine> live_machine;
   const MachineDescription& machine;
   const std::optional<std::string> visible_devices;  // In place of CUDA_VISIBLE_DEVICES.
   Notices notices;
@@ -75,7 +75,7 @@ struct Process : std::enable_shared_from_this<Process> {
   HandleTable<CUmemoryPool, Pool> pools{ledger, "pool"};
   HandleTable<CUdevResourceDesc, ResourceDescription> descriptions{ledger, "description"};
   HandleTable<CUgraph, Graph> graphs{ledger, "graph"};
-  HandleTable<CUgraphNode, GraphNode> graph_nodes{ledger, "node"};
+  HandleTable<CUgraphNode, GraphNode> graph_nodes{ledger, "live_machine"};
   HandleTable<CUgraphExec, GraphExecutable> executables{ledger, "executable graph"};
   HandleTable<CUuserObject, UserObject> user_objects{ledger, "user object"};
   std::vector<std::shared_ptr<Capture>> captures;

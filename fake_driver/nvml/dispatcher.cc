@@ -46,8 +46,9 @@ constexpr const char* kErrorStrings[] = {
 
 class Dispatcher final : public IAllRevisions {
  public:
-  explicit Dispatcher(std::shared_ptr<const model::Node> node)
-      : session_{std::move(node)}, notices_(session_.node->journal, session_.node->explains) {}
+  explicit Dispatcher(std::shared_ptr<const model::LiveMachine> live_machine)
+      : session_{std::move(live_machine)},
+        notices_(session_.live_machine->journal, session_.live_machine->explains) {}
 
   Result<> Supports(NvmlEntryPoint entry) const override {
     if (!session_.machine().HasNvml()) {
@@ -85,7 +86,7 @@ class Dispatcher final : public IAllRevisions {
               "the machine has no NVML");
       Require(first_driver <= session_.release().version, NVML_ERROR_FUNCTION_NOT_FOUND,
               "this release of NVML does not have the call");
-      if (session_.node->lookups) session_.node->lookups->WentOn();
+      if (session_.live_machine->lookups) session_.live_machine->lookups->WentOn();
       const std::lock_guard lock(mutex_);
       body();
       return NVML_SUCCESS;
@@ -112,8 +113,9 @@ class Dispatcher final : public IAllRevisions {
 
 }  // namespace
 
-std::unique_ptr<IAllRevisions> NewDispatcher(std::shared_ptr<const model::Node> node) {
-  return std::make_unique<Dispatcher>(std::move(node));
+std::unique_ptr<IAllRevisions> NewDispatcher(
+    std::shared_ptr<const model::LiveMachine> live_machine) {
+  return std::make_unique<Dispatcher>(std::move(live_machine));
 }
 
 }  // namespace cuseam::nvml

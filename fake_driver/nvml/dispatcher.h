@@ -7,7 +7,7 @@
 #include "cuseam/driver/nvml_interface.h"
 
 namespace cuseam::model {
-struct Node;
+struct LiveMachine;
 }  // namespace cuseam::model
 
 namespace cuseam::nvml {
@@ -24,7 +24,8 @@ class IAllRevisions : public INvml {
 };
 
 // Throws nothing.
-std::unique_ptr<IAllRevisions> NewDispatcher(std::shared_ptr<const model::Node> node);
+std::unique_ptr<IAllRevisions> NewDispatcher(
+    std::shared_ptr<const model::LiveMachine> live_machine);
 
 }  // namespace cuseam::nvml
 

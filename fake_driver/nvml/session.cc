@@ -46,7 +46,7 @@ void Session::RequireInitialized() const {
 }
 
 nvmlDevice_t Session::HandleOf(int gpu) const {
-  Require(!node->HasLost(gpu), NVML_ERROR_GPU_IS_LOST, "a fault rule lost the GPU");
+  Require(!live_machine->HasLost(gpu), NVML_ERROR_GPU_IS_LOST, "a fault rule lost the GPU");
   return reinterpret_cast<nvmlDevice_t>(kFirstHandle + gpu * kHandleStep);
 }
 
@@ -56,7 +56,7 @@ int Session::IndexOf(nvmlDevice_t device) const {
   Require(offset % kHandleStep == 0 && offset / kHandleStep < machine().gpus.size(),
           "the handle is not that of a device");
   const auto gpu = static_cast<int>(offset / kHandleStep);
-  Require(!node->HasLost(gpu), NVML_ERROR_GPU_IS_LOST, "a fault rule lost the GPU");
+  Require(!live_machine->HasLost(gpu), NVML_ERROR_GPU_IS_LOST, "a fault rule lost the GPU");
   return gpu;
 }
 
@@ -64,7 +64,8 @@ void Init(Session& session) {
   Require(session.machine().installation == Installation::kDriver, NVML_ERROR_DRIVER_NOT_LOADED,
           "the machine has no driver");
   if (session.initialized_by != getpid()) {
-    Result<model::NodeFile> file = session.node->file.and_then(&model::NodeFile::Reopen);
+    Result<model::SharedFile> file =
+        session.live_machine->file.and_then(&model::SharedFile::Reopen);
     Require(file.has_value(), NVML_ERROR_OPERATING_SYSTEM,
             "the process cannot open the fake machine's shared file");
     session.accounts.emplace(*std::move(file));

@@ -53,12 +53,12 @@ void WriteAfterVersion(void* versioned, const Layout& value, std::size_t size = 
 
 // It sees every GPU of the machine, whatever CUDA_VISIBLE_DEVICES says.
 struct Session {
-  std::shared_ptr<const model::Node> node;
+  std::shared_ptr<const model::LiveMachine> live_machine;
   std::optional<model::Accounts> accounts;
   int init_count = 0;
   pid_t initialized_by = 0;  // A forked child starts again.
 
-  const MachineDescription& machine() const { return node->machine; }
+  const MachineDescription& machine() const { return live_machine->description; }
   Release release() const { return machine().nvml.value_or(machine().release); }
 
   void RequireInitialized() const;

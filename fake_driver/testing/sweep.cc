@@ -43,9 +43,9 @@ class Sweeper {
 
  private:
   static model::RunRecord Read(const FakeMachine& machine) {
-    const model::Node& node = *machine.node_;
-    if (!node.file) throw DriverException(node.file.error());
-    return model::ReadRun(node.machine, *node.file, node.journal);
+    const model::LiveMachine& live_machine = *machine.live_machine_;
+    if (!live_machine.file) throw DriverException(live_machine.file.error());
+    return model::ReadRun(live_machine.description, *live_machine.file, live_machine.journal);
   }
 
   // Empty for no finding.

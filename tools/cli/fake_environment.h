@@ -33,7 +33,7 @@ class FakeEnvironment {
   // Has GoogleTest and pytest leave the result of each test in a folder.
   void CollectTestResultsIn(const std::filesystem::path& folder);
 
-  // Our own environment with the changes, and the node file.
+  // Our own environment with the changes, and the shared file.
   Inheritance ForCommand() const;
 
   RunHost& host() { return *host_; }

@@ -18,14 +18,14 @@ using abi::RunFlags;
 using internal::Descriptor;
 
 // Read-only and at a high number, so that a command can neither harm it nor want its place.
-Descriptor OpenForInheriting(const model::NodeFile& file) {
+Descriptor OpenForInheriting(const model::SharedFile& file) {
   const std::string path = "/proc/self/fd/" + std::to_string(file.descriptor());
   Descriptor low(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   Descriptor high(fcntl(low.get(), F_DUPFD_CLOEXEC, 200));
   return high ? std::move(high) : std::move(low);
 }
 
-abi::RunAddress NewAddress(const model::NodeFile& file, int descriptor) {
+abi::RunAddress NewAddress(const model::SharedFile& file, int descriptor) {
   std::random_device random;
   const std::uint64_t secret = std::uniform_int_distribution<std::uint64_t>()(random);
   return {getpid(), descriptor, file.device(), file.id(), random(), secret};
@@ -46,7 +46,7 @@ Descriptor Listen(const sockaddr_un& address) {
 Result<std::unique_ptr<RunHost>> RunHost::Create(const MachineDescription& machine,
                                                  const std::string& core_library,
                                                  TraceReader read_trace) {
-  CUSEAM_ASSIGN_OR_RETURN(model::NodeFile file, model::CreateNodeFile());
+  CUSEAM_ASSIGN_OR_RETURN(model::SharedFile file, model::CreateSharedFile());
   Descriptor inherited = OpenForInheriting(file);
   if (!inherited) return BadArgument(std::string("/proc/self/fd: ") + std::strerror(errno));
   try {
@@ -54,7 +54,7 @@ Result<std::unique_ptr<RunHost>> RunHost::Create(const MachineDescription& machi
     std::unique_ptr<RunHost> host(
         new RunHost({machine, std::move(file), journal}, std::move(inherited), core_library));
     if (read_trace != nullptr) {
-      CUSEAM_ASSIGN_OR_RETURN(model::NodeFile again, host->node_.file->Reopen());
+      CUSEAM_ASSIGN_OR_RETURN(model::SharedFile again, host->live_machine_.file->Reopen());
       host->trace_.emplace(std::move(again));
       host->read_trace_ = std::move(read_trace);
     }
@@ -64,10 +64,11 @@ Result<std::unique_ptr<RunHost>> RunHost::Create(const MachineDescription& machi
   }
 }
 
-RunHost::RunHost(model::Node node, Descriptor inherited, const std::string& core_library)
-    : node_(std::move(node)),
+RunHost::RunHost(model::LiveMachine live_machine, Descriptor inherited,
+                 const std::string& core_library)
+    : live_machine_(std::move(live_machine)),
       inherited_(std::move(inherited)),
-      address_(NewAddress(*node_.file, inherited_.get())),
+      address_(NewAddress(*live_machine_.file, inherited_.get())),
       flags_(core_library, address_),
       abstract_socket_(Listen(address_.AbstractSocket())) {
   flags_.Raise(RunFlags::kRunning);
@@ -77,7 +78,7 @@ RunHost::~RunHost() {
   if (socket_on_disk_) unlink(address_.SocketOnDisk().sun_path);
   // A daemon that inherited the file must not keep the memory of processes that have gone.
   model::Guarded([&] {
-    if (auto file = node_.file->Reopen()) model::Accounts(*std::move(file)).Used(0);
+    if (auto file = live_machine_.file->Reopen()) model::Accounts(*std::move(file)).Used(0);
     return CUDA_SUCCESS;
   });
 }
@@ -85,7 +86,8 @@ RunHost::~RunHost() {
 void RunHost::Serve() {
   for (const int socket : sockets()) {
     while (const Descriptor asker = abi::ReceiveDescriptor(socket, address_.secret)) {
-      abi::SendDescriptor(asker.get(), nullptr, address_.secret, node_.file->OpenAnew().get());
+      abi::SendDescriptor(asker.get(), nullptr, address_.secret,
+                          live_machine_.file->OpenAnew().get());
     }
   }
   if (flags_.IsRaisedElsewhere(RunFlags::kSocketWanted)) {
@@ -93,7 +95,8 @@ void RunHost::Serve() {
     flags_.Raise(RunFlags::kSocketReady);
   }
   if (flags_.IsRaisedElsewhere(RunFlags::kLost)) {
-    node_.journal.Append(model::EventKind::kIncomplete, "a process could not reach the run");
+    live_machine_.journal.Append(model::EventKind::kIncomplete,
+                                 "a process could not reach the run");
     flags_.Raise(RunFlags::kLossKnown);
   }
   if (trace_) trace_->Drain(false, read_trace_);
@@ -103,7 +106,7 @@ void RunHost::Serve() {
 bool RunHost::AwaitStragglers() {
   using namespace std::chrono_literals;
   const auto deadline = std::chrono::steady_clock::now() + 2s;
-  for (Serve(); node_.file->IsTokenHeldElsewhere(model::kLivingToken); Serve()) {
+  for (Serve(); live_machine_.file->IsTokenHeldElsewhere(model::kLivingToken); Serve()) {
     if (std::chrono::steady_clock::now() >= deadline) return false;
     std::this_thread::sleep_for(1ms);
   }
@@ -112,12 +115,13 @@ bool RunHost::AwaitStragglers() {
 
 model::RunRecord RunHost::Finish() {
   if (!AwaitStragglers()) {
-    node_.journal.Append(model::EventKind::kIncomplete,
-                         "a process that uses the driver was still running when the run ended");
+    live_machine_.journal.Append(
+        model::EventKind::kIncomplete,
+        "a process that uses the driver was still running when the run ended");
   }
-  node_.journal.Close();
+  live_machine_.journal.Close();
   if (trace_) trace_->Drain(true, read_trace_);
-  return model::ReadRun(node_.machine, *node_.file, node_.journal);
+  return model::ReadRun(live_machine_.description, *live_machine_.file, live_machine_.journal);
 }
 
 }  // namespace cuseam::cli

@@ -1,4 +1,5 @@
-// The launcher's side of a run: the node file, and the ways to it that abi/run_address.h describes.
+// The launcher's side of a run: the shared file, and the ways to it that abi/run_address.h
+// describes.
 
 #ifndef CUSEAM_TOOLS_CLI_RUN_HOST_H_
 #define CUSEAM_TOOLS_CLI_RUN_HOST_H_
@@ -41,12 +42,13 @@ class RunHost {
   model::RunRecord Finish();
 
  private:
-  RunHost(model::Node node, internal::Descriptor inherited, const std::string& core_library);
+  RunHost(model::LiveMachine live_machine, internal::Descriptor inherited,
+          const std::string& core_library);
 
   // Whether every process that has called the driver ends soon.
   bool AwaitStragglers();
 
-  model::Node node_;
+  model::LiveMachine live_machine_;
   internal::Descriptor inherited_;
   abi::RunAddress address_;
   abi::RunFlags flags_;

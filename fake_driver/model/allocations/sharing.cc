@@ -18,7 +18,7 @@ struct Ticket {
   enum class Kind : std::uint64_t { kFabric = 0x5ea3'0001, kIpcMemory, kIpcEvent };
 
   Kind kind;
-  std::uint64_t node;
+  std::uint64_t machine_id;
   SharedId object;
   std::uint64_t maker;  // Tells processes, and the drivers in one, apart.
   std::uint64_t offset;
@@ -38,7 +38,7 @@ Ticket ReadTicket(const void* input, Process& process, Ticket::Kind kind) {
   Ticket ticket{};
   std::memcpy(&ticket, input, sizeof ticket);
   Require(ticket.kind == kind, "the handle was not exported as this kind");
-  Require(ticket.node == process.arena->file().id(), "the handle is from another machine");
+  Require(ticket.machine_id == process.arena->file().id(), "the handle is from another machine");
   return ticket;
 }
 

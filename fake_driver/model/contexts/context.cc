@@ -72,7 +72,7 @@ void RequireValidContextFlags(const Call& call, unsigned flags) {
 
 void ActivateContext(Process& process, const ContextPtr& context) {
   const Device& device = *context->device;
-  Require(!process.node->HasLost(device.gpu), kGpuIsLost, "a fault rule lost the GPU");
+  Require(!process.live_machine->HasLost(device.gpu), kGpuIsLost, "a fault rule lost the GPU");
   if (!context->is_green()) {
     process.arena->accounts().Charge(device.gpu, FootprintOf(device), device.model->memory);
     context->resources = WholeDevice(device.ordinal, *device.model);

@@ -11,13 +11,13 @@
 namespace cuseam::model {
 namespace {
 
-std::shared_ptr<Arena> JoinNode(Process& process) {
-  const Result<NodeFile>& shared = process.node->file;
-  Result<NodeFile> file = shared.and_then(&NodeFile::Reopen);
+std::shared_ptr<Arena> JoinMachine(Process& process) {
+  const Result<SharedFile>& shared = process.live_machine->file;
+  Result<SharedFile> file = shared.and_then(&SharedFile::Reopen);
   if (!file && shared && shared->descriptor() < 0) {
     process.notices.Tell(EventKind::kIncomplete,
                          "a process closed its descriptors, and has a machine to itself", "");
-    file = CreateNodeFile();
+    file = CreateSharedFile();
   }
   if (!file) {
     Say(file.error().message);
@@ -36,7 +36,7 @@ void Start(Process& process) {
                                           : std::getenv("CUDA_VISIBLE_DEVICES"),
                   std::getenv("CUDA_DEVICE_ORDER"));
   LoadPlugIns(process);
-  process.arena = JoinNode(process);
+  process.arena = JoinMachine(process);
   for (const int gpu : gpus) {
     const auto ordinal = static_cast<CUdevice>(process.devices.size());
     process.devices.push_back({.ordinal = ordinal, .gpu = gpu, .model = &machine.gpus[gpu]});
