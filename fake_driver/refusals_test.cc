@@ -15,7 +15,7 @@
 namespace cuseam::test {
 namespace {
 
-using model::EventKind;
+using model::NoteKind;
 using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
@@ -39,10 +39,10 @@ std::unique_ptr<model::IAllRevisions> DriverOn(const MachinePtr& live_machine) {
   return model::NewDispatcher(model::NewProcess(live_machine, std::nullopt, std::nullopt), kLegacy);
 }
 
-std::vector<std::string> Journalled(const MachinePtr& live_machine, EventKind kind) {
+std::vector<std::string> Journalled(const MachinePtr& live_machine, NoteKind kind) {
   std::vector<std::string> subjects;
-  for (const model::JournalEvent& event : live_machine->journal.Read()) {
-    if (event.kind == kind) subjects.push_back(event.subject);
+  for (const model::Note& note : live_machine->journal.Read()) {
+    if (note.kind == kind) subjects.push_back(note.subject);
   }
   return subjects;
 }
@@ -132,7 +132,7 @@ TEST(Reasons, AreToldOnceAndOnlyIfTheRunExplains) {
     EXPECT_ERROR(gpu.cu.StreamQuery(stream), NOT_READY);
     CUdevice device = 0;
     for (int turn = 0; turn < 2; ++turn) EXPECT_ERROR(gpu.cu.DeviceGet(&device, 3), INVALID_DEVICE);
-    EXPECT_EQ(Journalled(live_machine, EventKind::kRefused),
+    EXPECT_EQ(Journalled(live_machine, NoteKind::kRefused),
               std::vector<std::string>(explains ? 1 : 0,
                                        "cuDeviceGet gave CUDA_ERROR_INVALID_DEVICE: there is no "
                                        "device 3: the process sees 1 device"));
@@ -151,7 +151,7 @@ TEST(Reasons, OfNvmlLeaveOutTheQuestionHowMany) {
   EXPECT_EQ(nvml->DeviceGetComputeRunningProcesses(device, &count, nullptr),
             NVML_ERROR_INSUFFICIENT_SIZE);
   EXPECT_THAT(
-      Journalled(live_machine, EventKind::kRefused),
+      Journalled(live_machine, NoteKind::kRefused),
       ElementsAre(
           R"(nvmlDeviceGetCount_v2 gave "Uninitialized": NVML is not initialised in this process)"));
 }
@@ -190,13 +190,13 @@ TEST(Reasons, OfTheRuntimeAreItsOwnOrTheDrivers) {
   EXPECT_ERROR(cuda->cudaSetDevice(kLegacy, 1), INVALID_DEVICE);
   EXPECT_ERROR(cuda->cudaStreamDestroy(kLegacy, nullptr), INVALID_HANDLE);
   EXPECT_THAT(
-      Journalled(live_machine, EventKind::kRefused),
+      Journalled(live_machine, NoteKind::kRefused),
       ElementsAre("cudaGetDevice gave cudaErrorInvalidValue: the pointer for a result is null",
                   "cudaSetDevice gave cudaErrorInvalidDevice: there is no device 1: the process "
                   "sees 1 device",
                   "cuStreamDestroy_v2 gave CUDA_ERROR_INVALID_HANDLE: the stream is null",
                   "cudaStreamDestroy gave cudaErrorInvalidResourceHandle: the stream is null"));
-  EXPECT_THAT(Journalled(live_machine, EventKind::kRuntimeTooNew), IsEmpty());
+  EXPECT_THAT(Journalled(live_machine, NoteKind::kRuntimeTooNew), IsEmpty());
 }
 
 TEST(RuntimeTooNew, IsJournalledInSilenceOnceACallFailsForIt) {
@@ -205,7 +205,7 @@ TEST(RuntimeTooNew, IsJournalledInSilenceOnceACallFailsForIt) {
   testing::internal::CaptureStderr();
   const RuntimeOn major(13010, live_machine);
   EXPECT_OK(major->cudaDriverGetVersion(kLegacy, &number));
-  EXPECT_THAT(Journalled(live_machine, EventKind::kRuntimeTooNew), IsEmpty());
+  EXPECT_THAT(Journalled(live_machine, NoteKind::kRuntimeTooNew), IsEmpty());
   EXPECT_EQ(major->cudaGetDeviceCount(kLegacy, &number), runtime::kInsufficientDriver);
   EXPECT_EQ(major->cudaGetDevice(kLegacy, &number), runtime::kInsufficientDriver);
 
@@ -214,7 +214,7 @@ TEST(RuntimeTooNew, IsJournalledInSilenceOnceACallFailsForIt) {
   EXPECT_EQ(minor->cudaStreamGetDevice(kLegacy, nullptr, &number),
             runtime::kCallRequiresNewerDriver);
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
-  EXPECT_THAT(Journalled(live_machine, EventKind::kRuntimeTooNew),
+  EXPECT_THAT(Journalled(live_machine, NoteKind::kRuntimeTooNew),
               ElementsAre("runtime 13.1 needs driver 13.0 or later",
                           "cudaStreamGetDevice of runtime 12.9 needs driver 12.8 or later"));
 }

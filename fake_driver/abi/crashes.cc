@@ -20,7 +20,7 @@ extern "C" [[gnu::weak]] void __tsan_acquire(void* address);
 namespace cuseam::abi {
 namespace {
 
-using model::EventKind;
+using model::NoteKind;
 using Handler = void (*)(int, siginfo_t*, void*);
 
 constexpr std::pair<int, std::string_view> kFatalSignals[] = {
@@ -51,21 +51,21 @@ bool IsJumpToNull(const void* context) {
 #endif
 }
 
-model::EventId NoteCause(int signal, const siginfo_t* info, const void* context) {
+model::NoteId NoteCause(int signal, const siginfo_t* info, const void* context) {
   if (signal != SIGSEGV || info == nullptr || info->si_code <= 0) return 0;
-  if (context != nullptr && IsJumpToNull(context)) return journal->Append(EventKind::kNullCall, "");
+  if (context != nullptr && IsJumpToNull(context)) return journal->Append(NoteKind::kNullCall, "");
   if (!model::IsAnyDevicesAddress(info->si_addr)) return 0;
   constexpr std::string_view kWords = "cuseam: the host accessed device memory\n";
   if (static std::atomic_flag said; !said.test_and_set()) {
     [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kWords.data(), kWords.size());
   }
-  return journal->Append(EventKind::kHostAccess, "");
+  return journal->Append(NoteKind::kHostAccess, "");
 }
 
 void OnFatalSignal(const Watched& programs, Handler self, int signal, siginfo_t* info,
                    void* context) {
-  const model::EventId crash = journal->Append(EventKind::kCrash, programs.signal_name);
-  const model::EventId cause = NoteCause(signal, info, context);
+  const model::NoteId crash = journal->Append(NoteKind::kCrash, programs.signal_name);
+  const model::NoteId cause = NoteCause(signal, info, context);
   const struct sigaction& action = programs.action;
   if (action.sa_handler == SIG_DFL) {
     sigaction(signal, &action, nullptr);
@@ -144,7 +144,7 @@ void JournalSanitizerReports() {
   if (__sanitizer_set_death_callback == nullptr) return;
   std::atexit([] { is_exiting = true; });
   __sanitizer_set_death_callback([] {
-    if (!is_exiting) journal->Append(EventKind::kCrash, "a sanitizer's report");
+    if (!is_exiting) journal->Append(NoteKind::kCrash, "a sanitizer's report");
   });
 }
 

@@ -31,7 +31,7 @@ class Libcuda final : public model::ILibcuda {
         model::NewProcess(live_machine_, std::nullopt, std::nullopt);
     legacy_ = model::NewDispatcher(process, StreamMode::kLegacy);
     per_thread_ = model::NewDispatcher(process, StreamMode::kPerThread);
-    live_machine_->journal.Append(model::EventKind::kLoaded, "libcuda.so.1");
+    live_machine_->journal.Append(model::NoteKind::kLoaded, "libcuda.so.1");
   }
 
   model::IAllRevisions& driver(StreamMode mode) override {
@@ -53,7 +53,7 @@ class Libcuda final : public model::ILibcuda {
     Dl_info library{};
     const bool has_name = dladdr(caller, &library) != 0 && library.dli_fname[0] != '\0';
     notices_.Tell(
-        model::EventKind::kNotModelled,
+        model::NoteKind::kNotModelled,
         "cuGetExportTable from " + std::string(has_name ? library.dli_fname : "the program"),
         "is refused. NVIDIA's runtime makes this call, and cannot run on the fake. If it "
         "is linked statically, link with -cudart shared");
@@ -89,7 +89,7 @@ void CuseamNoteDlsym(const char* name, bool found) {
   const cuseam::model::Uninstrumented in_the_fake;
   cuseam::model::LookupTrail& lookups = cuseam::abi::LookupsOfProcess();
   if (found) return lookups.Found(name);
-  lookups.Missed(cuseam::model::EventKind::kDlsymFailed, name);
+  lookups.Missed(cuseam::model::NoteKind::kDlsymFailed, name);
 }
 
 cuseam::runtime::IRuntime* CuseamAttachLibcudart(int release) {

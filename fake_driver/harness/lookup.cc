@@ -13,12 +13,12 @@
 namespace cuseam::model {
 namespace {
 
-void Note(const LiveMachine& live_machine, const LookupRequest& request,
-          const internal::Export* found, CUresult result) noexcept {
+void RecordLookup(const LiveMachine& live_machine, const LookupRequest& request,
+                  const internal::Export* found, CUresult result) noexcept {
   using internal::JsonString;
   try {
     if (found != nullptr) live_machine.lookups->Found(found->symbol);
-    if (found == nullptr) live_machine.lookups->Missed(EventKind::kLookupFailed, request.name);
+    if (found == nullptr) live_machine.lookups->Missed(NoteKind::kLookupFailed, request.name);
     if (live_machine.trace == nullptr) return;
     internal::TraceWriter(live_machine.trace)
         .OnThread("cuGetProcAddress",
@@ -54,14 +54,14 @@ CUresult LookUpWithStatus(const LiveMachine& live_machine, void* const* addresse
   if (request.name == nullptr || request.function == nullptr) {
     Attempt([&] {
       const std::string misuse = "cuGetProcAddress was given a null pointer";
-      live_machine.journal.Append(EventKind::kMisuse, misuse);
+      live_machine.journal.Append(NoteKind::kMisuse, misuse);
       Say(misuse + " (a real driver crashes)");
     });
     return CUDA_ERROR_INVALID_VALUE;
   }
   if (request.flags > (CU_GET_PROC_ADDRESS_LEGACY_STREAM | kPerThread) ||
       (driver >= 13000 && request.version > driver)) {
-    Note(live_machine, request, nullptr, CUDA_ERROR_INVALID_VALUE);
+    RecordLookup(live_machine, request, nullptr, CUDA_ERROR_INVALID_VALUE);
     return CUDA_ERROR_INVALID_VALUE;
   }
 
@@ -72,7 +72,7 @@ CUresult LookUpWithStatus(const LiveMachine& live_machine, void* const* addresse
   if (live_machine.description.hidden.contains(request.name)) {
     selection = {nullptr, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND};
   }
-  Note(live_machine, request, selection.selected, CUDA_SUCCESS);
+  RecordLookup(live_machine, request, selection.selected, CUDA_SUCCESS);
   *request.function = selection.selected != nullptr
                           ? addresses[selection.selected - internal::Exports().data()]
                           : nullptr;

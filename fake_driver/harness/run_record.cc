@@ -9,21 +9,21 @@
 namespace cuseam::model {
 namespace {
 
-void AddEvent(Report& report, const JournalEvent& event) {
-  switch (event.kind) {
-    case EventKind::kMisuse:
-    case EventKind::kEarlyRelease:
-      return report.misuse.push_back(event.subject);
-    case EventKind::kHang:
-      return report.hangs.push_back(event.subject);
-    case EventKind::kNotModelled:
-      return report.unmodelled.push_back(event.subject);
-    case EventKind::kKernelMissing:
-      return report.unmodelled.push_back("kernel " + event.subject);
-    case EventKind::kIncomplete:
-      return report.incomplete.push_back(event.subject);
-    case EventKind::kKernelSkipped:
-      report.skipped_kernels[event.subject] = event.count;
+void AddNote(Report& report, const Note& note) {
+  switch (note.kind) {
+    case NoteKind::kMisuse:
+    case NoteKind::kEarlyRelease:
+      return report.misuse.push_back(note.subject);
+    case NoteKind::kHang:
+      return report.hangs.push_back(note.subject);
+    case NoteKind::kNotModelled:
+      return report.unmodelled.push_back(note.subject);
+    case NoteKind::kKernelMissing:
+      return report.unmodelled.push_back("kernel " + note.subject);
+    case NoteKind::kIncomplete:
+      return report.incomplete.push_back(note.subject);
+    case NoteKind::kKernelSkipped:
+      report.skipped_kernels[note.subject] = note.count;
       return;
     default:
       return;
@@ -31,21 +31,21 @@ void AddEvent(Report& report, const JournalEvent& event) {
 }
 
 // Of the stacks that made a live handle.
-std::map<EventId, Caller> FindCallers(const RunRecord& run) {
-  std::map<EventId, Caller> callers;
+std::map<NoteId, Caller> FindCallers(const RunRecord& run) {
+  std::map<NoteId, Caller> callers;
   for (const ProcessLedger& ledger : run.processes) {
     for (const LiveHandle& live : ledger.handles) callers.try_emplace(live.stack);
   }
   CallerFinder finder;
-  for (const JournalEvent& event : run.events) {
-    if (event.kind != EventKind::kStack || !callers.contains(event.id)) continue;
-    callers[event.id] = finder.Find(ParseStack(event.subject));
+  for (const Note& note : run.notes) {
+    if (note.kind != NoteKind::kStack || !callers.contains(note.id)) continue;
+    callers[note.id] = finder.Find(ParseStack(note.subject));
   }
   return callers;
 }
 
 std::vector<Leak> LeaksOf(const RunRecord& run) {
-  const std::map<EventId, Caller> callers = FindCallers(run);
+  const std::map<NoteId, Caller> callers = FindCallers(run);
   std::vector<Leak> leaks;
   for (const auto& [record, handles] : run.processes) {
     for (const LiveHandle& live : handles) {
@@ -63,19 +63,18 @@ std::vector<Leak> LeaksOf(const RunRecord& run) {
 
 }  // namespace
 
-std::vector<std::string> RunRecord::Subjects(EventKind kind) const {
+std::vector<std::string> RunRecord::Subjects(NoteKind kind) const {
   std::vector<std::string> subjects;
-  for (const JournalEvent& event : events) {
-    if (event.kind == kind) subjects.push_back(event.subject);
+  for (const Note& note : notes) {
+    if (note.kind == kind) subjects.push_back(note.subject);
   }
   return subjects;
 }
 
-std::uint64_t RunRecord::Count(EventKind kind, std::string_view subject) const {
-  const auto found = std::ranges::find_if(events, [&](const JournalEvent& event) {
-    return event.kind == kind && event.subject == subject;
-  });
-  return found != events.end() ? found->count : 0;
+std::uint64_t RunRecord::Count(NoteKind kind, std::string_view subject) const {
+  const auto found = std::ranges::find_if(
+      notes, [&](const Note& note) { return note.kind == kind && note.subject == subject; });
+  return found != notes.end() ? found->count : 0;
 }
 
 std::uint64_t RunRecord::Firings(std::size_t rule) const {
@@ -89,8 +88,8 @@ RunRecord ReadRun(const MachineDescription& machine, const SharedFile& file,
   RunRecord run;
   Report& report = run.report;
   run.processes = ReadLedgers(file, report.incomplete);
-  run.events = journal.Read();  // Second, so that it has the stack of every handle.
-  for (const JournalEvent& event : run.events) AddEvent(report, event);
+  run.notes = journal.Read();  // Second, so that it has the stack of every handle.
+  for (const Note& note : run.notes) AddNote(report, note);
   report.leaks = LeaksOf(run);
 
   for (std::size_t i = 0; i < std::min(machine.faults.size(), kMaxFaultRules); ++i) {

@@ -14,13 +14,13 @@
 namespace cuseam::model {
 
 struct RunRecord {
-  std::vector<JournalEvent> events;
+  std::vector<Note> notes;
   std::vector<ProcessLedger> processes;
   Report report;
 
   // Oldest first.
-  std::vector<std::string> Subjects(EventKind kind) const;
-  std::uint64_t Count(EventKind kind, std::string_view subject) const;
+  std::vector<std::string> Subjects(NoteKind kind) const;
+  std::uint64_t Count(NoteKind kind, std::string_view subject) const;
 
   // Of one of the machine's fault rules, in all processes.
   std::uint64_t Firings(std::size_t rule) const;

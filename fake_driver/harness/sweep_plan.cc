@@ -111,10 +111,10 @@ std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_o
   return RulesThatFail(calls, most_of_each);
 }
 
-// The event's count is the occurrence. Every visit from the third on overwrites one event.
-void NoteCallSite(const Journal& journal, std::uint64_t ledger, EventId stack, std::uint64_t visit,
+// The note's count is the occurrence. Every visit from the third on overwrites one note.
+void NoteCallSite(const Journal& journal, std::uint64_t ledger, NoteId stack, std::uint64_t visit,
                   Origin origin) {
-  journal.SetCount(EventKind::kCallSite,
+  journal.SetCount(NoteKind::kCallSite,
                    std::to_string(ledger) + ' ' + std::to_string(static_cast<int>(origin.entry)) +
                        ' ' + std::to_string(stack) + ' ' +
                        std::to_string(std::min<std::uint64_t>(visit, 3)),
@@ -124,18 +124,17 @@ void NoteCallSite(const Journal& journal, std::uint64_t ledger, EventId stack, s
 // Several stacks may have one site. Their first and last calls include the site's.
 std::vector<FaultRule> PlanSweepBySite(const RunRecord& baseline, std::uint64_t most_of_each) {
   CallerFinder finder;
-  std::map<EventId, Frame> sites;
+  std::map<NoteId, Frame> sites;
   std::map<std::tuple<std::size_t, std::size_t, Frame>, std::set<std::uint64_t>> visits;
-  for (const JournalEvent& event : baseline.events) {
-    if (event.kind == EventKind::kStack)
-      sites[event.id] = finder.FindSite(ParseStack(event.subject));
-    if (event.kind != EventKind::kCallSite) continue;
+  for (const Note& note : baseline.notes) {
+    if (note.kind == NoteKind::kStack) sites[note.id] = finder.FindSite(ParseStack(note.subject));
+    if (note.kind != NoteKind::kCallSite) continue;
     std::size_t ledger = 0;
     std::size_t entry = 0;
-    EventId stack = 0;
-    std::istringstream(event.subject) >> ledger >> entry >> stack;
+    NoteId stack = 0;
+    std::istringstream(note.subject) >> ledger >> entry >> stack;
     if (ledger >= baseline.processes.size()) continue;  // It started as the run ended.
-    visits[{ledger, entry, sites[stack]}].insert(event.count);
+    visits[{ledger, entry, sites[stack]}].insert(note.count);
   }
   Calls calls;
   for (const auto& [key, occurrences] : visits) {
@@ -150,15 +149,15 @@ std::vector<FaultRule> PlanSweepBySite(const RunRecord& baseline, std::uint64_t 
 
 std::optional<std::string> FindHarm(const RunRecord& baseline, const RunRecord& run,
                                     const FaultRule& rule, std::size_t rule_count) {
-  for (const JournalEvent& event : run.events) {
+  for (const Note& note : run.notes) {
     // A test of death, or a runtime that probes memory, crashes without any fault.
-    if (event.kind == EventKind::kCrash && event.count > baseline.Count(event.kind, event.subject))
-      return "crash: " + event.subject;
+    if (note.kind == NoteKind::kCrash && note.count > baseline.Count(note.kind, note.subject))
+      return "crash: " + note.subject;
   }
-  for (const EventKind kind : {EventKind::kHang, EventKind::kMisuse, EventKind::kEarlyRelease}) {
+  for (const NoteKind kind : {NoteKind::kHang, NoteKind::kMisuse, NoteKind::kEarlyRelease}) {
     // That error says that the context is dead, so no queued work is left to wait for.
-    if (kind == EventKind::kEarlyRelease && rule.error == CUDA_ERROR_LAUNCH_FAILED) continue;
-    const char* label = kind == EventKind::kHang ? "hang: " : "misuse: ";
+    if (kind == NoteKind::kEarlyRelease && rule.error == CUDA_ERROR_LAUNCH_FAILED) continue;
+    const char* label = kind == NoteKind::kHang ? "hang: " : "misuse: ";
     for (const std::string& subject : run.Subjects(kind)) {
       if (baseline.Count(kind, subject) == 0) return label + subject;
     }

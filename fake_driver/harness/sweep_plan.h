@@ -21,7 +21,7 @@ std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_o
 std::vector<FaultRule> PlanSweepBySite(const RunRecord& baseline, std::uint64_t most_of_each);
 
 // Notes, for PlanSweepBySite, that a call is the `visit`th from its stack, counting from 1.
-void NoteCallSite(const Journal& journal, std::uint64_t ledger, EventId stack, std::uint64_t visit,
+void NoteCallSite(const Journal& journal, std::uint64_t ledger, NoteId stack, std::uint64_t visit,
                   Origin origin);
 
 // The crash, the hang, the misuse that would crash a real driver, or the leak that `rule` brought

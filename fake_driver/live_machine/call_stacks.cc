@@ -69,7 +69,7 @@ std::vector<Frame> ParseStack(const std::string& subject) {
   return frames;
 }
 
-EventId CallStacks::Capture(std::size_t depth) {
+NoteId CallStacks::Capture(std::size_t depth) {
   const std::lock_guard lock(mutex_);
   std::vector<const Frame*> stack;
   stack.reserve(depth);
@@ -84,7 +84,7 @@ EventId CallStacks::Capture(std::size_t depth) {
       subject += std::to_string(frame->address) + ' ' + std::to_string(frame->inode) + ' ' +
                  frame->path + '\0';
     }
-    known->second = journal_.Append(EventKind::kStack, subject);
+    known->second = journal_.Append(NoteKind::kStack, subject);
   }
   return known->second;
 }

@@ -28,7 +28,7 @@ struct Frame {
 // Enough frames to reach the caller of a wrapper from the toolkit's headers.
 inline constexpr std::size_t kThroughTheToolkitsWrappers = 4;
 
-// Of the subject of a kStack event. The innermost comes first.
+// Of the subject of a kStack note. The innermost comes first.
 std::vector<Frame> ParseStack(const std::string& subject);
 
 // Thread-safe. Frames in the fake's shared libraries are left out.
@@ -37,7 +37,7 @@ class CallStacks {
   explicit CallStacks(Journal journal) : journal_(std::move(journal)) {}
 
   // Journals the innermost `depth` frames of this thread, unless it has before.
-  EventId Capture(std::size_t depth);
+  NoteId Capture(std::size_t depth);
 
  private:
   // Null for an address in the fake's libraries, or in no file.
@@ -47,7 +47,7 @@ class CallStacks {
   std::mutex mutex_;
   std::unordered_map<std::uintptr_t, std::optional<Frame>> frames_;
   std::map<std::string, Frame> files_;  // By the loader's name.
-  std::map<std::vector<const Frame*>, EventId> stacks_;
+  std::map<std::vector<const Frame*>, NoteId> stacks_;
 };
 
 }  // namespace cuseam::model

@@ -17,9 +17,9 @@ constexpr std::size_t kJournalSize = 64 * kMiB;
 // Its subject follows it. All but the count is fixed once it is in a bucket.
 struct Entry {
   std::atomic<std::uint64_t> count;
-  EventId next;
+  NoteId next;
   std::uint32_t length;
-  EventKind kind;
+  NoteKind kind;
 
   std::string_view subject() const { return {reinterpret_cast<const char*>(this + 1), length}; }
 };
@@ -33,23 +33,23 @@ std::size_t Hash(std::string_view text) {
 
 }  // namespace
 
-// A hash table that only grows. An event's id is the offset of its entry, and all zeros is empty.
+// A hash table that only grows. A note's id is the offset of its entry, and all zeros is empty.
 struct Journal::Table {
   std::atomic<std::uint64_t> used;  // Of what follows this header.
   std::atomic<bool> overflowed;
   std::atomic<bool> closed;
-  std::atomic<EventId> buckets[8191];
+  std::atomic<NoteId> buckets[8191];
 
-  Entry& At(EventId id) { return *reinterpret_cast<Entry*>(reinterpret_cast<char*>(this) + id); }
+  Entry& At(NoteId id) { return *reinterpret_cast<Entry*>(reinterpret_cast<char*>(this) + id); }
 
-  EventId Search(EventId first, EventKind kind, std::string_view subject) {
+  NoteId Search(NoteId first, NoteKind kind, std::string_view subject) {
     while (first != 0 && (At(first).kind != kind || At(first).subject() != subject)) {
       first = At(first).next;
     }
     return first;
   }
 
-  EventId Allocate(EventKind kind, std::string_view subject) {
+  NoteId Allocate(NoteKind kind, std::string_view subject) {
     const std::uint64_t size = RoundUp(sizeof(Entry) + subject.size(), alignof(Entry));
     const std::uint64_t start = sizeof(Table) + used.fetch_add(size);
     if (start + size > kJournalSize) {
@@ -62,11 +62,11 @@ struct Journal::Table {
     return start;
   }
 
-  EventId FindOrAdd(EventKind kind, std::string_view subject) {
-    std::atomic<EventId>& bucket = buckets[Hash(subject) % std::size(buckets)];
-    EventId added = 0;
-    for (EventId first = bucket;;) {
-      if (const EventId found = Search(first, kind, subject)) return found;
+  NoteId FindOrAdd(NoteKind kind, std::string_view subject) {
+    std::atomic<NoteId>& bucket = buckets[Hash(subject) % std::size(buckets)];
+    NoteId added = 0;
+    for (NoteId first = bucket;;) {
+      if (const NoteId found = Search(first, kind, subject)) return found;
       if (added == 0) added = Allocate(kind, subject);
       if (added == 0) return 0;
       At(added).next = first;
@@ -79,38 +79,38 @@ Journal::Journal(const SharedFile& file)
     : table_(reinterpret_cast<Table*>(file.Map(kJournalStart, kJournalSize)),
              [](Table* table) { munmap(table, kJournalSize); }) {}
 
-EventId Journal::Append(EventKind kind, std::string_view subject) const {
-  const EventId id = table_ != nullptr ? table_->FindOrAdd(kind, subject) : 0;
+NoteId Journal::Append(NoteKind kind, std::string_view subject) const {
+  const NoteId id = table_ != nullptr ? table_->FindOrAdd(kind, subject) : 0;
   if (id != 0) ++table_->At(id).count;
   return id;
 }
 
-void Journal::SetCount(EventKind kind, std::string_view subject, std::uint64_t count) const {
-  const EventId id = table_ != nullptr ? table_->FindOrAdd(kind, subject) : 0;
+void Journal::SetCount(NoteKind kind, std::string_view subject, std::uint64_t count) const {
+  const NoteId id = table_ != nullptr ? table_->FindOrAdd(kind, subject) : 0;
   if (id != 0) table_->At(id).count = count;
 }
 
-void Journal::Retract(EventId id) const {
+void Journal::Retract(NoteId id) const {
   if (id != 0) --table_->At(id).count;
 }
 
-std::vector<JournalEvent> Journal::Read() const {
-  std::vector<JournalEvent> events;
-  if (table_ == nullptr) return events;
-  for (const std::atomic<EventId>& bucket : table_->buckets) {
-    for (EventId id = bucket; id != 0; id = table_->At(id).next) {
+std::vector<Note> Journal::Read() const {
+  std::vector<Note> notes;
+  if (table_ == nullptr) return notes;
+  for (const std::atomic<NoteId>& bucket : table_->buckets) {
+    for (NoteId id = bucket; id != 0; id = table_->At(id).next) {
       const Entry& entry = table_->At(id);
       if (const std::uint64_t count = entry.count) {
-        events.push_back({entry.kind, std::string(entry.subject()), count, id});
+        notes.push_back({entry.kind, std::string(entry.subject()), count, id});
       }
     }
   }
-  std::ranges::sort(events, {}, &JournalEvent::id);
+  std::ranges::sort(notes, {}, &Note::id);
   if (table_->overflowed) {
-    events.push_back({EventKind::kIncomplete, "the run's different findings took more than " +
-                                                  std::to_string(kJournalSize / kMiB) + " MiB"});
+    notes.push_back({NoteKind::kIncomplete, "the run's different findings took more than " +
+                                                std::to_string(kJournalSize / kMiB) + " MiB"});
   }
-  return events;
+  return notes;
 }
 
 void Journal::Close() const {

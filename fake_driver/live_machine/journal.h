@@ -1,6 +1,6 @@
-// How the fake tells the launcher what happened: a table of events, each with a count.
+// How the fake tells the launcher what happened: a table of notes, each with a count.
 //
-// It is mapped from the shared file, so it needs no descriptor and outlives any process. An event
+// It is mapped from the shared file, so it needs no descriptor and outlives any process. A note
 // that repeats takes no more room.
 #ifndef CUSEAM_FAKE_DRIVER_LIVE_MACHINE_JOURNAL_H_
 #define CUSEAM_FAKE_DRIVER_LIVE_MACHINE_JOURNAL_H_
@@ -15,7 +15,7 @@
 
 namespace cuseam::model {
 
-enum class EventKind : char {
+enum class NoteKind : char {
   kLoaded = 'L',
   kInitFailed = 'I',   // The subject is the name of the error.
   kNotModelled = 'N',  // The entry point or feature.
@@ -41,34 +41,34 @@ enum class EventKind : char {
   kCallSite = 'W',  // See sweep_plan.h.
 };
 
-// Names an event within its journal. 0 is none.
-using EventId = std::uint32_t;
+// Names a note within its journal. 0 is none.
+using NoteId = std::uint32_t;
 
-struct JournalEvent {
-  EventKind kind;
+struct Note {
+  NoteKind kind;
   std::string subject;
   std::uint64_t count = 1;
-  EventId id = 0;
+  NoteId id = 0;
 };
 
 // Copies are one journal. Writing takes no lock and allocates nothing, so any thread or signal
 // handler of any process may do it.
 class Journal {
  public:
-  // Its events go nowhere.
+  // Its notes go nowhere.
   Journal() = default;
 
   // Throws a Failure if the host refuses the mapping.
   explicit Journal(const SharedFile& file);
 
-  EventId Append(EventKind kind, std::string_view subject) const;
-  void SetCount(EventKind kind, std::string_view subject, std::uint64_t count) const;
+  NoteId Append(NoteKind kind, std::string_view subject) const;
+  void SetCount(NoteKind kind, std::string_view subject, std::uint64_t count) const;
 
   // Undoes one Append.
-  void Retract(EventId id) const;
+  void Retract(NoteId id) const;
 
-  // Oldest first. If any event found no room, the last is of kIncomplete.
-  std::vector<JournalEvent> Read() const;
+  // Oldest first. If any note found no room, the last is of kIncomplete.
+  std::vector<Note> Read() const;
 
   // Says that nobody will read it again.
   void Close() const;

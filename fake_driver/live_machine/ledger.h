@@ -58,7 +58,7 @@ struct LiveHandle {
   Origin origin;
   std::uint64_t handle;
   std::uint64_t size;
-  EventId stack = 0;
+  NoteId stack = 0;
 };
 
 struct ProcessRecord {

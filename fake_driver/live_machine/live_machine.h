@@ -33,7 +33,7 @@ struct LiveMachine {
 // The file of a new machine, with empty accounts.
 Result<SharedFile> CreateSharedFile();
 
-// One whose events go nowhere if the file cannot be mapped.
+// One whose notes go nowhere if the file cannot be mapped.
 Journal JournalOf(const Result<SharedFile>& file);
 
 }  // namespace cuseam::model

@@ -6,14 +6,14 @@ namespace cuseam::model {
 
 void LookupTrail::Found(std::string_view symbol) {
   Acquit();
-  journal_.Append(EventKind::kLookedUp, symbol);
+  journal_.Append(NoteKind::kLookedUp, symbol);
 }
 
-void LookupTrail::Missed(EventKind kind, std::string_view name) {
+void LookupTrail::Missed(NoteKind kind, std::string_view name) {
   Acquit();
   journal_.Append(kind, name);
   // Whoever went past one missing function to ask for this one does not stop at them.
-  if (!has_missed_.exchange(true)) stopped_at_ = journal_.Append(EventKind::kStoppedAt, name);
+  if (!has_missed_.exchange(true)) stopped_at_ = journal_.Append(NoteKind::kStoppedAt, name);
 }
 
 void LookupTrail::WentOn() {

@@ -22,7 +22,7 @@ class LookupTrail {
   void Found(std::string_view symbol);
 
   // `kind` is kLookupFailed or kDlsymFailed.
-  void Missed(EventKind kind, std::string_view name);
+  void Missed(NoteKind kind, std::string_view name);
 
   // Any call shows that the program went on, but for those that it makes in giving up.
   void Called(EntryPoint entry) {
@@ -37,7 +37,7 @@ class LookupTrail {
 
   const Journal journal_;
   std::atomic<bool> has_missed_ = false;  // Since the last call.
-  std::atomic<EventId> stopped_at_ = 0;
+  std::atomic<NoteId> stopped_at_ = 0;
 };
 
 }  // namespace cuseam::model

@@ -6,7 +6,7 @@
 
 namespace cuseam::model {
 
-void Notices::Tell(EventKind kind, const std::string& subject, const std::string& text) {
+void Notices::Tell(NoteKind kind, const std::string& subject, const std::string& text) {
   const std::lock_guard lock(mutex_);
   if (!told_.emplace(kind, subject).second) return;
   journal_.Append(kind, subject);
@@ -14,7 +14,7 @@ void Notices::Tell(EventKind kind, const std::string& subject, const std::string
 }
 
 void Notices::NotModelled(const std::string& subject) {
-  Tell(EventKind::kNotModelled, subject, "is not modelled, and returns \"not supported\"");
+  Tell(NoteKind::kNotModelled, subject, "is not modelled, and returns \"not supported\"");
 }
 
 void Notices::Refused(const char* symbol, const Failure& failure) {
@@ -22,7 +22,7 @@ void Notices::Refused(const char* symbol, const Failure& failure) {
 }
 
 void Notices::Refused(const char* symbol, const std::string& error, const std::string& reason) {
-  if (explains_) Tell(EventKind::kRefused, symbol + (" gave " + error) + ": " + reason, "");
+  if (explains_) Tell(NoteKind::kRefused, symbol + (" gave " + error) + ": " + reason, "");
 }
 
 }  // namespace cuseam::model

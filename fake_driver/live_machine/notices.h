@@ -21,7 +21,7 @@ class Notices {
 
   // Prints "cuseam: <subject> <text>" and journals it, once for each kind and subject.
   // A subject that is a kernel is printed demangled.
-  void Tell(EventKind kind, const std::string& subject, const std::string& text);
+  void Tell(NoteKind kind, const std::string& subject, const std::string& text);
 
   void NotModelled(const std::string& subject);
 
@@ -34,7 +34,7 @@ class Notices {
   const Journal journal_;
   const bool explains_;
   std::mutex mutex_;
-  std::set<std::pair<EventKind, std::string>> told_;
+  std::set<std::pair<NoteKind, std::string>> told_;
 };
 
 }  // namespace cuseam::model

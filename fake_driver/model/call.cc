@@ -33,13 +33,13 @@ void Call::Finish(const std::optional<Failure>& failure) {
 }
 
 void Call::Misuse(CUresult code, const std::string& what) {
-  process_.notices.Tell(EventKind::kMisuse, name_ + (" " + what),
+  process_.notices.Tell(NoteKind::kMisuse, name_ + (" " + what),
                         "(a real driver may crash or corrupt memory here)");
   Fail(code, "it " + what);
 }
 
 void Call::ReleasesEarly(const std::string& what) {
-  process_.notices.Tell(EventKind::kEarlyRelease, name_ + (" " + what),
+  process_.notices.Tell(NoteKind::kEarlyRelease, name_ + (" " + what),
                         "(a real driver does not notice)");
 }
 

@@ -88,7 +88,7 @@ class Dispatcher final : public IAllRevisions {
   }
 
   void NoteRuntimeTooNew(const std::string& sentence) override {
-    process_->notices.journal().Append(EventKind::kRuntimeTooNew, sentence);
+    process_->notices.journal().Append(NoteKind::kRuntimeTooNew, sentence);
   }
 
 #define CUSEAM_PREPEND_CALL(...) (call __VA_OPT__(, ) __VA_ARGS__)

@@ -37,7 +37,7 @@ Origin Instruments::CountCall(EntryPoint entry) {
 }
 
 void Instruments::NoteSite(Origin origin) {
-  const EventId stack = stacks_->Capture(kThroughTheToolkitsWrappers);
+  const NoteId stack = stacks_->Capture(kThroughTheToolkitsWrappers);
   const std::lock_guard lock(visiting_);
   NoteCallSite(process_.live_machine->journal, ledger_.index(), stack,
                ++visits_[{origin.entry, stack}], origin);
@@ -50,7 +50,7 @@ void Instruments::Attach() {
   try {
     if (live_machine.file) ledger_.Open(*live_machine.file);
   } catch (const Failure& failure) {
-    process_.notices.Tell(EventKind::kIncomplete, "a process has no ledger: " + failure.reason, "");
+    process_.notices.Tell(NoteKind::kIncomplete, "a process has no ledger: " + failure.reason, "");
   }
   stacks_ = std::make_unique<CallStacks>(live_machine.journal);
   ledger_.KeepStacks(*stacks_, live_machine.stack_depth);

@@ -53,7 +53,7 @@ class Instruments {
   std::atomic<bool> has_injected_ = false;
   std::unique_ptr<CallStacks> stacks_;
   std::mutex visiting_;
-  std::map<std::pair<EntryPoint, EventId>, std::uint64_t> visits_;  // Of each stack.
+  std::map<std::pair<EntryPoint, NoteId>, std::uint64_t> visits_;  // Of each stack.
   Ledger ledger_;
   std::optional<internal::FaultInjector> faults_;
   std::optional<internal::TraceWriter> trace_;

@@ -15,7 +15,7 @@
 namespace cuseam::cli {
 namespace {
 
-using model::EventKind;
+using model::NoteKind;
 
 std::string HowItEnded(const Outcome& outcome) {
   if (outcome.timed_out_after) return "timed out after " + FormatSeconds(*outcome.timed_out_after);
@@ -51,7 +51,7 @@ std::set<std::string_view> NamesOfFailedTests(const Outcome& outcome) {
 auto SymptomsOf(const Outcome& outcome) {
   return std::tuple(HowItEnded(outcome), NamesOfFailedTests(outcome),
                     outcome.LastWordsWithoutNumbers(),
-                    outcome.run.Count(EventKind::kNullCall, "") > 0);
+                    outcome.run.Count(NoteKind::kNullCall, "") > 0);
 }
 
 Controls ControlsOf(const Outcome& failed, const std::vector<Outcome>& outcomes) {
@@ -75,7 +75,7 @@ class Inquiry {
     DescribeEnding();
     const std::size_t symptoms = causes_.size();
     BlameTheMachine();
-    if (!LacksAttribution()) AddLast("the host accessed device memory", EventKind::kHostAccess);
+    if (!LacksAttribution()) AddLast("the host accessed device memory", NoteKind::kHostAccess);
     is_explained_ = causes_.size() > symptoms;
     // A wrong revision often shows as one of the program's faults, so those do not rule it out.
     if (!is_explained_ && outcome_.verdict == Verdict::kFailed && !OnlyChecksFailed()) {
@@ -90,7 +90,7 @@ class Inquiry {
   bool is_explained() const { return is_explained_; }
 
  private:
-  // Whether nothing ties the run's events to the tests that failed, unless those name them.
+  // Whether nothing ties the run's notes to the tests that failed, unless those name them.
   bool LacksAttribution() const { return controls_.empty() && outcome_.HasMixedResults(); }
 
   bool AFailureNames(const std::string& name) const {
@@ -104,7 +104,7 @@ class Inquiry {
   }
 
   // The subjects of a kind that no control has.
-  std::vector<std::string> Unusual(EventKind kind) const {
+  std::vector<std::string> Unusual(NoteKind kind) const {
     std::vector<std::string> subjects = outcome_.run.Subjects(kind);
     std::erase_if(subjects, [&](const std::string& subject) {
       return std::ranges::any_of(
@@ -113,7 +113,7 @@ class Inquiry {
     return subjects;
   }
 
-  void AddLast(const char* label, EventKind kind) {
+  void AddLast(const char* label, NoteKind kind) {
     if (const auto subjects = Unusual(kind); !subjects.empty()) Add(label + subjects.back());
   }
 
@@ -129,7 +129,7 @@ class Inquiry {
   void DescribeEnding() {
     Add(HowItEnded(outcome_));
     if (WIFEXITED(outcome_.wait_status) && !LacksAttribution()) {
-      AddLast("a process crashed: ", EventKind::kCrash);
+      AddLast("a process crashed: ", NoteKind::kCrash);
     }
     if (const std::size_t failed = outcome_.FailedTests().size()) {
       Add(internal::Counted(failed, "test") + " failed");
@@ -146,36 +146,36 @@ class Inquiry {
         (!needs_naming || AFailureNames(*missing))) {
       Add(*missing == kLibcuda ? *missing + " not found" : "undefined symbol " + *missing);
     }
-    for (const std::string& error : Unusual(EventKind::kInitFailed)) {
+    for (const std::string& error : Unusual(NoteKind::kInitFailed)) {
       if (!LacksAttribution() || AFailureNames(error)) Add("cuInit gave " + error);
     }
-    AddLast("", EventKind::kRuntimeTooNew);
-    AddLast("not modelled: ", EventKind::kNotModelled);
-    AddKernels("no stand-in for kernel ", outcome_.run.Subjects(EventKind::kKernelMissing));
+    AddLast("", NoteKind::kRuntimeTooNew);
+    AddLast("not modelled: ", NoteKind::kNotModelled);
+    AddKernels("no stand-in for kernel ", outcome_.run.Subjects(NoteKind::kKernelMissing));
   }
 
   void BlameALookup() {
     std::optional<std::string> cause = BlameMissingFunction(outcome_, controls_, twins_);
     if (!cause) cause = BlameRevision(outcome_, controls_);
     is_explained_ = cause.has_value();
-    if (!cause && !LacksAttribution() && !Unusual(EventKind::kNullCall).empty()) {
+    if (!cause && !LacksAttribution() && !Unusual(NoteKind::kNullCall).empty()) {
       cause = "a call through a null pointer";
     }
     Add(cause);
   }
 
   void BlameTheProgram() {
-    AddLast("misuse: ", EventKind::kMisuse);
-    AddLast("misuse: ", EventKind::kEarlyRelease);
-    AddLast("hang: ", EventKind::kHang);
-    AddLast("incomplete: ", EventKind::kIncomplete);
+    AddLast("misuse: ", NoteKind::kMisuse);
+    AddLast("misuse: ", NoteKind::kEarlyRelease);
+    AddLast("hang: ", NoteKind::kHang);
+    AddLast("incomplete: ", NoteKind::kIncomplete);
     if (!outcome_.checks.strict || !OnlyChecksFailed()) return;
     if (const Report report = outcome_.checks.Heeded(outcome_.run.report); !report.leaks.empty()) {
       const Leak& leak = report.leaks.front();
       Add("leaked " + leak.kind + " from " + leak.call +
           (leak.caller.empty() ? "" : " in " + leak.caller));
     }
-    AddKernels("skipped kernel ", outcome_.run.Subjects(EventKind::kKernelSkipped));
+    AddKernels("skipped kernel ", outcome_.run.Subjects(NoteKind::kKernelSkipped));
   }
 
   const Outcome& outcome_;

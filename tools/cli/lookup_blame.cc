@@ -13,7 +13,7 @@
 namespace cuseam::cli {
 namespace {
 
-using model::EventKind;
+using model::NoteKind;
 using Names = std::vector<std::string>;
 
 // More suspects than this are a listing, and no explanation.
@@ -29,7 +29,7 @@ bool HasCalled(const Outcome& outcome, std::string_view symbol) {
   const std::string_view function = FunctionOf(symbol);
   const auto* row = std::ranges::find(kEntryPoints, function, &EntryPointInfo::name);
   if (row == std::end(kEntryPoints)) {
-    const Names unmodelled = outcome.run.Subjects(EventKind::kNotModelled);
+    const Names unmodelled = outcome.run.Subjects(NoteKind::kNotModelled);
     return std::ranges::count(unmodelled, function, FunctionOf) > 0;
   }
   return std::ranges::any_of(outcome.run.processes, [&](const model::ProcessLedger& process) {
@@ -38,9 +38,9 @@ bool HasCalled(const Outcome& outcome, std::string_view symbol) {
 }
 
 Names Missed(const Outcome& outcome) {
-  Names names = outcome.run.Subjects(EventKind::kLookupFailed);
-  for (std::string& name : outcome.run.Subjects(EventKind::kDlsymFailed)) {
-    if (outcome.run.Count(EventKind::kLookupFailed, name) == 0) names.push_back(std::move(name));
+  Names names = outcome.run.Subjects(NoteKind::kLookupFailed);
+  for (std::string& name : outcome.run.Subjects(NoteKind::kDlsymFailed)) {
+    if (outcome.run.Count(NoteKind::kLookupFailed, name) == 0) names.push_back(std::move(name));
   }
   return names;
 }
@@ -75,7 +75,7 @@ std::string Complaint(const Outcome& outcome) {
 }
 
 std::string Accuse(const Outcome& outcome, const Names& names, const char* lookup_label) {
-  const bool by_dlsym = outcome.run.Count(EventKind::kLookupFailed, names.front()) == 0;
+  const bool by_dlsym = outcome.run.Count(NoteKind::kLookupFailed, names.front()) == 0;
   return (by_dlsym ? "failed dlsym: " : lookup_label) + ListFew(names);
 }
 
@@ -88,7 +88,7 @@ std::optional<std::string> BlameMissingFunction(const Outcome& outcome, const Co
     for (std::string& name : Missed(*control)) harmless.insert(std::move(name));
   }
   for (const Outcome* twin : twins) {
-    for (const std::string& symbol : twin->run.Subjects(EventKind::kLookedUp)) {
+    for (const std::string& symbol : twin->run.Subjects(NoteKind::kLookedUp)) {
       harmless.insert({symbol, std::string(FunctionOf(symbol))});
     }
   }
@@ -98,11 +98,11 @@ std::optional<std::string> BlameMissingFunction(const Outcome& outcome, const Co
     suspects = Where(suspects, [&](const auto& it) { return HasWord(complaint, it); });
   }
   const Names stopped_at =
-      Where(suspects, [&](const auto& it) { return outcome.run.Count(EventKind::kStoppedAt, it); });
+      Where(suspects, [&](const auto& it) { return outcome.run.Count(NoteKind::kStoppedAt, it); });
   if (!stopped_at.empty()) return Accuse(outcome, stopped_at, "last failed lookup: ");
 
   // Whoever found another revision has what they wanted.
-  const Names found = outcome.run.Subjects(EventKind::kLookedUp);
+  const Names found = outcome.run.Subjects(NoteKind::kLookedUp);
   suspects = Where(suspects, [&](const std::string& name) {
     return std::ranges::count(found, FunctionOf(name), FunctionOf) == 0;
   });
@@ -114,7 +114,7 @@ std::optional<std::string> BlameMissingFunction(const Outcome& outcome, const Co
     return std::ranges::any_of(controls, [&](const Outcome* it) { return HasCalled(*it, name); });
   });
   if (!used.empty()) return Accuse(outcome, used, "failed lookup: ") + ", called where it passes";
-  if (outcome.run.Count(EventKind::kNullCall, "") > 0 && !suspects.empty() &&
+  if (outcome.run.Count(NoteKind::kNullCall, "") > 0 && !suspects.empty() &&
       suspects.size() <= kMostSuspects) {
     return Accuse(outcome, suspects, "failed lookup: ");
   }
@@ -124,10 +124,10 @@ std::optional<std::string> BlameMissingFunction(const Outcome& outcome, const Co
 std::optional<std::string> BlameRevision(const Outcome& outcome, const Controls& controls) {
   std::set<std::string> sound;
   for (const Outcome* control : controls) {
-    for (std::string& it : control->run.Subjects(EventKind::kLookedUp)) sound.insert(std::move(it));
+    for (std::string& it : control->run.Subjects(NoteKind::kLookedUp)) sound.insert(std::move(it));
   }
   Names differences;
-  for (const std::string& symbol : outcome.run.Subjects(EventKind::kLookedUp)) {
+  for (const std::string& symbol : outcome.run.Subjects(NoteKind::kLookedUp)) {
     if (sound.contains(symbol) || !HasCalled(outcome, symbol)) continue;
     const auto other = std::ranges::find(sound, FunctionOf(symbol), FunctionOf);
     if (other != sound.end()) differences.push_back(symbol + " in place of " + *other);

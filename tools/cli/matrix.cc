@@ -103,7 +103,7 @@ void WarnOfUnfiredRules(const std::vector<Outcome>& outcomes) {
 
 void WarnIfNeverLoaded(const std::vector<Outcome>& outcomes) {
   const auto loaded_or_failed = [](const Outcome& outcome) {
-    return !outcome.run.events.empty() || outcome.verdict == Verdict::kFailed ||
+    return !outcome.run.notes.empty() || outcome.verdict == Verdict::kFailed ||
            outcome.driver == "stub" || outcome.driver == "absent";
   };
   if (std::ranges::none_of(outcomes, loaded_or_failed)) {

@@ -16,11 +16,11 @@ namespace cuseam::cli {
 namespace {
 
 using internal::Counted;
-using model::EventKind;
+using model::NoteKind;
 
 Verdict VerdictOn(const Outcome& outcome) {
   if (outcome.timed_out_after || !WIFEXITED(outcome.wait_status)) return Verdict::kFailed;
-  if (!outcome.run.Subjects(EventKind::kKernelMissing).empty()) return Verdict::kFailed;
+  if (!outcome.run.Subjects(NoteKind::kKernelMissing).empty()) return Verdict::kFailed;
   if (!outcome.FailedTests().empty()) return Verdict::kFailed;
   const int exit_code = WEXITSTATUS(outcome.wait_status);
   if (exit_code == kExitSkipped) {
@@ -74,13 +74,13 @@ std::vector<std::string> Outcome::Caveats() const {
     caveats.push_back(Counted(run.report.skipped_kernels.size(), "kernel") + " skipped (" +
                       std::to_string(launches) + (launches == 1 ? " launch)" : " launches)"));
   }
-  if (const auto calls = run.Subjects(EventKind::kNotModelled); !calls.empty()) {
+  if (const auto calls = run.Subjects(NoteKind::kNotModelled); !calls.empty()) {
     caveats.push_back(Counted(calls.size(), "call") + " not modelled (" + ListFew(calls) + ")");
   }
-  for (const std::string& error : run.Subjects(EventKind::kInitFailed)) {
+  for (const std::string& error : run.Subjects(NoteKind::kInitFailed)) {
     caveats.push_back("cuInit gave " + error);
   }
-  if (const auto needs = run.Subjects(EventKind::kRuntimeTooNew); !needs.empty()) {
+  if (const auto needs = run.Subjects(NoteKind::kRuntimeTooNew); !needs.empty()) {
     caveats.push_back(ListFew(needs));
   }
   if (const auto skipped = std::ranges::count(tests, Verdict::kSkipped, &TestResult::verdict)) {

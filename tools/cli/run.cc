@@ -35,7 +35,7 @@ WaitStatus WaitForCommand(const Supervisor& supervisor, RunHost& host, pid_t chi
 // A set-user-ID program, or one that clears its environment, escapes the audit module.
 void WarnIfNeverLoaded(const MachineDescription& machine, const model::RunRecord& run,
                        bool checks) {
-  if (machine.installation != Installation::kDriver || !run.events.empty()) return;
+  if (machine.installation != Installation::kDriver || !run.notes.empty()) return;
   if (access("/proc/driver/nvidia", F_OK) == 0) {
     Say("warning: the command never loaded the fake driver, and this machine has a real one");
   } else if (checks) {
@@ -104,7 +104,7 @@ Result<int> Run(const MachineDescription& machine, const RunOptions& options,
   const int exit_code = WEXITSTATUS(**status);
   if (exit_code != 0 && exit_code != kExitSkipped) return exit_code;
   const bool lacks_kernel =
-      options.requires_kernels && !run.Subjects(model::EventKind::kKernelMissing).empty();
+      options.requires_kernels && !run.Subjects(model::NoteKind::kKernelMissing).empty();
   const bool has_finding = exit_code == 0 ? checks.Fail(run.report) : checks.FailASkip(run.report);
   return lacks_kernel || has_finding ? kExitFinding : exit_code;
 }

@@ -95,8 +95,7 @@ void RunHost::Serve() {
     flags_.Raise(RunFlags::kSocketReady);
   }
   if (flags_.IsRaisedElsewhere(RunFlags::kLost)) {
-    live_machine_.journal.Append(model::EventKind::kIncomplete,
-                                 "a process could not reach the run");
+    live_machine_.journal.Append(model::NoteKind::kIncomplete, "a process could not reach the run");
     flags_.Raise(RunFlags::kLossKnown);
   }
   if (trace_) trace_->Drain(false, read_trace_);
@@ -116,7 +115,7 @@ bool RunHost::AwaitStragglers() {
 model::RunRecord RunHost::Finish() {
   if (!AwaitStragglers()) {
     live_machine_.journal.Append(
-        model::EventKind::kIncomplete,
+        model::NoteKind::kIncomplete,
         "a process that uses the driver was still running when the run ended");
   }
   live_machine_.journal.Close();

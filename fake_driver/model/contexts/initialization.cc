@@ -15,7 +15,7 @@ std::shared_ptr<Arena> JoinMachine(Process& process) {
   const Result<SharedFile>& shared = process.live_machine->file;
   Result<SharedFile> file = shared.and_then(&SharedFile::Reopen);
   if (!file && shared && shared->descriptor() < 0) {
-    process.notices.Tell(EventKind::kIncomplete,
+    process.notices.Tell(NoteKind::kIncomplete,
                          "a process closed its descriptors, and has a machine to itself", "");
     file = CreateSharedFile();
   }
@@ -62,7 +62,7 @@ void Init(Call& call, unsigned flags) {
   try {
     Start(process);
   } catch (const Failure& failure) {
-    process.notices.journal().Append(EventKind::kInitFailed, ResultName(failure.code));
+    process.notices.journal().Append(NoteKind::kInitFailed, ResultName(failure.code));
     throw;
   }
 }

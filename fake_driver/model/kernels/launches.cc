@@ -142,7 +142,7 @@ Work WorkFor(Process& process, Launch launch) {
             .purpose = {name.c_str()}};
   }
   if (process.machine.kernels == KernelPolicy::kFail) {
-    process.notices.Tell(EventKind::kKernelMissing, name,
+    process.notices.Tell(NoteKind::kKernelMissing, name,
                          "has no stand-in, and the fake cannot run GPU code. Give it one with "
                          "--stand-ins, under the name " +
                              name);
@@ -150,7 +150,7 @@ Work WorkFor(Process& process, Launch launch) {
                                        " has no stand-in, and the fake cannot run GPU code");
   }
   auto skip = [function = launch.function](Execution& execution) {
-    execution.process.notices.journal().Append(EventKind::kKernelSkipped, function->kernel->name);
+    execution.process.notices.journal().Append(NoteKind::kKernelSkipped, function->kernel->name);
     return true;
   };
   return {.type = CU_GRAPH_NODE_TYPE_KERNEL, .run = std::move(skip), .purpose = {name.c_str()}};

@@ -100,7 +100,7 @@ class RunningLaunch : public CuseamLaunch {
 
   void Fault(int code, const char* reason) {
     const std::string what = "kernel " + internal::Demangle(kernel) + " faulted: " + reason;
-    process_.notices.Tell(EventKind::kMisuse, what, "(this faults the context)");
+    process_.notices.Tell(NoteKind::kMisuse, what, "(this faults the context)");
     Fail(code != 0 ? static_cast<CUresult>(code) : CUDA_ERROR_LAUNCH_FAILED, what);
   }
 

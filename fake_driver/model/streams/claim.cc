@@ -45,7 +45,7 @@ const char* WhatIsWrong(Process& process, const Claim& claim) {
   const std::string what = execution.activity.purpose.name + std::string(" ran on ") + wrong;
   // At exit a free no longer waits for the work before it, which is no fault of the program's.
   if (!HasShutDown())
-    execution.process.notices.Tell(EventKind::kEarlyRelease, what, "(this faults the context)");
+    execution.process.notices.Tell(NoteKind::kEarlyRelease, what, "(this faults the context)");
   Fail(CUDA_ERROR_ILLEGAL_ADDRESS, what);
 }
 

@@ -88,7 +88,7 @@ bool HasFinished(Call& call, const TaskPtr& task) {
 }
 
 void ReportHang(Call& call, const std::string& reason) {
-  call.process().notices.Tell(EventKind::kHang, call.name() + (" cannot return: " + reason),
+  call.process().notices.Tell(NoteKind::kHang, call.name() + (" cannot return: " + reason),
                               "(it gave up after --hang-after)");
 }
 
