@@ -1,4 +1,4 @@
-// How the launcher talks to the libraries inside the command. The audit module has no C library,
+// How the launcher talks to the libraries inside the command. The loader hook has no C library,
 // so this header includes nothing.
 #ifndef CUSEAM_FAKE_DRIVER_ABI_ENVIRONMENT_H_
 #define CUSEAM_FAKE_DRIVER_ABI_ENVIRONMENT_H_

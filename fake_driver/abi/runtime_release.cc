@@ -1,4 +1,4 @@
-// Prints the release of the libcudart at a path, such as "12.8". The audit module runs it, because
+// Prints the release of the libcudart at a path, such as "12.8". The loader hook runs it, because
 // asking the library is the one documented way to tell, and that takes a process with a C library.
 
 #include <dlfcn.h>

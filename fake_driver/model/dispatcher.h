@@ -13,7 +13,7 @@ namespace cuseam::model {
 struct LiveMachine;
 struct Process;
 
-// What the runtime stand-in needs to know before most calls.
+// What the fake runtime needs to know before most calls.
 struct ContextStatus {
   CUcontext context = nullptr;
   CUdevice device = 0;
@@ -30,7 +30,7 @@ class IAllRevisions : public IDriver {
   // For an export with no row in either table.
   virtual CUresult Unlisted(const char* symbol) = 0;
 
-  // The rest is for the runtime stand-in. These are no calls, so nothing traces or fails them.
+  // The rest is for the fake runtime. These are no calls, so nothing traces or fails them.
 
   // Of the device's primary context, or with no device, of the current one.
   virtual CUresult Peek(std::optional<CUdevice> device, ContextStatus* status) = 0;
@@ -67,7 +67,7 @@ class ILibcuda {
   ~ILibcuda() = default;
 };
 
-// `visible_devices` stands in for CUDA_VISIBLE_DEVICES, and `rank` for a launcher's variable.
+// `visible_devices` replaces CUDA_VISIBLE_DEVICES, and `rank` a launcher's variable.
 std::shared_ptr<Process> NewProcess(std::shared_ptr<const LiveMachine> live_machine,
                                     std::optional<std::string> visible_devices,
                                     std::optional<int> rank);

@@ -1,4 +1,4 @@
-// The door to the runtime stand-in. Its header is light, so that the C shells can include it.
+// The door to the fake runtime. Its header is light, so that the C shells can include it.
 
 #ifndef CUSEAM_FAKE_DRIVER_RUNTIME_DISPATCHER_H_
 #define CUSEAM_FAKE_DRIVER_RUNTIME_DISPATCHER_H_

@@ -1,4 +1,5 @@
-// Compares the stand-in's signatures and layouts with the headers that this is compiled against.
+// Compares the fake runtime's signatures and layouts with the headers that this is compiled
+// against.
 
 #include <cstddef>
 #include <type_traits>

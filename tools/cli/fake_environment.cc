@@ -16,9 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr char kAuditModule[] = "libcuseam_audit.so";
+constexpr char kLoaderHook[] = "libcuseam_loader_hook.so";
 
-// With any audit module, glibc's clean-up for valgrind frees memory that malloc never gave.
+// With any LD_AUDIT module, glibc's clean-up for valgrind frees memory that malloc never gave.
 constexpr char kValgrindOption[] = "--run-libc-freeres=no";
 
 std::string Inherited(const char* variable) {
@@ -33,7 +33,7 @@ Result<fs::path> FindLibraries() {
   const fs::path root = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
   for (const char* place : {"lib/cuseam", "fake_driver/abi"}) {  // The archive, and Bazel's output.
     fs::path folder = root / place;
-    if (!fs::exists(folder / kAuditModule, ignored)) continue;
+    if (!fs::exists(folder / kLoaderHook, ignored)) continue;
     if (folder.native().find(':') == std::string::npos) return folder;
     return BadArgument("the loader cannot take a path with a colon: move " + root.native());
   }
@@ -77,7 +77,7 @@ Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machin
                           {abi::kWatchDlsymVariable, OnIf(watching.dlsym)},
                           {abi::kWatchSanitizersVariable, OnIf(watching.sanitizers)},
                           {abi::kCore.variable, core}};
-  environment.Prepend("LD_AUDIT", folder / kAuditModule);
+  environment.Prepend("LD_AUDIT", folder / kLoaderHook);
   environment.Prepend("VALGRIND_OPTS", kValgrindOption, ' ');
   CUSEAM_RETURN_IF_ERROR(environment.ChooseLibraries(machine));
   return environment;

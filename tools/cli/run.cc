@@ -32,7 +32,7 @@ WaitStatus WaitForCommand(const Supervisor& supervisor, RunHost& host, pid_t chi
   return std::nullopt;
 }
 
-// A set-user-ID program, or one that clears its environment, escapes the audit module.
+// A set-user-ID program, or one that clears its environment, escapes the loader hook.
 void WarnIfNeverLoaded(const MachineDescription& machine, const model::RunRecord& run,
                        bool checks) {
   if (machine.installation != Installation::kDriver || !run.notes.empty()) return;

@@ -1,4 +1,4 @@
-// The little of a C library that the audit module needs.
+// The little of a C library that the loader hook needs.
 
 #ifndef CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_FREESTANDING_H_
 #define CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_FREESTANDING_H_
@@ -28,7 +28,7 @@ long SystemCall(long number, A a = 0, B b = 0, C c = 0, D d = 0) {
                : "r"((long)a), "r"((long)b), "r"((long)c), "r"((long)d)
                : "x0", "x1", "x2", "x3", "x8", "memory");
 #else
-#error "the audit module needs system calls for this processor"
+#error "the loader hook needs system calls for this processor"
 #endif
   // NOLINTEND(google-readability-casting)
   return number;

@@ -1,4 +1,4 @@
-// The audit module's part in --hide.
+// The loader hook's part in --hide.
 
 #ifndef CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_HIDDEN_H_
 #define CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_HIDDEN_H_

@@ -1,4 +1,4 @@
-// The audit module's part in collecting GoogleTest's results.
+// The loader hook's part in collecting GoogleTest's results.
 
 #ifndef CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_RESULTS_H_
 #define CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_RESULTS_H_

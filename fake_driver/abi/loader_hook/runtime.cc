@@ -1,5 +1,5 @@
 // The loader offers each place where it would look. The first that has a libcudart says which
-// release the program would have got, and that release's stand-in is loaded in its place.
+// release the program would have got, and that release's fake is loaded in its place.
 
 #include "cuseam/fake_driver/abi/loader_hook/runtime.h"
 
@@ -35,8 +35,8 @@ const char* MajorOf(const char* path) {
   return rest != nullptr && *rest == '\0' ? "" : nullptr;
 }
 
-// Null unless there is a stand-in of that release and major version.
-const char* StandIn(const char* release, const char* major) {
+// Null unless there is a fake of that release and major version.
+const char* FakeRuntime(const char* release, const char* major) {
   if (After(release, major) == nullptr) return nullptr;
   Join(answer,
        {folder, "/", release, "/libcudart.so.", After(release, "12") != nullptr ? "12" : "13"});
@@ -44,7 +44,7 @@ const char* StandIn(const char* release, const char* major) {
 }
 
 const char* Newest(const char* major) {
-  return StandIn(After(major, "12") != nullptr ? kNewestRuntime12 : kNewestRuntime13, major);
+  return FakeRuntime(After(major, "12") != nullptr ? kNewestRuntime12 : kNewestRuntime13, major);
 }
 
 // Leaves `release` empty if the library does not say.
@@ -81,7 +81,7 @@ const char* SearchForRuntime(const char* name, unsigned flag) {
   const bool is_bare_name = FileName(name) == name;
   if (chosen[0] != '\0') {
     // The machine has that runtime alone. Another is searched for as usual, and found nowhere.
-    if (const char* stand_in = StandIn(chosen, major)) return stand_in;
+    if (const char* fake = FakeRuntime(chosen, major)) return fake;
     return flag == LA_SER_ORIG ? FileName(name) : nullptr;
   }
   if (is_bare_name) return name;
@@ -89,8 +89,8 @@ const char* SearchForRuntime(const char* name, unsigned flag) {
   char release[8] = {};
   AskRelease(name, release);
   if (After(release, "11") != nullptr) return name;
-  const char* stand_in = StandIn(release, major);
-  return stand_in != nullptr ? stand_in : Newest(major);
+  const char* fake = FakeRuntime(release, major);
+  return fake != nullptr ? fake : Newest(major);
 }
 
 }  // namespace cuseam::abi

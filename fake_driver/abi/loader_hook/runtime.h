@@ -1,4 +1,4 @@
-// The audit module's choice of a runtime stand-in.
+// The loader hook's choice of a fake runtime.
 
 #ifndef CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_RUNTIME_H_
 #define CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_RUNTIME_H_
