@@ -68,7 +68,7 @@ Result<SharedFile> SharedFile::Create() {
     return HostError(
         "the fake's device memory needs a huge sparse file, which 'ulimit -f' forbids");
   }
-  internal::Descriptor file(memfd_create("cuseam-node", MFD_CLOEXEC));
+  internal::Descriptor file(memfd_create("cuseam-machine", MFD_CLOEXEC));
   if (!file) return CallFailed("memfd_create");
   if (ftruncate(file.get(), kFileSize) != 0) return CallFailed("ftruncate");
   return SharedFile(std::move(file), nullptr);
