@@ -2,8 +2,8 @@
 
 # Lowest first. The empty name is //fake_driver itself, which has the public classes.
 _LAYERS = [
-    ["profiles", "images"],
-    ["base"],
+    ["profiles"],
+    ["base", "images"],
     ["hardware", "live_machine"],
     ["memory", "scheduling", "harness"],
     ["model"],

@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <random>
 
+#include "cuseam/fake_driver/profiles/behaviours.h"
+
 namespace cuseam::model {
 
 CUuuid UuidOf(const MachineDescription& machine, int gpu) {
@@ -70,7 +72,9 @@ std::optional<int> AttributeOf(const MachineDescription& machine, int gpu, int a
     case CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED:
       return SupportsMulticast(machine, gpu);
     case CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES:
-      return machine.release.version >= 12030 ? of_model : of_model & ~CU_MEM_HANDLE_TYPE_FABRIC;
+      return behaviour::kFabricHandles.IsIn(machine.release.version)
+                 ? of_model
+                 : of_model & ~CU_MEM_HANDLE_TYPE_FABRIC;
     default:
       return of_model;
   }

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "cuseam/fake_driver/base/failure.h"
+#include "cuseam/fake_driver/profiles/behaviours.h"
 
 namespace cuseam::model {
 namespace {
@@ -63,7 +64,10 @@ Resources WholeDevice(CUdevice device, const GpuModel& model) {
 
 CUdevResource EncodeResource(const SmResource& sms, int driver_version) {
   PublicSms visible{SmCountOf(sms.tpcs)};
-  if (driver_version >= (sms.from_split ? 13010 : 13000)) {
+  const behaviour::Behaviour& shows_alignment = sms.from_split
+                                                    ? behaviour::kSplitSmsShowTheirAlignment
+                                                    : behaviour::kDeviceSmsShowTheirAlignment;
+  if (shows_alignment.IsIn(driver_version)) {
     visible = {visible.count, sms.min_partition, sms.alignment, sms.flags};
   }
   return Encode(CU_DEV_RESOURCE_TYPE_SM, sms, visible);
@@ -73,7 +77,8 @@ CUdevResource EncodeResource(const Resources& resources, CUdevResourceType type,
                              int driver_version) {
   if (type == CU_DEV_RESOURCE_TYPE_SM) return EncodeResource(resources.sms, driver_version);
   const bool is_config = type == CU_DEV_RESOURCE_TYPE_WORKQUEUE_CONFIG;
-  Require(driver_version >= 13010 && (is_config || type == CU_DEV_RESOURCE_TYPE_WORKQUEUE),
+  Require(behaviour::kWorkqueueResources.IsIn(driver_version) &&
+              (is_config || type == CU_DEV_RESOURCE_TYPE_WORKQUEUE),
           CUDA_ERROR_INVALID_RESOURCE_TYPE, "this driver does not know the type of resource");
   return Encode(type, resources.workqueues, is_config ? resources.workqueues : WorkqueueConfig{});
 }

@@ -8,6 +8,7 @@
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/base/lifetime.h"
 #include "cuseam/fake_driver/base/standard_error.h"
+#include "cuseam/fake_driver/profiles/behaviours.h"
 #include "cuseam/fake_driver/profiles/exports.h"
 
 namespace cuseam::model {
@@ -60,7 +61,7 @@ CUresult LookUpWithStatus(const LiveMachine& live_machine, void* const* addresse
     return CUDA_ERROR_INVALID_VALUE;
   }
   if (request.flags > (CU_GET_PROC_ADDRESS_LEGACY_STREAM | kPerThread) ||
-      (driver >= 13000 && request.version > driver)) {
+      (behaviour::kLookupRefusesANewerVersion.IsIn(driver) && request.version > driver)) {
     RecordLookup(live_machine, request, nullptr, CUDA_ERROR_INVALID_VALUE);
     return CUDA_ERROR_INVALID_VALUE;
   }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "cuseam/fake_driver/images/formats.h"
+#include "cuseam/fake_driver/profiles/behaviours.h"
 
 namespace cuseam::images {
 namespace {
@@ -65,7 +66,7 @@ std::string Unpack(const Entry& entry, int driver_version) {
   std::string bytes(header.uncompressed_size, '\0');
   std::size_t size = 0;
   if ((header.flags & EntryHeader::kZstd) != 0) {
-    Expect(driver_version >= 12040, "this compression needs driver 12.4");
+    Expect(behaviour::kZstdFatbins.IsIn(driver_version), "this compression needs driver 12.4");
     size = ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size());
   } else {
     size = LZ4_decompress_safe(packed.data(), bytes.data(), static_cast<int>(packed.size()),

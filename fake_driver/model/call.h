@@ -11,6 +11,7 @@
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/model/process.h"
 #include "cuseam/fake_driver/model/thread_state.h"
+#include "cuseam/fake_driver/profiles/behaviours.h"
 
 namespace cuseam::model {
 
@@ -27,6 +28,7 @@ class Call {
   StreamMode mode() const { return mode_; }
   const MachineDescription& machine() const { return process_.machine; }
   int version() const { return machine().release.version; }
+  bool Has(const behaviour::Behaviour& dated) const { return dated.IsIn(version()); }
 
   // Fails before cuInit, after a fork and in a host function. Takes the lock.
   Process& process();

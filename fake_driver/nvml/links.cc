@@ -9,6 +9,7 @@
 
 #include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/nvml/session.h"
+#include "cuseam/fake_driver/profiles/behaviours.h"
 
 namespace cuseam::nvml {
 namespace {
@@ -247,7 +248,8 @@ void DeviceGetGpuFabricInfo(Session& session, nvmlDevice_t device, nvmlGpuFabric
 // The revisions differ only in how much follows the state, and zeros there mean "not supported".
 void DeviceGetGpuFabricInfoV(Session& session, nvmlDevice_t device, nvmlGpuFabricInfoV_t* fabric) {
   const FabricInfo info = DescribeFabric(session, device);
-  const unsigned revision = RevisionOf(fabric, 2, session.release().version >= 13000 ? 3 : 2);
+  const bool has_third = behaviour::kFabricInfoRevision3.IsIn(session.release().version);
+  const unsigned revision = RevisionOf(fabric, 2, has_third ? 3 : 2);
   WriteAfterVersion(fabric, info,
                     revision == 2 ? offsetof(FabricInfo, health_summary) : sizeof info);
 }

@@ -1,6 +1,7 @@
 #include "cuseam/fake_driver/runtime/call.h"
 
 #include "cuseam/driver/version.h"
+#include "cuseam/fake_driver/profiles/exports.h"
 
 namespace cuseam::runtime {
 namespace {
@@ -82,7 +83,8 @@ void Call::RequireDevice(int device) {
           "the process sees no device of that number");
 }
 
-void Call::RequireDriver(int version) {
+void Call::RequireExport(std::string_view symbol) {
+  const int version = internal::FindExport(symbol)->first_driver;
   const int actual = Driver().Version();
   if (actual >= version) return;
   needs_newer_driver_ = true;

@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/runtime/dispatcher.h"
@@ -80,7 +81,7 @@ class Call {
   model::ContextStatus CurrentContext();
   CUdevice CurrentDevice();
   void RequireDevice(int device);
-  void RequireDriver(int version);
+  void RequireExport(std::string_view symbol);  // Of the driver, for a call that needs it.
 
   // Gives the device's primary context, alive. The runtime holds one reference to it.
   CUcontext Primary(CUdevice device);

@@ -148,7 +148,7 @@ void MemcpyBatchWithIndex(Call& call, const CUdeviceptr* to, const CUdeviceptr* 
                           CUstream stream) {
   constexpr unsigned kLastOrder = 3;
   IDriver& driver = call.InContext();
-  call.RequireDriver(12080);
+  call.RequireExport("cuMemcpyBatchAsync");
   Require(
       stream != CU_STREAM_LEGACY && (stream != nullptr || call.mode() == StreamMode::kPerThread),
       "a batch cannot use the legacy stream");

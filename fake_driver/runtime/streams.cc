@@ -7,7 +7,7 @@ namespace cuseam::runtime {
 void StreamCreate(Call& call, CUstream* stream) { Check(call.InContext().StreamCreate(stream, 0)); }
 
 void StreamGetDevice(Call& call, CUstream stream, int* device) {
-  call.RequireDriver(12080);
+  call.RequireExport("cuStreamGetDevice");
   Check(call.InContext().StreamGetDevice(stream, device));
 }
 
@@ -19,7 +19,7 @@ void EventElapsedTime(Call& call, float* milliseconds, CUevent start, CUevent en
 }
 
 void EventElapsedTimeV2(Call& call, float* milliseconds, CUevent start, CUevent end) {
-  call.RequireDriver(12080);
+  call.RequireExport("cuEventElapsedTime_v2");
   EventElapsedTime(call, milliseconds, start, end);
 }
 

@@ -34,7 +34,8 @@ void Bind(Call& call, CUmemGenericAllocationHandle handle, size_t offset,
   Require(storage != nullptr, "a multicast object cannot be bound to another");
   RequireNoFlags(flags);
   Require(size > 0, "the size is 0");
-  if (storage->gpu() == kOnHost && call.version() >= 13010) call.NotModelled("host memory");
+  if (storage->gpu() == kOnHost && call.Has(behaviour::kMulticastBindsHostMemory))
+    call.NotModelled("host memory");
   Require(storage->gpu() != kOnHost, "this driver cannot bind host memory");
   Require((offset | memory_offset | size) % kDevicePage == 0,
           "an offset or the size is not a multiple of 2 MiB");

@@ -11,12 +11,13 @@ namespace {
 
 using Kind = Allocation::Kind;
 
-constexpr int kIsDecompressCapable = 21;  // Added in 12.8.
+constexpr int kIsDecompressCapable = 21;
 
 int LastAttribute(int driver_version) {
-  if (driver_version >= 12080) return kIsDecompressCapable;
-  return driver_version >= 12000 ? CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID
-                                 : CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE;
+  if (behaviour::kDecompressPointerAttribute.IsIn(driver_version)) return kIsDecompressCapable;
+  return behaviour::kPointerAttributesUpToBlockId.IsIn(driver_version)
+             ? CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID
+             : CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE;
 }
 
 std::size_t WidthOf(int attribute) {

@@ -24,7 +24,7 @@ const std::shared_ptr<Pool>& CurrentPool(Process& process, Device& device) {
 std::size_t MaxSizeOf(const Call& call, const CUmemPoolProps& properties) {
   std::size_t max_size = 0;
   std::memcpy(&max_size, &properties.win32SecurityAttributes + 1, sizeof max_size);
-  return call.version() >= 12020 ? max_size : 0;
+  return call.Has(behaviour::kPoolMaxSize) ? max_size : 0;
 }
 
 // Frees that a schedule is holding back must not make a program run out of memory.
@@ -104,7 +104,7 @@ void MemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
     return FreeOutsideGraph(process, *allocation, Submit(call, on, {}));
   const Kind kind = allocation->kind;
   if (kind == Kind::kPooled) return FreeToPool(process, address, on->id, Submit(call, on, {}));
-  const bool frees_any = call.version() >= 13020;
+  const bool frees_any = call.Has(behaviour::kFreeAsyncTakesPinnedAndManaged);
   Require(kind != Kind::kManaged || frees_any, CUDA_ERROR_NOT_SUPPORTED,
           "this driver cannot free managed memory in stream order");
   Require(
@@ -164,7 +164,8 @@ void MemPoolGetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attr
   const std::uint64_t figures[] = {found.release_threshold, found.reserved(), found.reserved_high,
                                    found.used, found.used_high};
   const unsigned index = attribute - CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
-  if (attribute > CU_MEMPOOL_ATTR_USED_MEM_HIGH && call.version() >= 13020) {
+  if (attribute > CU_MEMPOOL_ATTR_USED_MEM_HIGH &&
+      call.Has(behaviour::kPoolAttributesAboveUsedHigh)) {
     call.NotModelled("an attribute above USED_MEM_HIGH");
   }
   Require(index < std::size(figures), "this driver does not know the attribute");

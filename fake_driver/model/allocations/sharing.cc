@@ -64,7 +64,8 @@ SharedId IdOfExported(Call& call, void* exported, CUmemAllocationHandleType type
           "the handle type is neither a file descriptor nor a fabric handle");
   Require(call.machine().HasImexChannel(), CUDA_ERROR_NOT_SUPPORTED,
           "fabric handles need an IMEX channel, and the machine has none");
-  Require(call.version() >= 12030, CUDA_ERROR_NOT_SUPPORTED, "fabric handles need driver 12.3");
+  Require(call.Has(behaviour::kFabricHandles), CUDA_ERROR_NOT_SUPPORTED,
+          "fabric handles need driver 12.3");
   return ReadTicket(exported, process, Ticket::Kind::kFabric).object;
 }
 

@@ -19,8 +19,8 @@ constexpr int kLocationHostNuma = 3;
 bool IsWholePages(std::size_t size) { return size > 0 && size % kDevicePage == 0; }
 
 bool IsHost(const Call& call, const CUmemLocation& location) {
-  return (location.type == kLocationHostNuma && call.version() >= 12020) ||
-         (location.type == kLocationHost && call.version() >= 13000);
+  return (location.type == kLocationHostNuma && call.Has(behaviour::kHostNumaVirtualMemory)) ||
+         (location.type == kLocationHost && call.Has(behaviour::kHostVirtualMemory));
 }
 
 std::shared_ptr<NodeStorage> NewStorage(Call& call, const CUmemAllocationProp& properties,

@@ -64,7 +64,7 @@ ContextPtr CurrentWideContext(Call& call) {
 }
 
 void RequireValidContextFlags(const Call& call, unsigned flags) {
-  const unsigned known = call.version() >= 12010 ? 0xff : 0x1f;
+  const unsigned known = call.Has(behaviour::kContextFlagsAboveLmemResize) ? 0xff : 0x1f;
   Require((flags & ~known) == 0, "a context flag is unknown to this driver");
   Require(std::popcount(flags & CU_CTX_SCHED_MASK) <= 1,
           "the flags ask for more than one way of scheduling");
@@ -97,7 +97,8 @@ void DeactivateContext(Process& process, Context& context) {
   for (const auto& capture : std::vector(process.captures)) {
     if (is_ours(capture->streams.front())) {
       AbandonCapture(process, capture);
-    } else if (process.machine.release.version >= 13010 &&
+    } else if (behaviour::kStreamsOutliveTheirContextDetached.IsIn(
+                   process.machine.release.version) &&
                std::ranges::any_of(capture->streams, is_ours)) {
       capture->Invalidate("the context of one of its streams was destroyed");
     }

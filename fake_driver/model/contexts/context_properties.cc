@@ -17,7 +17,7 @@ std::size_t MostPersistingL2(const Context& context) {
 // Fails for a limit that this device or release does not have.
 std::size_t DefaultLimit(const Call& call, const Context& context, int limit) {
   const GpuModel& model = *context.device->model;
-  Require(limit < kLimitSharedMemorySize || call.version() >= 12050,
+  Require(limit < kLimitSharedMemorySize || call.Has(behaviour::kSharedMemoryAndCigLimits),
           "this driver does not know the limit");
   switch (limit) {
     case CU_LIMIT_STACK_SIZE:

@@ -6,7 +6,8 @@ namespace {
 
 Context& FindPeer(Call& call, CUcontext peer) {
   Require(peer != nullptr,
-          call.version() >= 13010 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_CONTEXT,
+          call.Has(behaviour::kNullPeerIsAnInvalidValue) ? CUDA_ERROR_INVALID_VALUE
+                                                         : CUDA_ERROR_INVALID_CONTEXT,
           "the peer context is null");
   Context& context = FindContext(call, peer)->owner();
   Require(context.alive, CUDA_ERROR_INVALID_CONTEXT,
@@ -38,7 +39,8 @@ void DeviceGetP2PAttribute(Call& call, int* value, CUdevice_P2PAttribute attribu
       return;
     default:
       Require(attribute == CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK ||
-                  (attribute == kOnlyPartialNativeAtomics && call.version() >= 13000),
+                  (attribute == kOnlyPartialNativeAtomics &&
+                   call.Has(behaviour::kPartialAtomicsPeerAttribute)),
               "this driver does not know the attribute");
       *value = 0;
   }

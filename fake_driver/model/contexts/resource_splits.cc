@@ -63,8 +63,9 @@ void Merge(const Call& call, std::optional<SmResource>& merged, const SmResource
     return;
   }
   RequireFeasible(part.device == merged->device, "the resources belong to different devices");
-  RequireFeasible(part.alignment == merged->alignment || call.version() < 13010,
-                  "the resources have different co-scheduled alignments");
+  RequireFeasible(
+      part.alignment == merged->alignment || !call.Has(behaviour::kMergeNeedsOneAlignment),
+      "the resources have different co-scheduled alignments");
   merged->tpcs |= part.tpcs;
   merged->alignment = std::min(merged->alignment, part.alignment);
   merged->min_partition = std::min(merged->min_partition, part.min_partition);
@@ -147,7 +148,7 @@ void DevResourceGenerateDesc(Call& call, CUdevResourceDesc* description, CUdevRe
   if (count == 0) call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given no resources");
   const auto made = std::make_shared<ResourceDescription>();
   for (const CUdevResource& resource : std::span(resources, count)) {
-    if (resource.type == CU_DEV_RESOURCE_TYPE_SM || call.version() < 13010) {
+    if (resource.type == CU_DEV_RESOURCE_TYPE_SM || !call.Has(behaviour::kWorkqueueResources)) {
       Merge(call, made->sms, DecodeSms(resource));
     } else {
       const WorkqueueConfig workqueues = DecodeWorkqueues(resource);

@@ -180,11 +180,11 @@ void GraphNodeGetDependentNodesV2(Call& call, CUgraphNode node, CUgraphNode* nod
 
 void GraphInstantiateWithFlags(Call& call, CUgraphExec* executable, CUgraph graph,
                                unsigned long long flags) {
-  const unsigned long long known =
-      CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH |
-      (call.version() >= 12000 ? CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH |
-                                     CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY
-                               : 0);
+  const unsigned long long known = CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH |
+                                   (call.Has(behaviour::kDeviceLaunchAndNodePriority)
+                                        ? CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH |
+                                              CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY
+                                        : 0);
   CurrentContext(call);
   const std::shared_ptr<Graph> found = FindGraph(call, graph);
   RequireOutput(executable);

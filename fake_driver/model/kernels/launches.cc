@@ -185,26 +185,47 @@ void CheckAndSubmit(Call& call, const Request& request) {
                                   CopyArguments(request, traits.kernel)}));
 }
 
-// Older toolkits lack these.
+// The ids of launch attributes, some of which older toolkits lack.
 enum : unsigned {
-  kPreferredCluster = 11,
+  kSynchronizationPolicy = 3,
+  kSyncDomainMap = 9,
+  kSyncDomain,
+  kPreferredCluster,
   kCompletionEvent,
   kUpdatableNode,
-  kClusterMode = 17,
+  kCarveout,
+  kNvlinkScheduling = 16,
+  kClusterMode,
   kSharedMemoryMode
 };
 
-// By the id of an attribute. The synchronisation policy is for streams alone, and 15 is no id.
-constexpr int kNever = INT_MAX;
-constexpr int kFirstDrivers[] = {0,     0,      0,     kNever, 0,     0,     0,
-                                 0,     0,      12000, 12000,  12070, 12030, 12040,
-                                 12050, kNever, 13000, 13020,  13020};
+bool TakesAttribute(const Call& call, unsigned id) {
+  switch (id) {
+    case kSyncDomainMap:
+    case kSyncDomain:
+      return call.Has(behaviour::kLaunchMemorySyncDomains);
+    case kPreferredCluster:
+      return call.Has(behaviour::kLaunchPreferredCluster);
+    case kCompletionEvent:
+      return call.Has(behaviour::kLaunchCompletionEvent);
+    case kUpdatableNode:
+      return call.Has(behaviour::kLaunchUpdatableNode);
+    case kCarveout:
+      return call.Has(behaviour::kLaunchCarveout);
+    case kNvlinkScheduling:
+      return call.Has(behaviour::kLaunchNvlinkScheduling);
+    case kClusterMode:
+    case kSharedMemoryMode:
+      return call.Has(behaviour::kLaunchPortabilityModes);
+    default:
+      return id < kSyncDomainMap && id != kSynchronizationPolicy;  // That is for streams alone.
+  }
+}
 
 // The attributes left out are hints, or allow an overlap that a stream need not make use of.
 void Apply(Call& call, const CUlaunchAttribute& attribute, Request& request) {
   const auto id = static_cast<unsigned>(attribute.id);
-  Require(id < std::size(kFirstDrivers) && kFirstDrivers[id] <= call.version(),
-          "an attribute is not one that this driver takes for a launch");
+  Require(TakesAttribute(call, id), "an attribute is not one that this driver takes for a launch");
   Extent words{};
   std::memcpy(words.data(), &attribute.value, sizeof words);
   if (id == kUpdatableNode) {

@@ -146,8 +146,8 @@ void ModuleGetLoadingMode(Call& call, CUmoduleLoadingMode* mode) {
   call.process();
   RequireOutput(mode);
   const char* setting = std::getenv("CUDA_MODULE_LOADING");
-  const bool lazy =
-      setting != nullptr ? std::string_view(setting) == "LAZY" : call.version() >= 12020;
+  const bool lazy = setting != nullptr ? std::string_view(setting) == "LAZY"
+                                       : call.Has(behaviour::kLazyLoadingByDefault);
   *mode = lazy ? CU_MODULE_LAZY_LOADING : CU_MODULE_EAGER_LOADING;
 }
 

@@ -183,7 +183,8 @@ void EventSynchronize(Call& call, CUevent event) {
 
 void EventElapsedTime(Call& call, float* milliseconds, CUevent start, CUevent end) {
   Require(milliseconds != nullptr,
-          call.version() >= 13010 ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_INVALID_HANDLE,
+          call.Has(behaviour::kNullElapsedTimeIsAnInvalidValue) ? CUDA_ERROR_INVALID_VALUE
+                                                                : CUDA_ERROR_INVALID_HANDLE,
           "the pointer for a result is null");
   const EventPtr events[] = {FindEvent(call, start), FindEvent(call, end)};
   for (const EventPtr& event : events) RequireUncaptured(*event, false);

@@ -27,7 +27,8 @@ void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& 
 
 void LaunchHostFunc(Call& call, CUstream stream, CUhostFn function, void* data) {
   const StreamPtr found = FindStream(call, stream);
-  if (function == nullptr) return Require(call.version() >= 13020, "the function is null");
+  if (function == nullptr)
+    return Require(call.Has(behaviour::kNullHostFunctionIsIgnored), "the function is null");
   Submit(call, found, HostWork([function, data](CUresult /*status*/) { function(data); }));
 }
 
@@ -43,7 +44,7 @@ void StreamAddCallback(Call& call, CUstream stream, CUstreamCallback callback, v
   const StreamPtr found = FindStream(call, stream);
   Require(callback != nullptr, "the callback is null");
   RequireNoFlags(flags);
-  Require(found->capture == nullptr || call.version() < 13020,
+  Require(found->capture == nullptr || !call.Has(behaviour::kRefusedCallbackKeepsTheCapture),
           CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
           "the stream is capturing, and a callback cannot be captured");
   ForbidWhileCapturing(*found);

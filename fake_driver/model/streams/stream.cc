@@ -82,8 +82,8 @@ StreamPtr FindStream(Call& call, CUstream handle) {
   }
   StreamPtr stream =
       call.Find(call.ProcessFromAnyThread().streams, handle, CUDA_ERROR_INVALID_HANDLE);
-  Require(stream->context->alive || call.version() < 13010, CUDA_ERROR_STREAM_DETACHED,
-          "the stream's green context has been destroyed");
+  Require(stream->context->alive || !call.Has(behaviour::kStreamsOutliveTheirContextDetached),
+          CUDA_ERROR_STREAM_DETACHED, "the stream's green context has been destroyed");
   RequireUsable(*stream->context);
   return stream;
 }

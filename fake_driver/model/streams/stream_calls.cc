@@ -57,8 +57,8 @@ void StreamDestroy(Call& call, CUstream stream) {
   Require(stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD, CUDA_ERROR_INVALID_HANDLE,
           "a default stream cannot be destroyed");
   const StreamPtr found = call.Find(process.streams, stream, CUDA_ERROR_INVALID_HANDLE);
-  Require(found->context->alive || call.version() >= 13010, CUDA_ERROR_CONTEXT_IS_DESTROYED,
-          "the stream's green context has been destroyed");
+  Require(found->context->alive || call.Has(behaviour::kStreamsOutliveTheirContextDetached),
+          CUDA_ERROR_CONTEXT_IS_DESTROYED, "the stream's green context has been destroyed");
   if (const auto capture = found->capture;
       capture != nullptr && capture->streams.front() == found) {
     AbandonCapture(process, capture);

@@ -120,7 +120,7 @@ std::optional<Operation> Translate(Call& call, const CUstreamBatchMemOpParams& e
     case CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES:
       Fail(CUDA_ERROR_NOT_SUPPORTED, "the GPU cannot flush remote writes");
     case kAtomicReduction:
-      if (call.version() >= 13010) call.NotModelled("atomic reductions");
+      if (call.Has(behaviour::kStreamAtomicReductions)) call.NotModelled("atomic reductions");
       [[fallthrough]];
     default:
       Fail(CUDA_ERROR_INVALID_VALUE, "this driver does not know an operation of the batch");
