@@ -34,8 +34,6 @@ inline constexpr char kGoogleTestPrefix[] = "cuseam-googletest-";
 inline constexpr char kRuntimeFolderVariable[] = "CUSEAM_RUNTIMES";
 inline constexpr char kRuntimeVariable[] = "CUSEAM_RUNTIME";
 inline constexpr char kRuntimeReleaseProgram[] = "runtime_release";
-inline constexpr char kNewestRuntime12[] = "12.9";
-inline constexpr char kNewestRuntime13[] = "13.2";
 
 // The variable holds the file to load in place of a library, or nothing to make it absent.
 struct Redirect {

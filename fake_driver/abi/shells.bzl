@@ -1,10 +1,7 @@
 """One small library for each release, over the shared core."""
 
+load("//driver:releases.bzl", "version_of")
 load("//tools/build:cc.bzl", "cuseam_binary")
-
-def _version(release):
-    major, minor = release.split(".")
-    return int(major) * 1000 + int(minor) * 10
 
 def shell(name, release, functions, script):
     """Links `functions` as <release>/<name>.
@@ -19,8 +16,8 @@ def shell(name, release, functions, script):
     native.genrule(
         name = prefix + "_parts",
         outs = [prefix + ".lds", prefix + "_release.c"],
-        cmd = "$(execpath :generate_shell) {1} {2} >$(execpath {0}.lds)".format(prefix, script, _version(release)) +
-              " && echo 'const int kCuseamRelease = {1};' >$(execpath {0}_release.c)".format(prefix, _version(release)),
+        cmd = "$(execpath :generate_shell) {1} {2} >$(execpath {0}.lds)".format(prefix, script, version_of(release)) +
+              " && echo 'const int kCuseamRelease = {1};' >$(execpath {0}_release.c)".format(prefix, version_of(release)),
         tools = [":generate_shell"],
     )
     cuseam_binary(

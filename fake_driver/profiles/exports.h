@@ -3,6 +3,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_PROFILES_EXPORTS_H_
 #define CUSEAM_FAKE_DRIVER_PROFILES_EXPORTS_H_
 
+#include <limits>
 #include <span>
 #include <string_view>
 
@@ -26,7 +27,7 @@ struct Export {
 struct PlainExport {
   std::string_view symbol;
   int first_release;
-  int last_release;
+  int last_release = std::numeric_limits<int>::max();
 
   bool IsIn(int version) const { return first_release <= version && version <= last_release; }
 };

@@ -1,5 +1,7 @@
 """The driver releases that the fake can be, oldest first."""
 
-RELEASES = ["11.4", "12.0", "12.1", "12.2", "12.3", "12.4", "12.5", "12.6", "12.7", "12.8", "12.9", "13.0", "13.1", "13.2"]
+load("//driver:releases.bzl", "RELEASE_ROWS")
 
-RUNTIME_RELEASES = RELEASES[1:]
+RELEASES = [name for name, _, evidence in RELEASE_ROWS if evidence]
+
+RUNTIME_RELEASES = [name for name in RELEASES if not name.startswith("11.")]

@@ -9,15 +9,10 @@
 namespace cuseam {
 namespace {
 
-// Each also needs an entry in releases.bzl, which builds its library.
 constexpr Release kReleases[] = {
-    {11040, "470.256.02", Evidence::kLookups}, {12000, "525.147.05", Evidence::kLookups},
-    {12010, "530.30.02", Evidence::kExports},  {12020, "535.261.03", Evidence::kLookups},
-    {12030, "545.23.08", Evidence::kInferred}, {12040, "550.54.15", Evidence::kExports},
-    {12050, "555.42.06", Evidence::kInferred}, {12060, "560.35.03", Evidence::kExports},
-    {12070, "565.57.01", Evidence::kInferred}, {12080, "570.86.10", Evidence::kExports},
-    {12090, "575.57.08", Evidence::kLookups},  {13000, "580.178.04", Evidence::kLookups},
-    {13010, "590.48.01", Evidence::kLookups},  {13020, "595.45.04", Evidence::kLookups},
+#define CUSEAM_BRANCH(...)
+#define CUSEAM_RELEASE(version, name, driver, evidence) {version, driver, Evidence::evidence},
+#include "cuseam/driver/releases.inc"
 };
 
 bool NamesBranch(std::string_view text, int branch) {

@@ -89,7 +89,7 @@ TEST(SingleTests, GroupReleasesAndAreNamed) {
             HasSubstr("12.2-12.3  failed  exit 1; 2 tests failed\n"),
             HasSubstr("12.4-12.7  failed  exit 1; 1 test failed\n"), HasSubstr(" Floors.Newer: "),
             HasSubstr("12.8-12.9  passed  1 of 5 tests skipped\n"),
-            HasSubstr("13.0-13.2  passed\n")));
+            HasSubstr("13.0-" + NewestRelease().name() + "  passed\n")));
 }
 
 TEST(SingleTests, FailAReleaseWhoseWrapperHidesThem) {

@@ -29,8 +29,9 @@ TEST(Evidence, ARefusedKernelFailsEachRelease) {
   const Finished finished = Shell("cuseam matrix -- habits launch 1");
   EXPECT_EQ(finished.exit_code, 1);
   EXPECT_THAT(finished.output,
-              AllOf(HasSubstr("11.4-13.2  failed  exit 0; no stand-in for kernel image::Sharpen()"),
-                    EndsWith("0 passed, 14 failed\n")));
+              AllOf(HasSubstr("11.4-" + NewestRelease().name() +
+                              "  failed  exit 0; no stand-in for kernel image::Sharpen()"),
+                    EndsWith("0 passed, " + std::to_string(Releases().size()) + " failed\n")));
 }
 
 TEST(Evidence, WhatDidNotRunIsCountedBesideAPass) {

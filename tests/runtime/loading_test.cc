@@ -55,7 +55,7 @@ TEST(Runtime, ExportsWhatEachReleaseDidUnderItsSymbolVersion) {
       const std::string first =
           row[0].starts_with("cudaGetDriverEntryPointByVersion") ? "12.5" : row[1];
       EXPECT_EQ(dlvsym(runtime, row[0].c_str(), SonameOf(release.name()).c_str()) != nullptr,
-                first <= release.name() && release.name() <= row[2])
+                first <= release.name() && (row[2] == "-" || release.name() <= row[2]))
           << row[0] << " in " << release.name();
     }
   }

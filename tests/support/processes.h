@@ -10,7 +10,12 @@
 
 #include <gtest/gtest.h>
 
+#include "cuseam/fake_driver/profiles/releases.h"
+
 namespace cuseam::test {
+
+// What a machine has by default.
+inline const Release& NewestRelease() { return Releases().back(); }
 
 // Runs `body`, prints the expectations that it failed, and exits with 1 if there were any.
 [[noreturn]] void RunAndExit(const std::function<void()>& body);

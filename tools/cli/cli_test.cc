@@ -31,7 +31,8 @@ bool IsRunning(const std::string& process) { return kill(std::stoi(process), 0) 
 
 TEST(Run, GivesTheCommandTheChosenMachineWhateverItsRpath) {
   ASSERT_EQ(Execute({kDescribe}).output, "error 34\n");
-  EXPECT_EQ(Cuseam({"run", "--", kDescribe}).output, "13020, NVIDIA H100 80GB HBM3\n");
+  EXPECT_EQ(Cuseam({"run", "--", kDescribe}).output,
+            std::to_string(NewestRelease().version) + ", NVIDIA H100 80GB HBM3\n");
   EXPECT_EQ(Cuseam({"run", "--driver", "r535", "--gpus=2xL4", "--", kDescribe}).output,
             "12020, NVIDIA L4, NVIDIA L4\n");
 }
@@ -46,7 +47,7 @@ TEST(Run, BeatsALibraryPathAPreloadAndAnAbsolutePath) {
   EXPECT_THAT(Cuseam({"run", "--", "env", "ASAN_OPTIONS=verify_asan_link_order=0",
                       "LD_PRELOAD=" + stub.native(), kDescribe})
                   .output,
-              StartsWith("13020"));
+              StartsWith(std::to_string(NewestRelease().version)));
 }
 
 TEST(Run, WarnsOfADriverUnderAnotherName) {
@@ -125,7 +126,7 @@ TEST(Matrix, PrintsWhatTheReadmeShows) {
                "matrix", "--min-driver", "12.5", "--", "docs/examples/reserve_sms"});
   EXPECT_EQ(finished.exit_code, 0);
   EXPECT_EQ(finished.errors, "");
-  EXPECT_THAT(finished.output, HasSubstr("12.5-13.2  passed"));
+  EXPECT_THAT(finished.output, HasSubstr("12.5-" + NewestRelease().name() + "  passed"));
   EXPECT_THAT(ReadFile("README.md"), HasSubstr("```\n" + finished.output + "```"));
 }
 

@@ -121,8 +121,8 @@ TEST(Doctor, SaysWhyNotAndWhatToDo) {
   }
   const Finished broken = On({"--fail", "fabric-manager-down"}, "doctor");
   EXPECT_EQ(broken.exit_code, 1);
-  EXPECT_THAT(broken.output,
-              AllOf(HasSubstr("13.2/libcuda.so.1"), HasSubstr("nvidia-fabricmanager")));
+  EXPECT_THAT(broken.output, AllOf(HasSubstr(NewestRelease().name() + "/libcuda.so.1"),
+                                   HasSubstr("nvidia-fabricmanager")));
 }
 
 TEST(Record, AReplayHasTheSameFindingsAndTheSameRecord) {

@@ -44,7 +44,16 @@ const char* FakeRuntime(const char* release, const char* major) {
 }
 
 const char* Newest(const char* major) {
-  return FakeRuntime(After(major, "12") != nullptr ? kNewestRuntime12 : kNewestRuntime13, major);
+  static constexpr const char* kReleases[] = {
+#define CUSEAM_BRANCH(...)
+#define CUSEAM_RELEASE(version, name, ...) name,
+#include "cuseam/driver/releases.inc"
+  };
+  const char* newest = "";
+  for (const char* release : kReleases) {
+    if (After(release, major) != nullptr) newest = release;
+  }
+  return FakeRuntime(newest, major);
 }
 
 // Leaves `release` empty if the library does not say.
