@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "cuseam/driver/json_string.h"
 #include "cuseam/driver/text.h"
 
 namespace cuseam {

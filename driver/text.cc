@@ -27,22 +27,6 @@ std::size_t EditDistance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-// 0 if the text does not start with a character.
-std::size_t Utf8Length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return 1;
-  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return 0;
-  char32_t point = lead & (0x7f >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xc0) != 0x80) return 0;
-    point = point << 6 | (next & 0x3f);
-  }
-  constexpr char32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
-  const bool is_surrogate = point >= 0xd800 && point <= 0xdfff;
-  return point >= kLeast[length] && point <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
 }  // namespace
 
 std::string Fold(std::string_view text) {
@@ -117,22 +101,6 @@ std::string Counted(std::uint64_t count, const std::string& noun) {
 std::string Hex(std::uint64_t value) {
   char digits[16];
   return "0x" + std::string(digits, std::to_chars(digits, std::end(digits), value, 16).ptr);
-}
-
-std::string JsonString(std::string_view text) {
-  std::string json = "\"";
-  while (!text.empty()) {
-    const std::size_t length = Utf8Length(text);
-    if (length == 0) {
-      json += "\\ufffd";
-    } else if (length == 1 && (text[0] < ' ' || text[0] == '"' || text[0] == '\\')) {
-      json += "\\u00" + Hex(0x100 + text[0]).substr(3);
-    } else {
-      json += text.substr(0, length);
-    }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return json + '"';
 }
 
 std::string ShellWord(std::string_view text) {

@@ -35,9 +35,6 @@ std::string Counted(std::uint64_t count, const std::string& noun);
 // "0x7f0000200000"
 std::string Hex(std::uint64_t value);
 
-// A JSON string. Bytes that are not UTF-8 become U+FFFD.
-std::string JsonString(std::string_view text);
-
 // One word of a shell command.
 std::string ShellWord(std::string_view text);
 

@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "cuseam/driver/json_string.h"
 #include "cuseam/driver/result_codes.h"
 #include "cuseam/driver/text.h"
 

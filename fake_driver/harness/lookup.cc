@@ -2,8 +2,8 @@
 
 #include <exception>
 
+#include "cuseam/driver/json_string.h"
 #include "cuseam/driver/result_codes.h"
-#include "cuseam/driver/text.h"
 #include "cuseam/driver/trace_file.h"
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/base/lifetime.h"

@@ -1,7 +1,10 @@
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <locale>
 #include <memory>
 
 #include "cuseam/fake_driver/profiles/machine_file.h"
@@ -24,32 +27,24 @@ Result<std::string> ReadUpToLimit(const std::string& path) {
   return text;
 }
 
-void AppendUtf8(std::string& text, char32_t point) {
-  const int trailing = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  constexpr char32_t kLead[] = {0x00, 0xc0, 0xe0, 0xf0};
-  text += static_cast<char>(kLead[trailing] | point >> 6 * trailing);
-  for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | (point >> 6 * i & 0x3f));
-}
-
 // Windows PowerShell saves UTF-16. iconv is no help: slim containers lack its converters.
 std::string ToUtf8(std::string bytes) {
-  const bool little_endian = bytes.starts_with("\xff\xfe");
-  if (!little_endian && !bytes.starts_with("\xfe\xff")) return bytes;
-  const auto unit_at = [&](std::size_t i) -> char32_t {
-    const auto first = static_cast<unsigned char>(bytes[i]);
-    const auto second = static_cast<unsigned char>(bytes[i + 1]);
-    return little_endian ? second << 8 | first : first << 8 | second;
-  };
-  std::string text;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    char32_t point = unit_at(i);
-    if ((point & 0xfc00) == 0xd800 && i + 3 < bytes.size()) {
-      i += 2;
-      point = 0x10000 + ((point & 0x3ff) << 10 | (unit_at(i) & 0x3ff));
-    }
-    AppendUtf8(text, point);
+  if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) return bytes;
+  std::u16string units(bytes.size() / 2, 0);
+  std::memcpy(units.data(), bytes.data(), 2 * units.size());
+  if (units.front() != u'\uFEFF') swab(bytes.data(), units.data(), 2 * std::ssize(units));
+
+  const auto& utf16 =
+      std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  std::u8string text(3 * units.size(), 0);
+  char8_t* written = text.data();
+  std::mbstate_t state{};
+  const char16_t* const end = units.data() + units.size();
+  // Each turn skips a unit: the byte-order mark, or half of a surrogate pair, as in a comment.
+  for (const char16_t* read = units.data(); read != end;) {
+    utf16.out(state, read + 1, end, read, written, text.data() + text.size(), written);
   }
-  return text;
+  return {text.data(), written};
 }
 
 }  // namespace

@@ -67,11 +67,18 @@ TEST(MachineFile, CaseSpacesABomAndCrlfMakeNoDifference) {
             FormatMachineFile(Parse("driver = 'stub'\ninit_error = 802\nhide = ['cuInit']")));
 }
 
-TEST(MachineFile, ReadsUtf16) {
-  const std::u16string text = u"\ufeffgpus = 'x'\r\n[gpu.x]\r\nname = '\u00e9\U0001f600'";
-  const std::string path = test::WriteTemporary(
-      "wide.toml", {reinterpret_cast<const char*>(text.data()), 2 * text.size()});
-  EXPECT_EQ(ValueOrThrow(LoadMachineFile(path)).gpus[0].name, "\u00e9\U0001f600");
+TEST(MachineFile, ReadsUtf16InEitherOrder) {
+  const std::u16string text =
+      u"\ufeffgpus = 'x' # \xd83d cut\r\n[gpu.x]\r\nname = '\u00e9\U0001f600' # \xd83d";
+  for (const int first_shift : {0, 8}) {
+    std::string bytes;
+    for (const char16_t unit : text) {
+      bytes +=
+          {static_cast<char>(unit >> first_shift), static_cast<char>(unit >> (8 - first_shift))};
+    }
+    const std::string path = test::WriteTemporary("wide.toml", bytes);
+    EXPECT_EQ(ValueOrThrow(LoadMachineFile(path)).gpus[0].name, "\u00e9\U0001f600");
+  }
 }
 
 TEST(MachineFile, AReleaseIsReadAsItIsWritten) {
