@@ -66,22 +66,27 @@ class MedianReporter : public benchmark::BenchmarkReporter {
     }
   }
 
-  // Whether all that could be measured were met.
-  bool PrintTargets() {
-    bool all_met = true;
+  // Gives the exit status.
+  int PrintTargets() {
+    constexpr int kSomeSkipped = 77;
+    std::size_t missed = 0;
+    std::size_t skipped = 0;
     for (const auto& [numerator, denominator, at_most, bound] : kTargets) {
       const std::string name = numerator + (denominator ? std::string(" : ") + denominator : "");
       if (!medians_.contains(numerator) || (denominator && !medians_.contains(denominator))) {
         std::printf("%-58s skipped\n", name.c_str());
+        ++skipped;
         continue;
       }
       const double figure = medians_[numerator] / (denominator ? medians_[denominator] : 1);
       const bool met = at_most ? figure <= bound : figure >= bound;
       std::printf("%-58s %8.3f  %s %-5g %s\n", name.c_str(), figure, at_most ? "<=" : ">=", bound,
                   met ? "met" : "MISSED");
-      all_met &= met;
+      if (!met) ++missed;
     }
-    return all_met;
+    std::printf("%zu met, %zu missed, %zu skipped\n", std::size(kTargets) - missed - skipped,
+                missed, skipped);
+    return missed > 0 ? 1 : skipped > 0 ? kSomeSkipped : 0;
   }
 
  private:
@@ -100,5 +105,5 @@ int main(int argc, char** argv) {
   MedianReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   std::printf("\n");
-  return reporter.PrintTargets() ? 0 : 1;
+  return reporter.PrintTargets();
 }
