@@ -6,6 +6,7 @@
 #include <sstream>
 #include <string>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/driver/version.h"
 #include "cuseam/fake_driver/model/dispatcher.h"
 #include "cuseam/fake_driver/nvml/dispatcher.h"
@@ -21,33 +22,59 @@ constexpr char kCommand[] =
 constexpr char kIntroduction[] = R"(
 | Mark | Meaning |
 |---|---|
-| checked on hardware | A test of the conformance suite calls it successfully and passes on a GPU, or a recorded scene of the runtime names it |
+| checked on hardware | A call of it succeeded on a GPU, in a test that the fake also passes |
 | modelled from documentation | It follows NVIDIA's headers, and no such test has run |
 | not modelled | It is exported, returns "not supported" and names itself on standard error |
 
 A libcuda name stands for all of its revisions, and the mark is that of the one in `IDriver`.
 [Fidelity](fidelity.md) lists the known differences.
+
+| Library | Functions | Checked on hardware | Modelled from documentation | Not modelled |
+|---|---|---|---|---|
 )";
+
+// Functions of the runtime whose result does not say whether they succeeded.
+constexpr const char* kWithoutAStatus[] = {"cudaCreateChannelDesc", "cudaGetErrorName",
+                                           "cudaGetErrorString", "cudaGetLastError",
+                                           "cudaPeekAtLastError"};
 
 using FirstDrivers = std::map<std::string_view, int>;
 
-void WriteTable(std::ostream& page, const char* library, const FirstDrivers& exports,
-                const std::set<std::string_view>& modelled) {
-  // Every other call of the suite goes through the lookup.
-  const std::string checked =
-      "\ncuGetProcAddress\n" +
-      test::ReadFile("tests/conformance/recordings/checked-on-hardware.txt");
+using Names = std::set<std::string, std::less<>>;
+
+Names CheckedOnHardware() {
+  Names checked = {"cuGetProcAddress"};  // Every other call of the suite goes through it.
+  std::istringstream calls(test::ReadFile("tests/conformance/recordings/checked-on-hardware.txt"));
+  for (std::string name; calls >> name;) checked.insert(name);
+
   const std::string scenes = test::ReadFile("tests/runtime/recordings/runtime-12.tsv");
+  for (const std::string& line : internal::Split(scenes, '\n')) {
+    const std::vector<std::string> columns = internal::Split(line, '\t');
+    if (columns.size() == 3 && columns[2] == "0")
+      checked.insert(columns[1].substr(0, columns[1].find('(')));
+  }
+  for (const std::string name : kWithoutAStatus) {
+    if (scenes.find(name + "(") != std::string::npos) checked.insert(name);
+  }
+  return checked;
+}
+
+void WriteTable(std::ostream& totals, std::ostream& page, const char* library,
+                const FirstDrivers& exports, const std::set<std::string_view>& modelled) {
+  constexpr const char* kMarks[] = {"checked on hardware", "modelled from documentation",
+                                    "not modelled"};
+  const Names checked = CheckedOnHardware();
+  int counts[std::size(kMarks)] = {};
   page << "\n## " << library << "\n\n| Entry point | From | Mark |\n|---|---|---|\n";
   for (const auto& [name, first_driver] : exports) {
-    const bool is_checked = checked.find("\n" + std::string(name) + "\n") != std::string::npos ||
-                            scenes.find(std::string(name) + "(") != std::string::npos;
-    page << "| `" << name << "` | " << FormatVersion(first_driver) << " | "
-         << (!modelled.contains(name) ? "not modelled"
-             : is_checked             ? "checked on hardware"
-                                      : "modelled from documentation")
+    const int mark = !modelled.contains(name) ? 2 : checked.contains(name) ? 0 : 1;
+    ++counts[mark];
+    page << "| `" << name << "` | " << FormatVersion(first_driver) << " | " << kMarks[mark]
          << " |\n";
   }
+  totals << "| " << library << " | " << exports.size() << " |";
+  for (const int count : counts) totals << " " << count << " |";
+  totals << "\n";
 }
 
 std::string Page() {
@@ -68,22 +95,23 @@ std::string Page() {
   }
 
   std::set<std::string_view> modelled = {
-      "cuGetProcAddress",      "nvmlErrorString",
+      "cuGetProcAddress",
+      "nvmlErrorString",
 #define CUSEAM_NVML_ROW(method, symbol, ...) #symbol,
 #include "cuseam/fake_driver/nvml/all_revisions.inc"
-      "cudaCreateChannelDesc", "cudaGetErrorName",    "cudaGetErrorString",
-      "cudaGetLastError",      "cudaPeekAtLastError",
 #define CUSEAM_RUNTIME_ROW(symbol, ...) #symbol,
 #include "cuseam/fake_driver/runtime/entry_points.inc"
   };
   for (const EntryPointInfo& row : kEntryPoints) modelled.insert(row.name);
+  modelled.insert(std::begin(kWithoutAStatus), std::end(kWithoutAStatus));
 
   std::ostringstream page;
+  std::ostringstream tables;
   page << "# Entry points\n\n<!-- " << kCommand << " -->\n" << kIntroduction;
-  WriteTable(page, "libcuda", libcuda, modelled);
-  WriteTable(page, "NVML", nvml, modelled);
-  WriteTable(page, "libcudart", runtime, modelled);
-  return page.str();
+  WriteTable(page, tables, "libcuda", libcuda, modelled);
+  WriteTable(page, tables, "NVML", nvml, modelled);
+  WriteTable(page, tables, "libcudart", runtime, modelled);
+  return page.str() + tables.str();
 }
 
 }  // namespace
