@@ -11,6 +11,7 @@
 #include "cuseam/driver/check.h"
 #include "cuseam/driver/owners.h"
 #include "cuseam/driver/real_driver.h"
+#include "cuseam/driver/text.h"
 #include "cuseam/driver/version.h"
 #include "cuseam/fake_driver/fake_driver.h"
 #include "cuseam/tests/conformance/random_calls/walk.h"
@@ -40,24 +41,31 @@ class Walker {
       Initialize(*driver_).and_then([&] { return PrimaryContext::Retain(*driver_, 0); }));
 };
 
-// "<seed> <calls> <digest>", where the digest is FNV-1a.
-std::string Summarize(unsigned seed, const Transcript& transcript) {
-  std::uint64_t digest = 0xcbf29ce484222325;
-  for (const std::string& line : transcript) {
-    for (const unsigned char letter : line) digest = (digest ^ letter) * 0x100000001b3;
-  }
-  std::ostringstream summary;
-  summary << seed << "\t" << transcript.size() << "\t" << std::hex << digest;
-  return summary.str();
+// FNV-1a, of one call with its arguments and all that it gave.
+std::string Digest(const std::string& call) {
+  std::uint32_t digest = 0x811c9dc5;
+  for (const unsigned char letter : call) digest = (digest ^ letter) * 0x01000193;
+  return internal::Hex(digest).substr(2);
+}
+
+std::vector<std::string> Digests(Transcript transcript) {
+  std::ranges::transform(transcript, transcript.begin(), Digest);
+  return transcript;
 }
 
 TEST(RandomCalls, TheFakeAnswersAsRecorded) {
   const Walker fake(ValueOrThrow(FakeDriver::Create("13.0")));
   std::istringstream recording(ReadFile("tests/conformance/recordings/random-calls.tsv"));
   for (unsigned seed = 0; seed < kWalksWithoutOne; ++seed) {
-    std::string recorded;
-    std::getline(recording, recorded);
-    EXPECT_EQ(Summarize(seed, fake.Walk(seed)), recorded) << "a GPU shows which call differs";
+    std::string line;
+    std::getline(recording, line);
+    const std::vector<std::string> recorded = internal::Split(line, '\t');
+    const Transcript calls = fake.Walk(seed);
+    const std::vector<std::string> actual = Digests(calls);
+    const std::size_t agreed = std::ranges::mismatch(actual, recorded).in1 - actual.begin();
+    EXPECT_TRUE(actual == recorded)
+        << "seed " << seed << " parts from the GPU at call " << agreed + 1
+        << ", where the fake has: " << (agreed < calls.size() ? calls[agreed] : "ended");
   }
 }
 
@@ -75,7 +83,7 @@ TEST(RandomCalls, TheFakeAnswersAsThisGpuDoes) {
   for (unsigned seed = 0; seed < kWalksOnAGpu; ++seed) {
     const Transcript expected = real.Walk(seed);
     const Transcript actual = fake.Walk(seed);
-    if (seed < kWalksWithoutOne) recording << Summarize(seed, expected) << "\n";
+    if (seed < kWalksWithoutOne) recording << internal::Join(Digests(expected), "\t") << "\n";
     const auto [on_gpu, on_fake] = std::ranges::mismatch(expected, actual);
     agreed += on_gpu - expected.begin();
     EXPECT_TRUE(expected == actual)
