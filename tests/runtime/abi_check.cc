@@ -59,10 +59,35 @@ CUSEAM_SAME(FunctionAttributes, max_threads, cudaFuncAttributes, maxThreadsPerBl
 CUSEAM_SAME(FunctionAttributes, any_cluster_size, cudaFuncAttributes, nonPortableClusterSizeAllowed)
 CUSEAM_SAME(PointerAttributes, on_host, cudaPointerAttributes, hostPointer)
 CUSEAM_SAME(LaunchConfig, attribute_count, cudaLaunchConfig_t, numAttrs)
+CUSEAM_SAME(LaunchConfig, stream, cudaLaunchConfig_t, stream)
+
+// The structures that go through to the driver as they are.
+static_assert(sizeof(CUipcEventHandle) == sizeof(cudaIpcEventHandle_t));
+static_assert(sizeof(CUipcMemHandle) == sizeof(cudaIpcMemHandle_t));
 static_assert(sizeof(CUlaunchAttribute) == sizeof(cudaLaunchAttribute));
+CUSEAM_SAME(CUlaunchAttribute, id, cudaLaunchAttribute, id)
+CUSEAM_SAME(CUlaunchAttribute, value, cudaLaunchAttribute, val)
+static_assert(sizeof(CUmemLocation) == sizeof(cudaMemLocation));
+CUSEAM_SAME(CUmemLocation, type, cudaMemLocation, type)
+CUSEAM_SAME(CUmemLocation, id, cudaMemLocation, id)
+static_assert(sizeof(CUmemAccessDesc) == sizeof(cudaMemAccessDesc));
+CUSEAM_SAME(CUmemAccessDesc, location, cudaMemAccessDesc, location)
+CUSEAM_SAME(CUmemAccessDesc, flags, cudaMemAccessDesc, flags)
 static_assert(sizeof(CUmemPoolProps) == sizeof(cudaMemPoolProps));
+CUSEAM_SAME(CUmemPoolProps, allocType, cudaMemPoolProps, allocType)
+CUSEAM_SAME(CUmemPoolProps, handleTypes, cudaMemPoolProps, handleTypes)
+CUSEAM_SAME(CUmemPoolProps, location, cudaMemPoolProps, location)
+
 #if CUDART_VERSION >= 12080
+CUSEAM_SAME(CUmemPoolProps, maxSize, cudaMemPoolProps, maxSize)
+static_assert(sizeof(CUgraphEdgeData) == sizeof(cudaGraphEdgeData));
+CUSEAM_SAME(CUgraphEdgeData, from_port, cudaGraphEdgeData, from_port)
+CUSEAM_SAME(CUgraphEdgeData, to_port, cudaGraphEdgeData, to_port)
+CUSEAM_SAME(CUgraphEdgeData, type, cudaGraphEdgeData, type)
 static_assert(sizeof(CopyAttributes) == sizeof(cudaMemcpyAttributes));
+CUSEAM_SAME(CopyAttributes, source_hint, cudaMemcpyAttributes, srcLocHint)
+CUSEAM_SAME(CopyAttributes, target_hint, cudaMemcpyAttributes, dstLocHint)
+CUSEAM_SAME(CopyAttributes, flags, cudaMemcpyAttributes, flags)
 #endif
 
 }  // namespace toolkit
