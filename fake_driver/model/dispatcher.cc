@@ -7,6 +7,7 @@
 #include "cuseam/driver/result_codes.h"
 #include "cuseam/fake_driver/base/lifetime.h"
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/contexts/lost_gpus.h"
 #include "cuseam/fake_driver/profiles/exports.h"
 
 namespace cuseam::model {
@@ -220,22 +221,22 @@ class Dispatcher final : public IAllRevisions {
       return unusable;
     }
     if (process_->InheritedByFork()) return Complete(call, body);
-    Instruments& instruments = process_->instruments;
-    call.SetOrigin(instruments.CountCall(invocation.entry()));
-    return instruments.are_on() ? RunWatched(call, invocation, body) : Complete(call, body);
+    Watcher& watcher = process_->watcher;
+    call.SetOrigin(watcher.CountCall(invocation.entry()));
+    return watcher.is_busy() ? RunWatched(call, invocation, body) : Complete(call, body);
   }
 
   Outcome RunWatched(Call& watched, const Invocation& invocation, BoundCall body) {
-    Instruments& instruments = process_->instruments;
     const auto start = Task::Clock::now();
-    bool injected = false;
+    const Outcome injected = process_->watcher.FindFault(invocation);
     Outcome failure = Complete(watched, BoundCall([&](Call& call) {
-                                 instruments.Disturb(call, invocation, injected);
+                                 if (injected) Fail(injected->code, injected->reason);
+                                 CountTowardsLoss(*process_, call);
                                  body(call);
                                }));
-    if (auto* trace = instruments.trace()) {
-      trace->OnThread(invocation, failure ? failure->code : watched.answer(), start, injected,
-                      failure ? std::string_view(failure->reason) : "");
+    if (auto* trace = process_->watcher.trace()) {
+      trace->OnThread(invocation, failure ? failure->code : watched.answer(), start,
+                      injected.has_value(), failure ? std::string_view(failure->reason) : "");
     }
     return failure;
   }

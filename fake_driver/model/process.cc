@@ -1,6 +1,7 @@
 #include "cuseam/fake_driver/model/process.h"
 
 #include "cuseam/fake_driver/base/lifetime.h"
+#include "cuseam/fake_driver/model/thread_state.h"
 
 namespace cuseam::model {
 
@@ -10,7 +11,10 @@ Process::Process(std::shared_ptr<const LiveMachine> of_machine, std::optional<st
       machine(live_machine->description),
       visible_devices(std::move(visible)),
       notices(live_machine->journal, live_machine->explains),
-      instruments(*this, rank) {}
+      watcher(*live_machine, notices, rank, [this] {
+        const Device* device = ThisThread(*this).CurrentDevice();
+        return device != nullptr ? std::optional(device->ordinal) : std::nullopt;
+      }) {}
 
 Process::~Process() {
   scheduler.Stop();

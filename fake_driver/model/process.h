@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "cuseam/fake_driver/harness/watcher.h"
 #include "cuseam/fake_driver/live_machine/live_machine.h"
 #include "cuseam/fake_driver/live_machine/notices.h"
 #include "cuseam/fake_driver/memory/address_space.h"
@@ -22,7 +23,6 @@
 #include "cuseam/fake_driver/model/error_log.h"
 #include "cuseam/fake_driver/model/graphs/graph.h"
 #include "cuseam/fake_driver/model/handle_table.h"
-#include "cuseam/fake_driver/model/instruments.h"
 #include "cuseam/fake_driver/model/kernels/module.h"
 #include "cuseam/fake_driver/model/kernels/stand_ins.h"
 #include "cuseam/fake_driver/model/streams/event.h"
@@ -48,8 +48,8 @@ struct Process : std::enable_shared_from_this<Process> {
   const std::optional<std::string> visible_devices;  // In place of CUDA_VISIBLE_DEVICES.
   Notices notices;
   ErrorLog error_log;
-  Instruments instruments;
-  Ledger& ledger = instruments.ledger();
+  Watcher watcher;
+  Ledger& ledger = watcher.ledger();
 
   // The fork generation that cuInit succeeded in, or 0.
   std::atomic<std::uint64_t> initialized_in = 0;

@@ -14,6 +14,11 @@ namespace cuseam::model {
 
 // What one driver knows of one thread.
 struct ThreadState {
+  // Null with no context.
+  const Device* CurrentDevice() const {
+    return context_stack.empty() ? nullptr : context_stack.back()->device;
+  }
+
   std::uint64_t id = 0;
   std::vector<ContextPtr> context_stack;
   std::map<unsigned long long, StreamPtr> default_streams;  // By context id.

@@ -5,6 +5,7 @@
 
 #include "cuseam/fake_driver/base/lifetime.h"
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/contexts/lost_gpus.h"
 #include "cuseam/fake_driver/model/streams/waiting.h"
 
 namespace cuseam::model {

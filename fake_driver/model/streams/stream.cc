@@ -99,7 +99,7 @@ TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& conte
   Lane* lane = LaneFor(process, *context, work.runs);
   auto step = [&process, work = std::move(work), start = Task::Clock::time_point()](
                   Lock& lock, Activity& activity) mutable {
-    internal::TraceWriter* trace = process.instruments.trace();
+    internal::TraceWriter* trace = process.watcher.trace();
     if (trace != nullptr && start == Task::Clock::time_point()) start = Task::Clock::now();
     if (!Execute(work, {process, *activity.context, lock, activity})) return false;
     if (trace != nullptr)

@@ -1,7 +1,8 @@
-// What watches and disturbs a process's calls: the ledger, the faults and the trace.
+// Counts, fails and traces a process's calls, and keeps its ledger. It knows nothing of the back
+// end that answers them.
 
-#ifndef CUSEAM_FAKE_DRIVER_MODEL_INSTRUMENTS_H_
-#define CUSEAM_FAKE_DRIVER_MODEL_INSTRUMENTS_H_
+#ifndef CUSEAM_FAKE_DRIVER_HARNESS_WATCHER_H_
+#define CUSEAM_FAKE_DRIVER_HARNESS_WATCHER_H_
 
 #include <atomic>
 #include <map>
@@ -14,24 +15,27 @@
 #include "cuseam/fake_driver/live_machine/call_stacks.h"
 #include "cuseam/fake_driver/live_machine/ledger.h"
 #include "cuseam/fake_driver/live_machine/live_machine.h"
+#include "cuseam/fake_driver/live_machine/notices.h"
 
 namespace cuseam::model {
 
-class Call;
-struct Process;
-
-class Instruments {
+class Watcher {
  public:
-  Instruments(Process& process, std::optional<int> rank);
+  // The ordinal of the calling thread's context's device, for rules that name one.
+  using CurrentDevice = internal::FaultInjector::CurrentDevice;
+
+  // The first two must outlive it. `rank` replaces a launcher's variable.
+  Watcher(const LiveMachine& machine, Notices& notices, std::optional<int> rank,
+          CurrentDevice current_device);
 
   // Call it first in each call. A child that was forked before cuInit starts afresh.
   Origin CountCall(EntryPoint entry);
 
-  // Whether Disturb and trace have anything to do.
-  bool are_on() const { return are_on_; }
+  // Whether the machine has faults or a trace. If not, CountCall is all that a call needs.
+  bool is_busy() const { return is_busy_; }
 
-  // Fails the call if a rule says so, or loses its GPU. Sets `injected` for the first.
-  void Disturb(Call& call, const Invocation& invocation, bool& injected);
+  // Counts the call against the fault rules, and gives what it is to fail with.
+  std::optional<Failure> FindFault(const Invocation& invocation);
 
   Ledger& ledger() { return ledger_; }
 
@@ -42,11 +46,12 @@ class Instruments {
   void Attach();
   void FindRank();
   void NoteSite(Origin origin);
-  void CountTowardsLoss(Call& call);
 
-  Process& process_;
+  const LiveMachine& machine_;
+  Notices& notices_;
   const std::optional<int> given_rank_;
-  const bool are_on_;
+  const CurrentDevice current_device_;
+  const bool is_busy_;
   std::mutex attaching_;
   std::atomic<std::uint64_t> attached_in_ = 0;  // A fork generation.
   std::atomic<std::optional<int>> rank_;
@@ -59,9 +64,6 @@ class Instruments {
   std::optional<internal::TraceWriter> trace_;
 };
 
-// What every call on a lost GPU gives, as when one falls off the bus.
-inline constexpr CUresult kGpuIsLost = CUDA_ERROR_LAUNCH_FAILED;
-
 }  // namespace cuseam::model
 
-#endif  // CUSEAM_FAKE_DRIVER_MODEL_INSTRUMENTS_H_
+#endif  // CUSEAM_FAKE_DRIVER_HARNESS_WATCHER_H_
