@@ -5,21 +5,23 @@
 
 namespace cuseam::model {
 
-TaskOrder::TaskOrder(const MachineDescription& machine)
-    : schedule_(machine.schedule), idle_period_(Seconds(machine.flush_after_seconds)) {
+TaskOrder::TaskOrder(const MachineDescription& machine, Now now)
+    : now_(std::move(now)),
+      schedule_(machine.schedule),
+      idle_period_(Seconds(machine.flush_after_seconds)) {
   std::seed_seq spread{machine.seed};  // Or nearby seeds would start alike.
   random_.seed(spread);
 }
 
 bool TaskOrder::OnQueued() {
-  last_queued_ = Clock::now();
+  last_queued_ = now_();
   return schedule_ == ScheduleKind::kRandom && random_() % 3 == 0;
 }
 
 void TaskOrder::Hold(Task& task) {
   const Rank rank(schedule_ == ScheduleKind::kRandom ? random_() : task.activity().stream_id,
                   ++ever_held_);
-  held_since_.emplace_hint(held_since_.end(), rank.second, Clock::now());
+  held_since_.emplace_hint(held_since_.end(), rank.second, now_());
   Ranking& ranking = task.is_demanded() ? demanded_ : undemanded_;
   const auto place = ranking.emplace_hint(ranking.end(), rank, &task);
   if (!task.is_demanded()) places_.emplace(&task, place);

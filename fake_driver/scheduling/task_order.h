@@ -4,6 +4,7 @@
 #define CUSEAM_FAKE_DRIVER_SCHEDULING_TASK_ORDER_H_
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <random>
 #include <unordered_map>
@@ -18,7 +19,9 @@ class TaskOrder {
  public:
   using Clock = Task::Clock;
 
-  explicit TaskOrder(const MachineDescription& machine);
+  using Now = std::function<Clock::time_point()>;
+
+  explicit TaskOrder(const MachineDescription& machine, Now now = Clock::now);
 
   bool is_eager() const { return schedule_ == ScheduleKind::kEager; }
   bool holds_any() const { return !held_since_.empty(); }
@@ -45,6 +48,7 @@ class TaskOrder {
   using Rank = std::pair<std::uint64_t, std::uint64_t>;
   using Ranking = std::map<Rank, Task*>;
 
+  Now now_;
   ScheduleKind schedule_;
   Clock::duration idle_period_;
   std::minstd_rand random_;
