@@ -67,7 +67,7 @@ struct Allocation {
   ContextPtr context;  // Null for pooled and virtual memory, which outlive contexts.
   std::uint64_t id = 0;
   bool sync_memops = false;
-  bool read_only = false;  // Registered so.
+  bool read_only = false;  // Host memory that was registered with the flag READ_ONLY.
   bool of_module = false;  // A variable, which goes with its module.
   Poison poison;
 
