@@ -33,7 +33,7 @@ std::vector<std::string> Between(const std::string& text, const std::string& ope
 
 TEST(Docs, CodeComesFromTheExamples) {
   std::string examples;
-  for (const char* folder : {"docs/examples", "tests/downstream"}) {
+  for (const char* folder : {"docs/examples", "tests/downstream", "tests/kernels"}) {
     for (const auto& entry : fs::recursive_directory_iterator(folder)) {
       if (entry.is_regular_file()) examples += internal::Fold(ReadFile(entry.path()));
     }

@@ -28,3 +28,14 @@ TEST(CachingAllocator, SurvivesEveryFailure) {
   };
   EXPECT_TRUE(cuseam::FoundNothing(cuseam::Sweep(scenario)));
 }
+
+using OnEachRelease = cuseam::EachRelease;
+CUSEAM_INSTANTIATE_FOR_RELEASES(OnEachRelease);
+
+TEST_P(OnEachRelease, ReusesABlock) {
+  UsePrimaryContext();
+  CachingAllocator allocator(driver());
+  const CUdeviceptr block = allocator.Allocate(256).value();
+  allocator.Free(block);
+  EXPECT_THAT(allocator.Allocate(256), cuseam::SucceedsWith(block));
+}
