@@ -1,5 +1,6 @@
 #include "cuseam/fake_driver/abi/crashes.h"
 
+#include <dlfcn.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -143,9 +144,17 @@ void WatchNewHandlers() {
 void JournalSanitizerReports() {
   if (__sanitizer_set_death_callback == nullptr) return;
   std::atexit([] { is_exiting = true; });
-  __sanitizer_set_death_callback([] {
+  void (*const note_report)() = [] {
     if (!is_exiting) journal->Append(NoteKind::kCrash, "a sanitizer's report");
-  });
+  };
+  __sanitizer_set_death_callback(note_report);
+
+  // Beside another sanitizer, g++'s UBSan is a second library with a callback of its own.
+  if (void* ubsan = dlopen("libubsan.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
+    if (void* set = dlsym(ubsan, "__sanitizer_set_death_callback"))
+      reinterpret_cast<void (*)(void (*)())>(set)(note_report);
+  }
+  dlerror();  // The program is not to find ours.
 }
 
 }  // namespace cuseam::abi

@@ -182,9 +182,10 @@ TEST(Sweeps, SeeACrashThatAHandlerCaught) {
 #ifdef __SANITIZE_THREAD__
   GTEST_SKIP() << "handlers are not watched under ThreadSanitizer";
 #endif
+  const std::string crash = kIsSanitized ? "a sanitizer's report" : "SIGSEGV";
   for (const char* program : {"early-handler", "late-handler"}) {
     EXPECT_THAT(Shell("cuseam sweep --ignore leaks -- habits $1", {program}).output,
-                AllOf(StartsWith("cuMemAllocHost=OUT_OF_MEMORY@1: crash: SIGSEGV"),
+                AllOf(StartsWith("cuMemAllocHost=OUT_OF_MEMORY@1: crash: " + crash),
                       EndsWith(" 1 finding\n")));
   }
 }

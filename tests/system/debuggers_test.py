@@ -11,6 +11,7 @@ CLANG = ("clang-22", "--driver-mode=g++", "--gcc-toolchain=/usr")
 SANITIZED = [
     *[(*GCC, f"-fsanitize={it}") for it in ("address", "thread", "leak", "undefined")],
     *[(*CLANG, f"-fsanitize={it}") for it in ("address", "thread", "memory", "leak", "undefined")],
+    *[(*it, "-fno-sanitize-recover=all", "-fsanitize=address,undefined") for it in (GCC, CLANG)],
 ]
 
 
