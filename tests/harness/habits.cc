@@ -83,8 +83,9 @@ int Stale() {
 
 int Print() {
   for (int line = 0; line < 100; ++line) {
-    dprintf(STDOUT_FILENO, "line %d\n", line);
-    dprintf(STDERR_FILENO, "line %d\n", line);
+    std::printf("line %d\n", line);
+    std::fflush(stdout);
+    std::fprintf(stderr, "line %d\n", line);
   }
   return Clean();
 }
