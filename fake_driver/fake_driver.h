@@ -42,7 +42,7 @@ class FakeMachine {
   friend class FakeNvml;
   friend class internal::Sweeper;
 
-  std::shared_ptr<const model::LiveMachine> live_machine_;
+  std::shared_ptr<model::LiveMachine> live_machine_;
 };
 
 struct FakeDriverOptions {

@@ -96,7 +96,7 @@ void Journal::Retract(NoteId id) const {
 
 std::vector<Note> Journal::Read() const {
   std::vector<Note> notes;
-  if (table_ == nullptr) return notes;
+  if (table_ == nullptr || table_->used == 0) return notes;  // The buckets cost page faults.
   for (const std::atomic<NoteId>& bucket : table_->buckets) {
     for (NoteId id = bucket; id != 0; id = table_->At(id).next) {
       const Entry& entry = table_->At(id);

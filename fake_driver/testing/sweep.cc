@@ -31,7 +31,7 @@ class Sweeper {
                                              : model::PlanSweep(baseline_, options_.limit);
     std::map<std::size_t, std::string> findings;
     for (std::size_t i = 0; i < rules.size(); ++i) {
-      std::string finding = options_.isolate ? TryInChild(rules[i]) : Try(rules[i]);
+      std::string finding = Find(rules[i]);
       if (!finding.empty()) findings[i] = std::move(finding);
     }
     model::DropRepeats(findings);
@@ -48,12 +48,24 @@ class Sweeper {
     return model::ReadRun(live_machine.description, *live_machine.file, live_machine.journal);
   }
 
-  // Empty for no finding.
-  std::string Try(const FaultRule& rule) const {
+  // Empty for no finding. Noting who made each handle is much of a run's cost, and only a leak
+  // needs it.
+  std::string Find(const FaultRule& rule) const {
+    const auto run = [&](bool notes_callers) {
+      return options_.isolate ? TryInChild(rule, notes_callers) : Try(rule, notes_callers);
+    };
+    std::string finding = run(false);
+    if (!finding.starts_with("leak")) return finding;
+    std::string with_callers = run(true);
+    return with_callers.starts_with("leak") ? with_callers : finding;
+  }
+
+  std::string Try(const FaultRule& rule, bool notes_callers) const {
     const ::testing::ScopedTrace trace(__FILE__, __LINE__, "CUSEAM_SWEEP_RULE=" + rule.ToString());
     MachineDescription description = options_.machine;
     description.faults.push_back(rule);
     const FakeMachine machine(std::move(description));
+    if (!notes_callers) machine.live_machine_->stack_depth = 0;
     try {
       scenario_(machine);
     } catch (const DriverException&) {  // NOLINT(bugprone-empty-catch): a clean exit with an error.
@@ -64,10 +76,11 @@ class Sweeper {
         .value_or("");
   }
 
-  std::string TryInChild(const FaultRule& rule) const {
+  std::string TryInChild(const FaultRule& rule, bool notes_callers) const {
     using enum ForkedTask::Ending::Kind;
-    const auto [kind, text] =
-        ForkedTask([&] { return Try(rule); }).Join(ForkedTask::Clock::now() + options_.timeout);
+    const auto [kind, text] = ForkedTask([&] {
+                                return Try(rule, notes_callers);
+                              }).Join(ForkedTask::Clock::now() + options_.timeout);
     return (kind == kDied ? "crash: " : kind == kTimedOut ? "hang: " : "") + text;
   }
 

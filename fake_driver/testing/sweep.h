@@ -40,7 +40,8 @@ struct SweepResult {
 };
 
 // Each run has a new machine. The scenario may return early or throw a DriverException. The first
-// run has no faults, and what it throws is passed on.
+// run has no faults, and what it throws is passed on. A run that leaks is repeated, to name the
+// caller.
 //
 // If the environment variable CUSEAM_SWEEP_RULE has a rule, only that one is tried.
 SweepResult Sweep(const std::function<void(FakeDriver&)>& scenario,

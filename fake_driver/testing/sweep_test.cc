@@ -7,6 +7,16 @@
 #include "cuseam/driver/check.h"
 #include "cuseam/driver/owners.h"
 
+// Outside the namespace, or it would be no caller.
+void AllocateTwice(cuseam::IDriver& driver) {
+  CUdeviceptr first = 0;
+  CUdeviceptr second = 0;
+  if (driver.MemAlloc(&first, 64) != CUDA_SUCCESS) return;
+  if (driver.MemAlloc(&second, 64) != CUDA_SUCCESS) return;
+  driver.MemFree(first);
+  driver.MemFree(second);
+}
+
 namespace cuseam {
 namespace {
 
@@ -49,6 +59,13 @@ TEST(Sweep, FindsALeakOnAnErrorPathButNotOneOfAFailedRelease) {
     const OwnedStream stream = ValueOrThrow(CreateStream(driver));
   };
   EXPECT_THAT(FindingsOf(corrected), ElementsAre());
+}
+
+TEST(Sweep, NamesTheCallerOfALeak) {
+  for (const bool isolate : {false, true}) {
+    EXPECT_THAT(FindingsOf(AllocateTwice, {.isolate = isolate}),
+                ElementsAre(HasSubstr(" in AllocateTwice(cuseam::IDriver&)")));
+  }
 }
 
 TEST(Sweep, AFailedReleaseExcusesOnlyItsOwnHandle) {
