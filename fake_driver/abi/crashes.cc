@@ -29,8 +29,8 @@ constexpr std::pair<int, std::string_view> kFatalSignals[] = {
     {SIGFPE, "SIGFPE"},   {SIGILL, "SIGILL"},   {SIGTRAP, "SIGTRAP"}};
 
 // A handler may pass a signal on to the one that it replaced, which is ours. So each of the
-// program's gets a watcher of its own, or the two would call each other for ever.
-constexpr std::size_t kMostWatchers = 32;
+// program's gets a relay of its own, or the two would call each other for ever.
+constexpr std::size_t kMostRelays = 32;
 
 struct Watched {
   std::string_view signal_name;
@@ -38,8 +38,8 @@ struct Watched {
 };
 
 const model::Journal* journal = nullptr;
-Watched watched[kMostWatchers];
-std::size_t watcher_count = 0;
+Watched watched[kMostRelays];
+std::size_t relay_count = 0;
 std::atomic_flag is_installing;
 std::atomic<bool> is_exiting = false;
 
@@ -88,32 +88,38 @@ void OnFatalSignal(const Watched& programs, Handler self, int signal, siginfo_t*
 }
 
 template <std::size_t kIndex>
-void Watcher(int signal, siginfo_t* info, void* context) {
-  OnFatalSignal(watched[kIndex], Watcher<kIndex>, signal, info, context);
+void Relay(int signal, siginfo_t* info, void* context) {
+  OnFatalSignal(watched[kIndex], Relay<kIndex>, signal, info, context);
 }
 
 template <std::size_t... kIndices>
-constexpr std::array<Handler, kMostWatchers> Watchers(std::index_sequence<kIndices...> /*all*/) {
-  return {Watcher<kIndices>...};
+constexpr std::array<Handler, kMostRelays> Relays(std::index_sequence<kIndices...> /*all*/) {
+  return {Relay<kIndices>...};
 }
 
-constexpr std::array kWatchers = Watchers(std::make_index_sequence<kMostWatchers>());
+constexpr std::array kRelays = Relays(std::make_index_sequence<kMostRelays>());
+
+// ThreadSanitizer hides its own handlers from sigaction, so ours would cost it its report.
+bool IsThreadSanitizers(int signal, const struct sigaction& action) {
+  return __tsan_acquire != nullptr && action.sa_handler == SIG_DFL &&
+         (signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE);
+}
 
 void Watch(int signal, std::string_view name) {
   struct sigaction action{};
   if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler == SIG_IGN ||
-      std::ranges::count(kWatchers, action.sa_sigaction) > 0) {
+      std::ranges::count(kRelays, action.sa_sigaction) > 0 || IsThreadSanitizers(signal, action)) {
     return;
   }
   const auto is_same = [&](const Watched& it) {
     return it.signal_name == name && it.action.sa_handler == action.sa_handler;
   };
-  const std::size_t index = std::find_if(watched, watched + watcher_count, is_same) - watched;
-  if (index == kMostWatchers) return;
-  if (index == watcher_count) watched[watcher_count++] = {name, action};
+  const std::size_t index = std::find_if(watched, watched + relay_count, is_same) - watched;
+  if (index == kMostRelays) return;
+  if (index == relay_count) watched[relay_count++] = {name, action};
   if (action.sa_handler == SIG_DFL) action.sa_flags = SA_ONSTACK;
   action.sa_flags |= SA_SIGINFO;
-  action.sa_sigaction = kWatchers[index];
+  action.sa_sigaction = kRelays[index];
   sigaction(signal, &action, nullptr);
 }
 
@@ -135,8 +141,7 @@ void JournalCrashes(const model::Journal& of_run) {
 }
 
 void WatchNewHandlers() {
-  // ThreadSanitizer hides its own handlers from sigaction, so ours would cost it its report.
-  if (__tsan_acquire != nullptr || is_installing.test_and_set()) return;
+  if (is_installing.test_and_set()) return;
   for (const auto& [signal, name] : kFatalSignals) Watch(signal, name);
   is_installing.clear();
 }

@@ -60,7 +60,7 @@ TEST(Blame, NamesARuntimeThatIsTooNew) {
 
 TEST(Blame, NamesAHostAccessToDeviceMemory) {
 #ifdef __SANITIZE_THREAD__
-  GTEST_SKIP() << "signals are not watched under ThreadSanitizer";
+  GTEST_SKIP() << "ThreadSanitizer keeps SIGSEGV to itself";
 #endif
   EXPECT_EQ(CauseOn("13.0", "13.0", "habits read-device"),
             "SIGSEGV; the host accessed device memory");

@@ -179,10 +179,11 @@ TEST(Limits, AThreadMayHaveASmallStack) {
 }
 
 TEST(Sweeps, SeeACrashThatAHandlerCaught) {
-#ifdef __SANITIZE_THREAD__
-  GTEST_SKIP() << "handlers are not watched under ThreadSanitizer";
+#ifdef __SANITIZE_ADDRESS__
+  const std::string crash = "a sanitizer's report";  // UBSan stops the store before it faults.
+#else
+  const std::string crash = "SIGSEGV";
 #endif
-  const std::string crash = kIsSanitized ? "a sanitizer's report" : "SIGSEGV";
   for (const char* program : {"early-handler", "late-handler"}) {
     EXPECT_THAT(Shell("cuseam sweep --ignore leaks -- habits $1", {program}).output,
                 AllOf(StartsWith("cuMemAllocHost=OUT_OF_MEMORY@1: crash: " + crash),
