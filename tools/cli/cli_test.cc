@@ -142,7 +142,8 @@ TEST(Matrix, GivesTheCauseOfEachBrokenInstallation) {
 TEST(Matrix, ASkipIsNoFindingAndAnIdleCommandIsPointedOut) {
   const Finished finished = Cuseam({"matrix", "--", "sh", "-c", "exit 77"});
   EXPECT_EQ(finished.exit_code, 0);
-  EXPECT_THAT(finished.output, HasSubstr("0 passed, 0 failed, 14 skipped\n"));
+  EXPECT_THAT(finished.output,
+              HasSubstr("0 passed, 0 failed, " + std::to_string(Releases().size()) + " skipped\n"));
   EXPECT_THAT(finished.errors, HasSubstr("never loaded the fake driver"));
 }
 
