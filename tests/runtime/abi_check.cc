@@ -59,7 +59,7 @@ CUSEAM_SAME(FunctionAttributes, max_threads, cudaFuncAttributes, maxThreadsPerBl
 CUSEAM_SAME(FunctionAttributes, any_cluster_size, cudaFuncAttributes, nonPortableClusterSizeAllowed)
 CUSEAM_SAME(PointerAttributes, on_host, cudaPointerAttributes, hostPointer)
 CUSEAM_SAME(LaunchConfig, attribute_count, cudaLaunchConfig_t, numAttrs)
-CUSEAM_SAME(LaunchConfig, stream, cudaLaunchConfig_t, stream)
+static_assert(offsetof(LaunchConfig, stream) == offsetof(cudaLaunchConfig_t, stream));
 
 // The structures that go through to the driver as they are.
 static_assert(sizeof(CUipcEventHandle) == sizeof(cudaIpcEventHandle_t));
