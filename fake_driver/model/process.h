@@ -75,7 +75,7 @@ struct Process : std::enable_shared_from_this<Process> {
   HandleTable<CUmemoryPool, Pool> pools{ledger, "pool"};
   HandleTable<CUdevResourceDesc, ResourceDescription> descriptions{ledger, "description"};
   HandleTable<CUgraph, Graph> graphs{ledger, "graph"};
-  HandleTable<CUgraphNode, GraphNode> graph_nodes{ledger, "live_machine"};
+  HandleTable<CUgraphNode, GraphNode> graph_nodes{ledger, "node"};
   HandleTable<CUgraphExec, GraphExecutable> executables{ledger, "executable graph"};
   HandleTable<CUuserObject, UserObject> user_objects{ledger, "user object"};
   std::vector<std::shared_ptr<Capture>> captures;
