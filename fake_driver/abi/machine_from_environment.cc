@@ -46,7 +46,7 @@ Launcher& TheLauncher() {
 internal::Descriptor FindLaunchersFile() {
   Launcher& launcher = TheLauncher();
   if (!launcher.run || launcher.is_out_of_reach) return internal::Descriptor();
-  internal::Descriptor file = FindNodeFile(*launcher.run, launcher.core_library);
+  internal::Descriptor file = FindSharedFile(*launcher.run, launcher.core_library);
   if (!file) launcher.is_out_of_reach = true;
   return file;
 }

@@ -27,20 +27,20 @@ void WaitUntil(Condition holds) {
   }
 }
 
-bool IsNodeFile(const RunAddress& run, const struct stat& status) {
+bool IsSharedFile(const RunAddress& run, const struct stat& status) {
   return status.st_dev == run.device && status.st_ino == run.inode;
 }
 
 Descriptor Checked(const RunAddress& run, Descriptor file) {
   struct stat status{};
-  return fstat(file.get(), &status) == 0 && IsNodeFile(run, status) ? std::move(file)
+  return fstat(file.get(), &status) == 0 && IsSharedFile(run, status) ? std::move(file)
                                                                     : Descriptor();
 }
 
 // The number may name anything by now, and merely opening some files has effects.
 Descriptor OpenFrom(const RunAddress& run, const std::filesystem::path& process) {
   const std::string path = process / "fd" / std::to_string(run.descriptor);
-  if (struct stat status{}; stat(path.c_str(), &status) != 0 || !IsNodeFile(run, status)) {
+  if (struct stat status{}; stat(path.c_str(), &status) != 0 || !IsSharedFile(run, status)) {
     return Descriptor();
   }
   return Checked(run, Descriptor(open(path.c_str(), O_RDWR | O_CLOEXEC)));
@@ -86,7 +86,7 @@ bool Signal(const RunFlags& flags, RunFlags::Flag question, RunFlags::Flag answe
 
 }  // namespace
 
-Descriptor FindNodeFile(const RunAddress& run, const std::string& core_library) {
+Descriptor FindSharedFile(const RunAddress& run, const std::string& core_library) {
   if (Descriptor file = OpenFrom(run, "/proc/self")) return file;
   if (Descriptor file = OpenFrom(run, "/proc/" + std::to_string(run.launcher))) return file;
   if (Descriptor file = Ask(run, run.AbstractSocket())) return file;

@@ -10,7 +10,7 @@ namespace cuseam::abi {
 
 // A new description of a run's shared file, and never of another file. If there is no way to it,
 // this says so, and lets the launcher know if that is still there.
-internal::Descriptor FindNodeFile(const RunAddress& run, const std::string& core_library);
+internal::Descriptor FindSharedFile(const RunAddress& run, const std::string& core_library);
 
 // Says that this process cannot reach its run, and lets the launcher know.
 void ReportLoss(const RunAddress& run, const std::string& core_library, const std::string& why);

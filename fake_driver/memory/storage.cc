@@ -36,7 +36,7 @@ void HostStorage::AppendTo(View& view, std::size_t offset, std::size_t size) con
   view.KeepAlive(shared_from_this());
 }
 
-NodeStorage::NodeStorage(std::shared_ptr<Arena> arena, std::size_t size, int gpu,
+SharedStorage::SharedStorage(std::shared_ptr<Arena> arena, std::size_t size, int gpu,
                          std::uint64_t capacity, Contents contents)
     : Storage(size), arena_(std::move(arena)), object_{.gpu = gpu, .size = size} {
   if (gpu != kOnHost) arena_->accounts().Charge(gpu, size, capacity);
@@ -48,15 +48,15 @@ NodeStorage::NodeStorage(std::shared_ptr<Arena> arena, std::size_t size, int gpu
   }
 }
 
-NodeStorage::NodeStorage(std::shared_ptr<Arena> arena, SharedId id, const SharedObject& object)
+SharedStorage::SharedStorage(std::shared_ptr<Arena> arena, SharedId id, const SharedObject& object)
     : Storage(object.size), arena_(std::move(arena)), object_(object), id_(id) {}
 
-std::shared_ptr<NodeStorage> NodeStorage::Import(const std::shared_ptr<Arena>& arena, SharedId id) {
+std::shared_ptr<SharedStorage> SharedStorage::Import(const std::shared_ptr<Arena>& arena, SharedId id) {
   const std::optional<SharedObject> object = arena->accounts().Hold(id);
-  return object ? std::shared_ptr<NodeStorage>(new NodeStorage(arena, id, *object)) : nullptr;
+  return object ? std::shared_ptr<SharedStorage>(new SharedStorage(arena, id, *object)) : nullptr;
 }
 
-NodeStorage::~NodeStorage() {
+SharedStorage::~SharedStorage() {
   if (id_ != 0) {
     arena_->accounts().Drop(id_);
     return;
@@ -65,7 +65,7 @@ NodeStorage::~NodeStorage() {
   if (gpu() != kOnHost) arena_->accounts().Refund(gpu(), size());
 }
 
-SharedId NodeStorage::Share(SharedObject::Kind kind) {
+SharedId SharedStorage::Share(SharedObject::Kind kind) {
   if (id_ == 0) {
     object_.kind = kind;
     id_ = arena_->accounts().Share(object_);
@@ -74,7 +74,7 @@ SharedId NodeStorage::Share(SharedObject::Kind kind) {
   return id_;
 }
 
-void NodeStorage::AppendTo(View& view, std::size_t offset, std::size_t size) const {
+void SharedStorage::AppendTo(View& view, std::size_t offset, std::size_t size) const {
   for (std::size_t done = 0; done < size;) {
     const std::uint64_t position = object_.offset + offset + done;
     const std::span<std::byte> bytes = arena_->Bytes(position, size - done);

@@ -48,16 +48,16 @@ class HostStorage : public Storage {
 };
 
 // Memory in the shared file, which other processes can be given.
-class NodeStorage : public Storage {
+class SharedStorage : public Storage {
  public:
   // Fresh memory, charged to a GPU that has `capacity` bytes in all, or to none for kOnHost.
-  NodeStorage(std::shared_ptr<Arena> arena, std::size_t size, int gpu, std::uint64_t capacity = 0,
+  SharedStorage(std::shared_ptr<Arena> arena, std::size_t size, int gpu, std::uint64_t capacity = 0,
               Contents contents = Contents::kZeros);
 
   // Null if the object is gone.
-  static std::shared_ptr<NodeStorage> Import(const std::shared_ptr<Arena>& arena, SharedId id);
+  static std::shared_ptr<SharedStorage> Import(const std::shared_ptr<Arena>& arena, SharedId id);
 
-  ~NodeStorage() override;
+  ~SharedStorage() override;
 
   int gpu() const { return object_.gpu; }
   SharedObject::Kind kind() const { return object_.kind; }
@@ -75,7 +75,7 @@ class NodeStorage : public Storage {
   void AppendTo(View& view, std::size_t offset, std::size_t size) const override;
 
  private:
-  NodeStorage(std::shared_ptr<Arena> arena, SharedId id, const SharedObject& object);
+  SharedStorage(std::shared_ptr<Arena> arena, SharedId id, const SharedObject& object);
 
   std::shared_ptr<Arena> arena_;
   SharedObject object_;

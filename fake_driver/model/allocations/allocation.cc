@@ -88,9 +88,9 @@ bool Allocation::is_host_memory() const {
   return kind == Kind::kPinned || kind == Kind::kRegistered;
 }
 
-std::shared_ptr<NodeStorage> NewDeviceStorage(Process& process, const Device& device,
+std::shared_ptr<SharedStorage> NewDeviceStorage(Process& process, const Device& device,
                                               std::size_t size, Contents contents) {
-  return std::make_shared<NodeStorage>(process.arena, size, device.gpu, device.model->memory,
+  return std::make_shared<SharedStorage>(process.arena, size, device.gpu, device.model->memory,
                                        contents);
 }
 

@@ -112,7 +112,7 @@ void SynchronizeAndFree(Call& call, CUdeviceptr base);
 const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_t size, bool write);
 
 // Fresh memory, charged to the device.
-std::shared_ptr<NodeStorage> NewDeviceStorage(Process& process, const Device& device,
+std::shared_ptr<SharedStorage> NewDeviceStorage(Process& process, const Device& device,
                                               std::size_t size,
                                               Contents contents = Contents::kZeros);
 

@@ -47,14 +47,14 @@ struct Multicast::State {
 std::shared_ptr<Multicast> Multicast::Create(const std::shared_ptr<Arena>& arena, unsigned members,
                                              std::size_t size) {
   static_assert(sizeof(State) <= kDevicePage);
-  auto record = std::make_shared<NodeStorage>(arena, kDevicePage, kOnHost);
+  auto record = std::make_shared<SharedStorage>(arena, kDevicePage, kOnHost);
   record->As<State>().size = size;
   record->As<State>().expected_members = members;
   record->Share(SharedObject::Kind::kMulticast);
   return std::make_shared<Multicast>(arena, std::move(record));
 }
 
-Multicast::Multicast(std::shared_ptr<Arena> arena, std::shared_ptr<NodeStorage> record)
+Multicast::Multicast(std::shared_ptr<Arena> arena, std::shared_ptr<SharedStorage> record)
     : Storage(record->As<State>().size), arena_(std::move(arena)), record_(std::move(record)) {}
 
 Multicast::State& Multicast::state() const { return record_->As<State>(); }
@@ -95,7 +95,7 @@ void Multicast::WaitForAllMembers(Call& call) const {
   }
 }
 
-void Multicast::Bind(std::size_t offset, NodeStorage& memory, std::size_t memory_offset,
+void Multicast::Bind(std::size_t offset, SharedStorage& memory, std::size_t memory_offset,
                      std::size_t size, std::size_t slots) {
   State& shared = state();
   const SharedId memory_id = memory.Share();
@@ -109,11 +109,11 @@ void Multicast::Bind(std::size_t offset, NodeStorage& memory, std::size_t memory
   Require(shared.binding_count < State::kMostBindings, CUDA_ERROR_OUT_OF_MEMORY,
           "the fake has no room for another binding in the multicast object");
 
-  if (slot_ == nullptr) slot_ = NodeStorage::Import(arena_, shared.slot);
+  if (slot_ == nullptr) slot_ = SharedStorage::Import(arena_, shared.slot);
   if (slot_ == nullptr) {
     Require(arena_->accounts().CountOf(SharedObject::Kind::kMulticastSlot) < slots,
             CUDA_ERROR_OUT_OF_MEMORY, "the machine's multicast slots are used up");
-    slot_ = std::make_shared<NodeStorage>(arena_, kRecordSize, kOnHost);
+    slot_ = std::make_shared<SharedStorage>(arena_, kRecordSize, kOnHost);
     shared.slot = slot_->Share(SharedObject::Kind::kMulticastSlot);
   }
   shared.all_bindings[shared.binding_count++] = {memory.gpu(), offset, size, memory_id,
@@ -142,12 +142,12 @@ void Multicast::AppendTo(View& view, std::size_t offset, std::size_t size) const
   const std::lock_guard guard(arena_->accounts());
   for (const std::size_t end = offset + size; offset < end;) {
     std::size_t length = end - offset;
-    std::map<int, std::pair<std::shared_ptr<NodeStorage>, std::size_t>> bound;  // By GPU.
+    std::map<int, std::pair<std::shared_ptr<SharedStorage>, std::size_t>> bound;  // By GPU.
     for (const Binding& binding : shared.bindings()) {
       if (binding.offset > offset) length = std::min(length, binding.offset - offset);
       if (!binding.Overlaps(offset, 1)) continue;
       length = std::min(length, binding.offset + binding.size - offset);
-      if (auto memory = NodeStorage::Import(arena_, binding.memory)) {
+      if (auto memory = SharedStorage::Import(arena_, binding.memory)) {
         bound[binding.gpu] = {std::move(memory), binding.memory_offset + offset - binding.offset};
       }
     }

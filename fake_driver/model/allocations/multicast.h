@@ -17,7 +17,7 @@ class Multicast : public Storage {
                                            std::size_t size);
 
   // `record` is the shared state of an object that exists.
-  Multicast(std::shared_ptr<Arena> arena, std::shared_ptr<NodeStorage> record);
+  Multicast(std::shared_ptr<Arena> arena, std::shared_ptr<SharedStorage> record);
 
   SharedId id() const;
   bool HasMember(int gpu) const;
@@ -27,7 +27,7 @@ class Multicast : public Storage {
   void WaitForAllMembers(Call& call) const;
 
   // The first binding takes one of the machine's `slots`. A binding ends with its memory.
-  void Bind(std::size_t offset, NodeStorage& memory, std::size_t memory_offset, std::size_t size,
+  void Bind(std::size_t offset, SharedStorage& memory, std::size_t memory_offset, std::size_t size,
             std::size_t slots);
   void Unbind(int gpu, std::size_t offset, std::size_t size);
 
@@ -41,8 +41,8 @@ class Multicast : public Storage {
   void ForgetDeadBindings();
 
   std::shared_ptr<Arena> arena_;
-  std::shared_ptr<NodeStorage> record_;
-  std::shared_ptr<NodeStorage> slot_;
+  std::shared_ptr<SharedStorage> record_;
+  std::shared_ptr<SharedStorage> slot_;
 };
 
 // A handle that can be mapped, exported and released as memory can.

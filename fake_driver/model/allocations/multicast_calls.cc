@@ -30,7 +30,7 @@ std::shared_ptr<Multicast> FindMulticast(Call& call, CUmemGenericAllocationHandl
 void Bind(Call& call, CUmemGenericAllocationHandle handle, size_t offset,
           const MemoryHandle& memory, size_t memory_offset, size_t size, unsigned long long flags) {
   const std::shared_ptr<Multicast> multicast = FindMulticast(call, handle);
-  const auto storage = std::dynamic_pointer_cast<NodeStorage>(memory.storage);
+  const auto storage = std::dynamic_pointer_cast<SharedStorage>(memory.storage);
   Require(storage != nullptr, "a multicast object cannot be bound to another");
   RequireNoFlags(flags);
   Require(size > 0, "the size is 0");

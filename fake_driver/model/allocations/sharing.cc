@@ -42,11 +42,11 @@ Ticket ReadTicket(const void* input, Process& process, Ticket::Kind kind) {
   return ticket;
 }
 
-std::shared_ptr<NodeStorage> OpenIpc(Process& process, const Ticket& ticket,
+std::shared_ptr<SharedStorage> OpenIpc(Process& process, const Ticket& ticket,
                                      SharedObject::Kind kind) {
   Require(ticket.maker != process.arena->zone(), CUDA_ERROR_INVALID_CONTEXT,
           "a process cannot open its own IPC handle");
-  std::shared_ptr<NodeStorage> storage = NodeStorage::Import(process.arena, ticket.object);
+  std::shared_ptr<SharedStorage> storage = SharedStorage::Import(process.arena, ticket.object);
   Require(storage != nullptr, "what the handle stood for has been released");
   Require(storage->kind() == kind, "the handle stands for another kind of object");
   return storage;
@@ -70,7 +70,7 @@ SharedId IdOfExported(Call& call, void* exported, CUmemAllocationHandleType type
 }
 
 // Imported memory cannot be exported again.
-CUmemAllocationProp PropertiesOfImported(const Process& process, const NodeStorage& storage) {
+CUmemAllocationProp PropertiesOfImported(const Process& process, const SharedStorage& storage) {
   constexpr int kLocationHostNuma = 3;
   const Device* device = DeviceOfGpu(process, storage.gpu());
   CUmemAllocationProp properties{};
@@ -96,7 +96,7 @@ void MemExportToShareableHandle(Call& call, void* exported, CUmemGenericAllocati
           "the memory was imported, or was not created with that handle type");
   const auto* multicast = dynamic_cast<const Multicast*>(memory->storage.get());
   const SharedId id =
-      multicast != nullptr ? multicast->id() : static_cast<NodeStorage&>(*memory->storage).Share();
+      multicast != nullptr ? multicast->id() : static_cast<SharedStorage&>(*memory->storage).Share();
   if (type == CU_MEM_HANDLE_TYPE_FABRIC)
     return WriteTicket(exported, process, Ticket::Kind::kFabric, id);
   *static_cast<int*>(exported) = process.arena->accounts().Export(id);
@@ -108,7 +108,7 @@ void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* hand
   RequireOutput(handle);
   Require(exported != nullptr, "the shareable handle is null");
   Require(type != CU_MEM_HANDLE_TYPE_NONE, "the handle type is none");
-  auto storage = NodeStorage::Import(process.arena, IdOfExported(call, exported, type));
+  auto storage = SharedStorage::Import(process.arena, IdOfExported(call, exported, type));
   Require(storage != nullptr,
           type == CU_MEM_HANDLE_TYPE_FABRIC ? CUDA_ERROR_INVALID_HANDLE : CUDA_ERROR_UNKNOWN,
           "the exported memory has been released");
@@ -136,7 +136,7 @@ void MemGetHandleForAddressRange(Call& call, void* exported, CUdeviceptr address
           "the address or the size is not a multiple of the host's page");
   if (flags != 0) call.NotModelled("flags");
   RequireRange(process, address, size, false);
-  auto* storage = dynamic_cast<NodeStorage*>(process.addresses.FindMapping(address)->storage.get());
+  auto* storage = dynamic_cast<SharedStorage*>(process.addresses.FindMapping(address)->storage.get());
   Require(storage != nullptr, "the memory is not device memory");
   *static_cast<int*>(exported) = process.arena->accounts().Export(storage->Share());
 }
@@ -149,7 +149,7 @@ void IpcGetMemHandle(Call& call, CUipcMemHandle* handle, CUdeviceptr address) {
   Require(allocation->kind == Kind::kDevice, "only memory from cuMemAlloc has an IPC handle");
   const Mapping& block = *process.addresses.FindMapping(address);
   WriteTicket(handle, process, Ticket::Kind::kIpcMemory,
-              static_cast<NodeStorage&>(*block.storage).Share(), allocation->base - block.base,
+              static_cast<SharedStorage&>(*block.storage).Share(), allocation->base - block.base,
               allocation->size);
 }
 

@@ -23,7 +23,7 @@ bool IsHost(const Call& call, const CUmemLocation& location) {
          (location.type == kLocationHost && call.Has(behaviour::kHostVirtualMemory));
 }
 
-std::shared_ptr<NodeStorage> NewStorage(Call& call, const CUmemAllocationProp& properties,
+std::shared_ptr<SharedStorage> NewStorage(Call& call, const CUmemAllocationProp& properties,
                                         std::size_t size) {
   const CUmemLocation& location = properties.location;
   if (location.type == CU_MEM_LOCATION_TYPE_DEVICE) {
@@ -41,7 +41,7 @@ std::shared_ptr<NodeStorage> NewStorage(Call& call, const CUmemAllocationProp& p
   RequireHandleTypes(call, kOnHost, properties.requestedHandleTypes);
   Require(size < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY,
           "the size is more than any machine has");
-  return std::make_shared<NodeStorage>(call.process().arena, size, kOnHost);
+  return std::make_shared<SharedStorage>(call.process().arena, size, kOnHost);
 }
 
 void ForgetIfUnused(Process& process, const MemoryHandle& memory) {
@@ -88,7 +88,7 @@ void SetHostAccess(Process& process, Allocation& mapping, CUmemAccess_flags flag
             CUDA_ERROR_OUT_OF_MEMORY, "the host refused to change a mapping");
     return;
   }
-  const auto& storage = static_cast<const NodeStorage&>(*mapping.handle->storage);
+  const auto& storage = static_cast<const SharedStorage&>(*mapping.handle->storage);
   process.arena->file().Map(storage.file_offset(), mapping.size, address);
   if (flags == CU_MEM_ACCESS_FLAGS_PROT_READ) mprotect(address, mapping.size, PROT_READ);
 }
@@ -106,7 +106,7 @@ void ValidateGrant(Call& call, const Allocation& mapping, const CUmemAccessDesc&
     return Require(multicast->HasMember(device.gpu), CUDA_ERROR_INVALID_DEVICE,
                    "the device has not joined the multicast object");
   }
-  const int owner = static_cast<const NodeStorage&>(*mapping.handle->storage).gpu();
+  const int owner = static_cast<const SharedStorage&>(*mapping.handle->storage).gpu();
   Require(owner == kOnHost || owner == device.gpu || ArePeers(call.machine(), owner, device.gpu),
           CUDA_ERROR_INVALID_DEVICE, "the device is not a peer of the GPU that has the memory");
 }

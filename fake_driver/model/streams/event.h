@@ -21,7 +21,7 @@ struct Event {
   std::vector<GraphNode*> capture_frontier;
 
   // For an interprocess event, the counts of records made and reached.
-  std::shared_ptr<NodeStorage> shared;
+  std::shared_ptr<SharedStorage> shared;
   bool imported = false;
 };
 using EventPtr = std::shared_ptr<Event>;

@@ -116,7 +116,7 @@ void EventCreate(Call& call, CUevent* event, unsigned flags) {
   if ((flags & CU_EVENT_INTERPROCESS) != 0) {
     Require((flags & CU_EVENT_DISABLE_TIMING) != 0,
             "an interprocess event needs CU_EVENT_DISABLE_TIMING");
-    created->shared = std::make_shared<NodeStorage>(process.arena, kRecordSize, kOnHost);
+    created->shared = std::make_shared<SharedStorage>(process.arena, kRecordSize, kOnHost);
   }
   *event = call.Hand(HandleKind::kEvent, process.events.Add(created));
 }
