@@ -35,7 +35,7 @@ MachinePtr NewMachine(const char* release, bool explains,
   return std::make_shared<model::LiveMachine>(std::move(live_machine));
 }
 
-std::unique_ptr<model::IAllRevisions> DriverOn(const MachinePtr& live_machine) {
+std::unique_ptr<model::IAllEntryPoints> DriverOn(const MachinePtr& live_machine) {
   return model::NewDispatcher(model::NewProcess(live_machine, std::nullopt, std::nullopt), kLegacy);
 }
 
@@ -170,7 +170,7 @@ class RuntimeOn final : public model::ILibcuda {
 
   runtime::IRuntime* operator->() const { return runtime_; }
 
-  model::IAllRevisions& driver(StreamMode) override { return *driver_; }
+  model::IAllEntryPoints& driver(StreamMode) override { return *driver_; }
   CUresult GetProcAddress(const char*, void**, int, cuuint64_t) override { std::abort(); }
   CUresult GetProcAddressV2(const char*, void**, int, cuuint64_t,
                             CUdriverProcAddressQueryResult*) override {
@@ -179,7 +179,7 @@ class RuntimeOn final : public model::ILibcuda {
   CUresult RefuseExportTable(const void*) override { std::abort(); }
 
  private:
-  std::unique_ptr<model::IAllRevisions> driver_;
+  std::unique_ptr<model::IAllEntryPoints> driver_;
   runtime::IRuntime* runtime_ = nullptr;
 };
 

@@ -14,6 +14,6 @@ extern "C" cuseam::model::ILibcuda* CuseamAttachLibcuda(int release, void* const
 
 extern "C" cuseam::runtime::IRuntime* CuseamAttachLibcudart(int release);
 
-extern "C" cuseam::nvml::IAllRevisions* CuseamAttachLibnvml(int release);
+extern "C" cuseam::nvml::IAllEntryPoints* CuseamAttachLibnvml(int release);
 
 #endif  // CUSEAM_FAKE_DRIVER_ABI_CORE_H_

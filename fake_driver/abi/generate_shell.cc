@@ -37,7 +37,7 @@ void WriteNvmlFunctions() {
   const std::set<std::string_view> defined_by_shell = {
       "nvmlErrorString",
 #define CUSEAM_NVML_ROW(method, symbol, ...) #symbol,
-#include "cuseam/fake_driver/nvml/all_revisions.inc"
+#include "cuseam/fake_driver/nvml/all_entry_points.inc"
   };
   WriteDefinitions(cuseam::internal::NvmlExports(), defined_by_shell);
 }
@@ -58,7 +58,7 @@ void WriteFunctions() {
 #define CUSEAM_ROW(method, name, version, symbol, ...) #symbol,
 #define CUSEAM_STREAM_ROW(method, name, version, symbol, thread_version, suffix, ...) \
   #symbol, (#symbol "_" #suffix),
-#include "cuseam/fake_driver/model/all_revisions.inc"
+#include "cuseam/fake_driver/model/all_entry_points.inc"
   };
   WriteDefinitions(Exports(), defined_by_shell);
   std::cout << "void* const kCuseamAddresses[] = {\n";

@@ -34,7 +34,7 @@ class Libcuda final : public model::ILibcuda {
     live_machine_->journal.Append(model::NoteKind::kLoaded, "libcuda.so.1");
   }
 
-  model::IAllRevisions& driver(StreamMode mode) override {
+  model::IAllEntryPoints& driver(StreamMode mode) override {
     return mode == StreamMode::kLegacy ? *legacy_ : *per_thread_;
   }
 
@@ -64,8 +64,8 @@ class Libcuda final : public model::ILibcuda {
   std::shared_ptr<const model::LiveMachine> live_machine_;
   model::Notices notices_;
   void* const* addresses_;
-  std::unique_ptr<model::IAllRevisions> legacy_;
-  std::unique_ptr<model::IAllRevisions> per_thread_;
+  std::unique_ptr<model::IAllEntryPoints> legacy_;
+  std::unique_ptr<model::IAllEntryPoints> per_thread_;
 };
 
 std::atomic<model::ILibcuda*> attached = nullptr;

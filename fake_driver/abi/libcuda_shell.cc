@@ -37,7 +37,7 @@ cuseam::model::ILibcuda* core = nullptr;
   CUSEAM_SHELL_ROW(method, #symbol, __VA_ARGS__)
 #define CUSEAM_STREAM_ROW(method, name, version, symbol, thread_version, suffix, ...) \
   CUSEAM_SHELL_STREAM_ROW(method, #symbol, #suffix, __VA_ARGS__)
-#include "cuseam/fake_driver/model/all_revisions.inc"
+#include "cuseam/fake_driver/model/all_entry_points.inc"
 
 CUSEAM_EXPORT(GetProcAddress, "cuGetProcAddress",
               (const char* name, void** function, int version, cuuint64_t flags),

@@ -1,7 +1,7 @@
 #include "cuseam/fake_driver/abi/core.h"
 #include "cuseam/fake_driver/abi/machine_from_environment.h"
 
-cuseam::nvml::IAllRevisions* CuseamAttachLibnvml(int release) {
+cuseam::nvml::IAllEntryPoints* CuseamAttachLibnvml(int release) {
   cuseam::model::LiveMachine live_machine = cuseam::abi::MachineFromEnvironment();
   live_machine.description.has_nvml = true;
   live_machine.description.nvml = cuseam::abi::ReleaseOfShell(release);

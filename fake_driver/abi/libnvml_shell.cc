@@ -7,7 +7,7 @@ extern "C" const int kCuseamRelease;
 
 namespace {
 
-cuseam::nvml::IAllRevisions* core = nullptr;
+cuseam::nvml::IAllEntryPoints* core = nullptr;
 
 [[gnu::constructor]] void Attach() {
   core = CUSEAM_UNINSTRUMENTED(CuseamAttachLibnvml(kCuseamRelease));
@@ -18,7 +18,7 @@ cuseam::nvml::IAllRevisions* core = nullptr;
 #define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments) \
   nvmlReturn_t Export##method parameters __asm__(#symbol);                   \
   nvmlReturn_t Export##method parameters { return CUSEAM_UNINSTRUMENTED(core->method arguments); }
-#include "cuseam/fake_driver/nvml/all_revisions.inc"
+#include "cuseam/fake_driver/nvml/all_entry_points.inc"
 
 const char* nvmlErrorString(nvmlReturn_t result) { return core->ErrorString(result); }
 

@@ -88,7 +88,7 @@ class Call {
 
 #define CUSEAM_PREPEND_CALL(...) (Call & call __VA_OPT__(, ) __VA_ARGS__)
 #define CUSEAM_METHOD(method, parameters, arguments) void method CUSEAM_PREPEND_CALL parameters;
-#include "cuseam/fake_driver/model/all_revisions.inc"
+#include "cuseam/fake_driver/model/all_entry_points.inc"
 #undef CUSEAM_PREPEND_CALL
 
 // An export that has no row in either table. Its name is the call's.

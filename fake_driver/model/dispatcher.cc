@@ -47,7 +47,7 @@ std::array<int, kEntryPointCount> FirstDriverOfEachRow() {
   return drivers;
 }
 
-class Dispatcher final : public IAllRevisions {
+class Dispatcher final : public IAllEntryPoints {
  public:
   Dispatcher(std::shared_ptr<Process> process, StreamMode mode)
       : process_(std::move(process)), mode_(mode) {
@@ -117,7 +117,7 @@ class Dispatcher final : public IAllRevisions {
 #define CUSEAM_STREAM_ROW(method, name, version, symbol, thread_version, suffix, parameters, \
                           arguments)                                                         \
   CUSEAM_OTHER_REVISION(method, #name, #symbol, parameters, arguments)
-#include "cuseam/fake_driver/model/other_revisions.inc"
+#include "cuseam/fake_driver/model/other_entry_points.inc"
 
   CUresult Unlisted(const char* symbol) override {
     Call unlisted(*process_, symbol, mode_);
@@ -258,7 +258,7 @@ std::shared_ptr<Process> NewProcess(std::shared_ptr<const LiveMachine> live_mach
   return {new Process(std::move(live_machine), std::move(visible_devices), rank), destroy};
 }
 
-std::unique_ptr<IAllRevisions> NewDispatcher(std::shared_ptr<Process> process, StreamMode mode) {
+std::unique_ptr<IAllEntryPoints> NewDispatcher(std::shared_ptr<Process> process, StreamMode mode) {
   return std::make_unique<Dispatcher>(std::move(process), mode);
 }
 

@@ -22,10 +22,10 @@ struct ContextStatus {
 };
 
 // Every export of libcuda but the lookup.
-class IAllRevisions : public IDriver {
+class IAllEntryPoints : public IDriver {
  public:
 #define CUSEAM_METHOD(method, parameters, arguments) virtual CUresult method parameters = 0;
-#include "cuseam/fake_driver/model/other_revisions.inc"
+#include "cuseam/fake_driver/model/other_entry_points.inc"
 
   // For an export with no row in either table.
   virtual CUresult Unlisted(const char* symbol) = 0;
@@ -53,7 +53,7 @@ class IAllRevisions : public IDriver {
 // The driver behind one loaded libcuda.so.1. It is never destroyed.
 class ILibcuda {
  public:
-  virtual IAllRevisions& driver(StreamMode mode) = 0;
+  virtual IAllEntryPoints& driver(StreamMode mode) = 0;
 
   virtual CUresult GetProcAddress(const char* name, void** function, int version,
                                   cuuint64_t flags) = 0;
@@ -73,7 +73,7 @@ std::shared_ptr<Process> NewProcess(std::shared_ptr<const LiveMachine> live_mach
                                     std::optional<int> rank);
 
 // Calls the model for the entry points that the machine's driver has. Throws nothing.
-std::unique_ptr<IAllRevisions> NewDispatcher(std::shared_ptr<Process> process, StreamMode mode);
+std::unique_ptr<IAllEntryPoints> NewDispatcher(std::shared_ptr<Process> process, StreamMode mode);
 
 }  // namespace cuseam::model
 

@@ -44,7 +44,7 @@ constexpr const char* kErrorStrings[] = {
     "Resource not in correct state to perform requested operation",
     "Reset type is not supported for given device"};
 
-class Dispatcher final : public IAllRevisions {
+class Dispatcher final : public IAllEntryPoints {
  public:
   explicit Dispatcher(std::shared_ptr<const model::LiveMachine> live_machine)
       : session_{std::move(live_machine)},
@@ -70,7 +70,7 @@ class Dispatcher final : public IAllRevisions {
   nvmlReturn_t method parameters override {                                                    \
     return Run(#symbol, first_driver, [&] { nvml::method CUSEAM_PREPEND_SESSION arguments; }); \
   }
-#include "cuseam/fake_driver/nvml/all_revisions.inc"
+#include "cuseam/fake_driver/nvml/all_entry_points.inc"
 
   nvmlReturn_t Unlisted(const char* symbol) override {
     return Run(symbol, 0, [&] {
@@ -113,7 +113,7 @@ class Dispatcher final : public IAllRevisions {
 
 }  // namespace
 
-std::unique_ptr<IAllRevisions> NewDispatcher(
+std::unique_ptr<IAllEntryPoints> NewDispatcher(
     std::shared_ptr<const model::LiveMachine> live_machine) {
   return std::make_unique<Dispatcher>(std::move(live_machine));
 }

@@ -13,18 +13,18 @@ struct LiveMachine;
 namespace cuseam::nvml {
 
 // Every export of libnvidia-ml.
-class IAllRevisions : public INvml {
+class IAllEntryPoints : public INvml {
  public:
 #define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments) \
   virtual nvmlReturn_t method parameters = 0;
-#include "cuseam/fake_driver/nvml/other_revisions.inc"
+#include "cuseam/fake_driver/nvml/other_entry_points.inc"
 
   // For an export with no row in either table.
   virtual nvmlReturn_t Unlisted(const char* symbol) = 0;
 };
 
 // Throws nothing.
-std::unique_ptr<IAllRevisions> NewDispatcher(
+std::unique_ptr<IAllEntryPoints> NewDispatcher(
     std::shared_ptr<const model::LiveMachine> live_machine);
 
 }  // namespace cuseam::nvml

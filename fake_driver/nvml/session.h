@@ -70,7 +70,7 @@ struct Session {
 #define CUSEAM_PREPEND_SESSION(...) (Session & session __VA_OPT__(, ) __VA_ARGS__)
 #define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments) \
   void method CUSEAM_PREPEND_SESSION parameters;
-#include "cuseam/fake_driver/nvml/all_revisions.inc"
+#include "cuseam/fake_driver/nvml/all_entry_points.inc"
 #undef CUSEAM_PREPEND_SESSION
 
 }  // namespace cuseam::nvml

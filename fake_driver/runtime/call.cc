@@ -25,7 +25,7 @@ const std::optional<model::Failure>& Call::Start() {
   std::call_once(runtime_.started, [this] {
     runtime_.start_failure = model::Attempt([this] {
       if (Library() == nullptr) Fail(runtime_.driver.error, "the machine has no driver to load");
-      model::IAllRevisions& driver = Library()->driver(mode_);
+      model::IAllEntryPoints& driver = Library()->driver(mode_);
       if (driver.Version() / 1000 < major())
         Fail(kInsufficientDriver, NeedsDriver(major() * 1000, driver.Version()));
       CUresult result = driver.Init(0);
@@ -47,7 +47,7 @@ CUresult Call::Finish(const std::optional<model::Failure>& failure) {
   thread().last_error = result;
   model::Attempt([&] {
     if (Library() == nullptr) return;
-    model::IAllRevisions& driver = Library()->driver(mode_);
+    model::IAllEntryPoints& driver = Library()->driver(mode_);
     const bool is_too_new =
         driver.Version() / 1000 < major() ? result == kInsufficientDriver : needs_newer_driver_;
     driver.TellRefusal(name_, NameOfError(result, runtime_.release),
@@ -61,7 +61,7 @@ CUresult Call::Finish(const std::optional<model::Failure>& failure) {
   return result;
 }
 
-model::IAllRevisions& Call::Driver() {
+model::IAllEntryPoints& Call::Driver() {
   if (const std::optional<model::Failure>& failure = Start()) Fail(failure->code, failure->reason);
   return runtime_.driver.library->driver(mode_);
 }
@@ -92,7 +92,7 @@ void Call::RequireExport(std::string_view symbol) {
 }
 
 CUcontext Call::Primary(CUdevice device) {
-  model::IAllRevisions& driver = Driver();
+  model::IAllEntryPoints& driver = Driver();
   model::ContextStatus primary;
   Check(driver.Peek(device, &primary));  // Before the lock, which a forked child must not take.
   const std::lock_guard lock(runtime_.retaining);
@@ -108,7 +108,7 @@ CUcontext Call::Primary(CUdevice device) {
   return primary.context;
 }
 
-model::IAllRevisions& Call::InContext() {
+model::IAllEntryPoints& Call::InContext() {
   const model::ContextStatus current = CurrentContext();
   if (current.context == nullptr) {
     Check(Driver().CtxSetCurrent(Primary(thread().device)));

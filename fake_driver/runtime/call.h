@@ -77,7 +77,7 @@ class Call {
   const std::optional<model::Failure>& Start();
 
   // Each of these starts it, and fails the call if that failed.
-  model::IAllRevisions& Driver();
+  model::IAllEntryPoints& Driver();
   model::ContextStatus CurrentContext();
   CUdevice CurrentDevice();
   void RequireDevice(int device);
@@ -87,7 +87,7 @@ class Call {
   CUcontext Primary(CUdevice device);
 
   // The driver, with a context current: the program's own, or else the primary one.
-  model::IAllRevisions& InContext();
+  model::IAllEntryPoints& InContext();
 
   // As Check, for a last step whose result may be "not ready", which is too frequent to throw.
   void Return(CUresult result) { result_ = result; }

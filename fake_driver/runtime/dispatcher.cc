@@ -17,7 +17,7 @@ struct ErrorText {
 
 const ErrorText& TextOf(CUresult error, int release) {
   static constexpr ErrorText kTexts[] = {
-#include "cuseam/fake_driver/runtime/errors.inc"
+#include "cuseam/driver/runtime_errors.inc"
   };
   static constexpr ErrorText kUnknown = {0, 0, "unrecognized error code",
                                          "unrecognized error code"};

@@ -47,7 +47,7 @@ CUfunction InCurrentContext(Call& call, CUkernel kernel) {
 
 // Takes a registered kernel or the handle of one, and from CUDA 13 on a function's handle too.
 CUfunction FindFunction(Call& call, const void* kernel) {
-  model::IAllRevisions& driver = call.InContext();
+  model::IAllEntryPoints& driver = call.InContext();
   Require(kernel != nullptr, kInvalidDeviceFunction, "the kernel is null");
   if (CUkernel registered = call.runtime().registry.FindKernel(driver, kernel))
     return InCurrentContext(call, registered);

@@ -5,7 +5,7 @@
 namespace cuseam::runtime {
 namespace {
 
-CUlibrary LibraryOf(model::IAllRevisions& driver, Binary& binary) {
+CUlibrary LibraryOf(model::IAllEntryPoints& driver, Binary& binary) {
   if (binary.library != nullptr) return binary.library;
   Check(driver.LibraryLoadData(&binary.library, binary.fatbin, nullptr, nullptr, 0, nullptr,
                                nullptr, 0));
@@ -42,7 +42,7 @@ CUlibrary Registry::Remove(Binary& binary) {
   return library;
 }
 
-CUkernel Registry::FindKernel(model::IAllRevisions& driver, const void* host) {
+CUkernel Registry::FindKernel(model::IAllEntryPoints& driver, const void* host) {
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(host);
   if (found == entries_.end() || found->second.kind != Kind::kKernel) return nullptr;
@@ -52,7 +52,7 @@ CUkernel Registry::FindKernel(model::IAllRevisions& driver, const void* host) {
   return entry.kernel;
 }
 
-Variable Registry::FindVariable(model::IAllRevisions& driver, const void* host) {
+Variable Registry::FindVariable(model::IAllEntryPoints& driver, const void* host) {
   const std::lock_guard lock(mutex_);
   const auto found = entries_.find(host);
   Require(found != entries_.end() && found->second.kind != Kind::kKernel, kInvalidSymbol,

@@ -42,10 +42,10 @@ class Registry {
   CUlibrary Remove(Binary& binary);
 
   // Null if none is registered there.
-  CUkernel FindKernel(model::IAllRevisions& driver, const void* host);
+  CUkernel FindKernel(model::IAllEntryPoints& driver, const void* host);
 
   // In the current context.
-  Variable FindVariable(model::IAllRevisions& driver, const void* host);
+  Variable FindVariable(model::IAllEntryPoints& driver, const void* host);
 
  private:
   struct Entry {

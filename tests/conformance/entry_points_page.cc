@@ -98,7 +98,7 @@ std::string Page() {
       "cuGetProcAddress",
       "nvmlErrorString",
 #define CUSEAM_NVML_ROW(method, symbol, ...) #symbol,
-#include "cuseam/fake_driver/nvml/all_revisions.inc"
+#include "cuseam/fake_driver/nvml/all_entry_points.inc"
 #define CUSEAM_RUNTIME_ROW(symbol, ...) #symbol,
 #include "cuseam/fake_driver/runtime/entry_points.inc"
   };

@@ -3,4 +3,4 @@
 #pragma push_macro("CUSEAM_NVML_ROW")
 #include "cuseam/driver/nvml_entry_points.inc"
 #pragma pop_macro("CUSEAM_NVML_ROW")
-#include "cuseam/fake_driver/nvml/other_revisions.inc"
+#include "cuseam/fake_driver/nvml/other_entry_points.inc"

@@ -7,4 +7,4 @@
 #pragma pop_macro("CUSEAM_METHOD")
 #pragma pop_macro("CUSEAM_ROW")
 #pragma pop_macro("CUSEAM_STREAM_ROW")
-#include "cuseam/fake_driver/model/other_revisions.inc"
+#include "cuseam/fake_driver/model/other_entry_points.inc"
