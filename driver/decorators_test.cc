@@ -26,6 +26,16 @@ TEST(FaultRule, HasOneSpellingForMany) {
   EXPECT_EQ(Rule("cuInit=100@1").ToString(), "cuInit=NO_DEVICE@1");
 }
 
+TEST(FaultRule, TakesTheErrorsOfItsFunctionsLibrary) {
+  for (const char* text : {"cudaMalloc=cudaErrorMemoryAllocation", "cudamalloc=memoryallocation",
+                           "cudaMalloc=2", "cudaMalloc=OUT_OF_MEMORY"}) {
+    EXPECT_EQ(Rule(text).ToString(), "cudaMalloc=cudaErrorMemoryAllocation");
+  }
+  for (const char* text : {"nvmlInit_v2=NVML_ERROR_DRIVER_NOT_LOADED", "nvmlInit=9"})
+    EXPECT_EQ(Rule(text).ToString(), "nvmlInit=DRIVER_NOT_LOADED");
+  EXPECT_NE(Rule("nvmlInit=1"), Rule("cuInit=1"));
+}
+
 TEST(FaultRule, SaysWhatIsWrong) {
   const std::pair<const char*, const char*> cases[] = {
       {"", "is not a rule"},
@@ -33,6 +43,9 @@ TEST(FaultRule, SaysWhatIsWrong) {
       {"cuStreamSynchronise=1", "The nearest is cuStreamSynchronize"},
       {"cuInit=CUDA_ERROR_NO_DEVICES", "The nearest is NO_DEVICE"},
       {"cuInit=12345", "unknown error '12345'"},
+      {"cudaMaloc=2", "The nearest is cudaMalloc"},
+      {"cudaMalloc=GPU_IS_LOST", "Give a cudaError_t"},
+      {"nvmlInit=LAUNCH_FAILED", "Give an nvmlReturn_t"},
       {"cuInit=0", "not success"},
       {"cuInit=1@0", "is not an occurrence"},
       {"cuInit=1@99999999999999999999", "is not an occurrence"},
@@ -99,6 +112,25 @@ TEST_F(Decorator, TracesArgumentsOutputsAndResults) {
   EXPECT_EQ(events[4]["args"]["name"], "the legacy stream");
   EXPECT_EQ(events[5]["tid"], events[4]["tid"]);
   EXPECT_THAT(TracingDriver::Create(driver(), "/no/such/trace"), FailsSaying("No such file"));
+}
+
+TEST_F(Decorator, TracesArraysAsFarAsTheirCounts) {
+  CUgraph graph = nullptr;
+  CUgraphNode nodes[3] = {};
+  ASSERT_OK(driver().GraphCreate(&graph, 0));
+  {
+    const auto traced = ValueOrThrow(TracingDriver::Create(driver(), path));
+    std::size_t count = std::size(nodes);
+    traced->GraphAddEmptyNode(&nodes[0], graph, std::end(nodes), 0);
+    traced->GraphAddEmptyNode(&nodes[1], graph, nodes, 1);
+    traced->GraphGetNodes(graph, nodes, &count);
+  }
+  EXPECT_OK(driver().GraphDestroy(graph));
+  const auto events = nlohmann::json::parse(test::ReadFile(path));
+  const auto node_of = [&](int call) { return events.at(call)["args"]["node"]; };
+  EXPECT_EQ(events.at(1)["args"]["dependencies"], nlohmann::json::array());
+  EXPECT_EQ(events.at(2)["args"]["dependencies"], nlohmann::json::array({node_of(1)}));
+  EXPECT_EQ(events.at(3)["args"]["nodes"], nlohmann::json::array({node_of(1), node_of(2)}));
 }
 
 TEST_F(Decorator, TracesTheMembersOfStructuresOnlyAfterASuccess) {

@@ -1,28 +1,25 @@
 #include "cuseam/driver/fault_injector.h"
 
+#include "cuseam/driver/callees.h"
+
 namespace cuseam::internal {
 
-namespace {
-
-template <class Properties>
-const CUmemLocation* LocationIn(const Invocation& call, const char* declaration) {
-  const auto* argument = call.Find<const Properties*>(declaration);
-  return argument != nullptr && *argument != nullptr ? &(*argument)->location : nullptr;
+FaultInjector::FaultInjector(std::vector<FaultRule> rules)
+    : rules_(std::move(rules)), selected_(rules_.size()) {
+  for (const FaultRule& rule : rules_) callees_.push_back(CalleeOf(rule));
 }
 
-}  // namespace
-
-FaultInjector::FaultInjector(std::vector<FaultRule> rules, CurrentDevice current_device)
-    : rules_(std::move(rules)),
-      selected_(rules_.size()),
-      current_device_(std::move(current_device)) {}
-
-std::optional<std::size_t> FaultInjector::Match(const Invocation& call, std::optional<int> rank) {
+std::optional<std::size_t> FaultInjector::Match(const AnyCall& call, std::optional<int> rank,
+                                                const CurrentDevice& current_device) {
+  const auto device = [&] {
+    const std::optional<CUdevice> named = call.NamedDevice();
+    return named ? named : current_device();
+  };
   std::optional<std::size_t> first;
   for (std::size_t i = 0; i < rules_.size(); ++i) {
     const FaultRule& rule = rules_[i];
-    if (rule.entry != call.entry() || (rule.rank && rule.rank != rank) ||
-        (rule.device && rule.device != DeviceOf(call))) {
+    if (callees_[i] != call.callee() || (rule.rank && rule.rank != rank) ||
+        (rule.device && rule.device != device())) {
       continue;
     }
     const std::uint64_t occurrence = ++selected_[i];
@@ -31,18 +28,6 @@ std::optional<std::size_t> FaultInjector::Match(const Invocation& call, std::opt
     if (fires && !first) first = i;
   }
   return first;
-}
-
-std::optional<CUdevice> FaultInjector::DeviceOf(const Invocation& call) const {
-  for (const char* declaration : {"CUdevice device", "int ordinal"}) {
-    if (const auto* device = call.Find<CUdevice>(declaration)) return *device;
-  }
-  for (const CUmemLocation* location :
-       {LocationIn<CUmemAllocationProp>(call, "const CUmemAllocationProp* properties"),
-        LocationIn<CUmemPoolProps>(call, "const CUmemPoolProps* properties")}) {
-    if (location != nullptr && location->type == CU_MEM_LOCATION_TYPE_DEVICE) return location->id;
-  }
-  return current_device_();
 }
 
 }  // namespace cuseam::internal

@@ -16,21 +16,21 @@ namespace cuseam::internal {
 // Thread-safe.
 class FaultInjector {
  public:
+  // The device of a call whose arguments hold no ordinal.
   using CurrentDevice = std::function<std::optional<CUdevice>()>;
 
-  FaultInjector(std::vector<FaultRule> rules, CurrentDevice current_device);
+  explicit FaultInjector(std::vector<FaultRule> rules);
 
   const std::vector<FaultRule>& rules() const { return rules_; }
 
   // Counts the call. Gives the index of the first rule that fails it.
-  std::optional<std::size_t> Match(const Invocation& call, std::optional<int> rank);
+  std::optional<std::size_t> Match(const AnyCall& call, std::optional<int> rank,
+                                   const CurrentDevice& current_device);
 
  private:
-  std::optional<CUdevice> DeviceOf(const Invocation& call) const;
-
   std::vector<FaultRule> rules_;
+  std::vector<std::optional<Callee>> callees_;
   std::vector<std::atomic<std::uint64_t>> selected_;
-  CurrentDevice current_device_;
 };
 
 }  // namespace cuseam::internal

@@ -3,31 +3,31 @@
 #include <climits>
 #include <vector>
 
-#include "cuseam/driver/result_codes.h"
+#include "cuseam/driver/callees.h"
 #include "cuseam/driver/text.h"
 
 namespace cuseam {
 namespace {
 
+using internal::Callee;
 using internal::Fold;
 using internal::Quote;
 
-std::string_view WithoutPrefix(std::string_view name) {
-  constexpr std::string_view kPrefix = "cuda_error_";
-  return Fold(name).starts_with(kPrefix) ? name.substr(kPrefix.size()) : name;
-}
-
-Result<EntryPoint> ParseEntryPoint(std::string_view text) {
+Result<Callee> ParseCallee(std::string_view text) {
+  constexpr const char* kNames[] = {
+#define CUSEAM_CALLEE(library, name, ...) #name,
+#define CUSEAM_OTHER_NAME(revision, name) #revision,
+#include "cuseam/driver/callees.inc"
+  };
   const std::string folded = Fold(text);
-  std::vector<std::string_view> names;
-  for (const EntryPointInfo& info : kEntryPoints) {
-    if (folded == Fold(info.name) || folded == Fold(info.symbol)) {
-      return static_cast<EntryPoint>(names.size());
-    }
-    names.emplace_back(info.name);
+  for (const char* name : kNames) {
+    if (folded == Fold(name)) return *internal::FindCallee(name);
+  }
+  for (const EntryPointInfo& row : kEntryPoints) {
+    if (folded == Fold(row.symbol)) return *internal::FindCallee(row.name);
   }
   return BadArgument(Quote(text) + " is not an entry point that can be failed" +
-                     internal::SuggestNearest(text, names));
+                     internal::SuggestNearest(text, {std::begin(kNames), std::end(kNames)}));
 }
 
 Result<> ParseOccurrence(FaultRule& rule, std::string text) {
@@ -54,17 +54,7 @@ Result<> ParseFilter(FaultRule& rule, const std::string& text) {
 }  // namespace
 
 Result<CUresult> ParseResultCode(std::string_view text) {
-  const std::string folded(WithoutPrefix(Fold(text)));
-  std::vector<std::string_view> names;
-  for (const ResultCode& known : ResultCodes()) {
-    names.push_back(WithoutPrefix(known.name));
-    if (folded == Fold(names.back()) || folded == std::to_string(known.code)) {
-      return static_cast<CUresult>(known.code);
-    }
-  }
-  const std::string nearest = internal::SuggestNearest(folded, names);
-  return BadArgument("unknown error " + Quote(text) +
-                     (nearest.empty() ? ". Give a CUresult, such as 2 or OUT_OF_MEMORY" : nearest));
+  return internal::ParseError(internal::ApiLibrary::kCuda, text);
 }
 
 Result<FaultRule> FaultRule::Parse(std::string_view text) {
@@ -77,8 +67,9 @@ Result<FaultRule> FaultRule::Parse(std::string_view text) {
   }
 
   FaultRule rule;
-  CUSEAM_ASSIGN_OR_RETURN(rule.entry, ParseEntryPoint(sides[0]));
-  CUSEAM_ASSIGN_OR_RETURN(rule.error, ParseResultCode(effect[0]));
+  CUSEAM_ASSIGN_OR_RETURN(const Callee callee, ParseCallee(sides[0]));
+  SetCallee(rule, callee);
+  CUSEAM_ASSIGN_OR_RETURN(rule.error, ParseError(FactsOf(callee).library, effect[0]));
   if (rule.error == CUDA_SUCCESS) return BadArgument("a fault needs an error, not success");
   if (effect.size() == 2) CUSEAM_RETURN_IF_ERROR(ParseOccurrence(rule, Fold(effect[1])));
   for (std::size_t i = 1; i < parts.size(); ++i)
@@ -87,8 +78,10 @@ Result<FaultRule> FaultRule::Parse(std::string_view text) {
 }
 
 std::string FaultRule::ToString() const {
-  std::string text = std::string(InfoOf(entry).name) + "=";
-  text += WithoutPrefix(ResultName(error));
+  const std::optional<Callee> callee = internal::CalleeOf(*this);
+  std::string text(function.empty() ? InfoOf(entry).name : function);
+  text += "=" +
+          ShortNameOfError(callee ? FactsOf(*callee).library : internal::ApiLibrary::kCuda, error);
   if (occurrence > 1 || !persistent)
     text += "@" + std::to_string(occurrence) + (persistent ? "+" : "");
   if (device) text += ",device=" + std::to_string(*device);

@@ -14,16 +14,17 @@ namespace cuseam {
 
 // Which calls to fail, in place of making them.
 struct FaultRule {
-  // "cuMemCreate=OUT_OF_MEMORY", then optionally "@3" or "@3+", ",device=1" and ",rank=1".
+  // "cuMemCreate=OUT_OF_MEMORY", then optionally "@3" or "@3+", ",device=1" and ",rank=1". The
+  // function may be the runtime's or NVML's, with an error of that library.
   static Result<FaultRule> Parse(std::string_view text);
 
   // What Parse takes.
   std::string ToString() const;
 
   constexpr bool operator==(const FaultRule& other) const {
-    return std::tie(entry, error, occurrence, persistent, device, rank) ==
+    return std::tie(entry, error, occurrence, persistent, device, rank, function) ==
            std::tie(other.entry, other.error, other.occurrence, other.persistent, other.device,
-                    other.rank);
+                    other.rank, other.function);
   }
   constexpr bool operator!=(const FaultRule& other) const { return !(*this == other); }
 
@@ -33,6 +34,10 @@ struct FaultRule {
   bool persistent = true;        // Whether later calls fail too.
   std::optional<int> device;     // The one that a call names, or else that of the current context.
   std::optional<int> rank;
+
+  // In place of `entry`, a function that IDriver lacks: "cudaMalloc". Only a fake machine can fail
+  // one. `error` is then a code of its library. The text must outlive the rule, as Parse's does.
+  std::string_view function = {};
 };
 
 // Takes a number, or a name with or without CUDA_ERROR_.

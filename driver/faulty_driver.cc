@@ -6,7 +6,7 @@ namespace cuseam {
 
 FaultyDriver::FaultyDriver(IDriver& target, std::vector<FaultRule> rules, std::optional<int> rank)
     : InterceptingDriver(target),
-      injector_(std::move(rules), [this] { return CurrentDevice(); }),
+      injector_(std::move(rules)),
       rank_(rank),
       fired_(injector_.rules().size()) {
   SetEnabled(!fired_.empty());
@@ -32,7 +32,8 @@ std::vector<FaultRule> FaultyDriver::UnfiredRules() {
 }
 
 CUresult FaultyDriver::Intercept(const Invocation& call, const Proceed& proceed) {
-  const std::optional<std::size_t> rule = injector_.Match(call, rank_);
+  const std::optional<std::size_t> rule =
+      injector_.Match(call, rank_, [this] { return CurrentDevice(); });
   if (!rule) return proceed();
   fired_[*rule] = true;
   return injector_.rules()[*rule].error;

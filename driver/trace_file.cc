@@ -10,8 +10,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "cuseam/driver/callees.h"
 #include "cuseam/driver/json_string.h"
-#include "cuseam/driver/result_codes.h"
 #include "cuseam/driver/text.h"
 
 namespace cuseam::internal {
@@ -54,8 +54,8 @@ std::string TraceClosing() {
          "\n";
 }
 
-std::string OutcomeAsJson(CUresult result, std::string_view reason) {
-  return R"("result":")" + ResultName(result) + '"' +
+std::string OutcomeAsJson(const std::string& result, std::string_view reason) {
+  return R"("result":)" + JsonString(result) +
          (reason.empty() ? "" : R"(,"reason":)" + JsonString(reason));
 }
 
@@ -74,11 +74,13 @@ void TraceWriter::NameProcess(std::optional<int> rank) {
             program_invocation_short_name + (rank ? " rank " + std::to_string(*rank) : ""));
 }
 
-void TraceWriter::OnThread(const Invocation& call, CUresult result, Clock::time_point start,
+void TraceWriter::OnThread(const AnyCall& call, CUresult result, Clock::time_point start,
                            bool injected, std::string_view reason) {
-  OnThread(InfoOf(call.entry()).name,
+  const CalleeFacts& facts = FactsOf(call.callee());
+  OnThread(facts.name,
            call.ArgumentsAsJson(result == CUDA_SUCCESS) + (injected ? R"("injected":true,)" : "") +
-               R"("revision":")" + call.symbol() + R"(",)" + OutcomeAsJson(result, reason),
+               R"("revision":")" + call.symbol() + R"(",)" +
+               OutcomeAsJson(NameOfError(facts.library, result), reason),
            start);
 }
 

@@ -41,7 +41,7 @@ class TraceWriter {
   void NameProcess(std::optional<int> rank);
 
   // These last from `start` until now. `arguments` are members of a JSON object.
-  void OnThread(const Invocation& call, CUresult result, Clock::time_point start, bool injected,
+  void OnThread(const AnyCall& call, CUresult result, Clock::time_point start, bool injected,
                 std::string_view reason = "");
   void OnThread(std::string_view name, const std::string& arguments, Clock::time_point start);
   void OnStream(std::uint64_t id, CUstream stream, std::string_view name, Clock::time_point start);
@@ -59,7 +59,7 @@ class TraceWriter {
 };
 
 // The members "result" and, unless it is empty, "reason".
-std::string OutcomeAsJson(CUresult result, std::string_view reason);
+std::string OutcomeAsJson(const std::string& result, std::string_view reason);
 
 // "stream 0x5ea000000040", "the legacy stream" or "a per-thread stream".
 std::string NameOfStream(CUstream stream);

@@ -14,6 +14,9 @@ class FakeNvml : public ForwardingNvml {
  public:
   explicit FakeNvml(const FakeMachine& machine);
 
+  // With a rank for fault rules, in place of what the launcher's variables say.
+  FakeNvml(const FakeMachine& machine, int rank);
+
  private:
   explicit FakeNvml(std::unique_ptr<INvml> model);
 

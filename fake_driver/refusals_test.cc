@@ -7,9 +7,8 @@
 #include "cuseam/driver/check.h"
 #include "cuseam/driver/tracing_driver.h"
 #include "cuseam/fake_driver/fake_driver.h"
-#include "cuseam/fake_driver/live_machine/live_machine.h"
 #include "cuseam/fake_driver/nvml/dispatcher.h"
-#include "cuseam/fake_driver/runtime/dispatcher.h"
+#include "cuseam/fake_driver/test_libraries.h"
 #include "cuseam/tests/conformance/conformance.h"
 
 namespace cuseam::test {
@@ -20,32 +19,8 @@ using testing::ElementsAre;
 using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
-using MachinePtr = std::shared_ptr<const model::LiveMachine>;
-
-constexpr StreamMode kLegacy = StreamMode::kLegacy;
 
 std::string MessageOf(const Result<>& result) { return result ? "" : result.error().message; }
-
-MachinePtr NewMachine(const char* release, bool explains,
-                      internal::TraceWriter::Sink trace = nullptr) {
-  model::LiveMachine live_machine =
-      model::LiveMachine::Create(ValueOrThrow(DescribeMachine(release)));
-  live_machine.trace = std::move(trace);
-  live_machine.explains = explains;
-  return std::make_shared<model::LiveMachine>(std::move(live_machine));
-}
-
-std::unique_ptr<model::IAllEntryPoints> DriverOn(const MachinePtr& live_machine) {
-  return model::NewDispatcher(model::NewProcess(live_machine, std::nullopt, std::nullopt), kLegacy);
-}
-
-std::vector<std::string> Journalled(const MachinePtr& live_machine, NoteKind kind) {
-  std::vector<std::string> subjects;
-  for (const model::Note& note : live_machine->journal.Read()) {
-    if (note.kind == kind) subjects.push_back(note.subject);
-  }
-  return subjects;
-}
 
 TEST(Reasons, TellApartTheChecksThatShareACode) {
   Session gpu(std::make_unique<FakeDriver>());
@@ -155,33 +130,6 @@ TEST(Reasons, OfNvmlLeaveOutTheQuestionHowMany) {
       ElementsAre(
           R"(nvmlDeviceGetCount_v2 gave "Uninitialized": NVML is not initialised in this process)"));
 }
-
-// A runtime, and the driver that it loads.
-class RuntimeOn final : public model::ILibcuda {
- public:
-  RuntimeOn(int release, const MachinePtr& live_machine) : driver_(DriverOn(live_machine)) {
-    static ILibcuda* latest = nullptr;
-    static auto& never_destroyed = *new std::vector<runtime::IRuntime*>;
-    latest = this;
-    never_destroyed.push_back(
-        runtime::NewRuntime(release, [] { return runtime::LoadedDriver{latest}; }));
-    runtime_ = never_destroyed.back();
-  }
-
-  runtime::IRuntime* operator->() const { return runtime_; }
-
-  model::IAllEntryPoints& driver(StreamMode) override { return *driver_; }
-  CUresult GetProcAddress(const char*, void**, int, cuuint64_t) override { std::abort(); }
-  CUresult GetProcAddressV2(const char*, void**, int, cuuint64_t,
-                            CUdriverProcAddressQueryResult*) override {
-    std::abort();
-  }
-  CUresult RefuseExportTable(const void*) override { std::abort(); }
-
- private:
-  std::unique_ptr<model::IAllEntryPoints> driver_;
-  runtime::IRuntime* runtime_ = nullptr;
-};
 
 TEST(Reasons, OfTheRuntimeAreItsOwnOrTheDrivers) {
   const MachinePtr live_machine = NewMachine("13.0", true);

@@ -93,5 +93,6 @@ void CuseamNoteDlsym(const char* name, bool found) {
 }
 
 cuseam::runtime::IRuntime* CuseamAttachLibcudart(int release) {
-  return cuseam::runtime::NewRuntime(release, cuseam::abi::LoadDriver);
+  return cuseam::runtime::NewRuntime(release, cuseam::abi::LoadDriver,
+                                     cuseam::abi::MachineFromEnvironment);
 }

@@ -8,6 +8,7 @@
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/base/lifetime.h"
 #include "cuseam/fake_driver/base/standard_error.h"
+#include "cuseam/fake_driver/harness/gate.h"
 #include "cuseam/fake_driver/profiles/behaviours.h"
 #include "cuseam/fake_driver/profiles/exports.h"
 
@@ -70,7 +71,7 @@ CUresult LookUpWithStatus(const LiveMachine& live_machine, void* const* addresse
       (request.flags & kPerThread) != 0 ? StreamMode::kPerThread : StreamMode::kLegacy;
   internal::Selection selection =
       internal::SelectExport(driver, request.name, request.version, mode);
-  if (live_machine.description.hidden.contains(request.name)) {
+  if (IsHidden(live_machine.description, request.name)) {
     selection = {nullptr, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND};
   }
   RecordLookup(live_machine, request, selection.selected, CUDA_SUCCESS);

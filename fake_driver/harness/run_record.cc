@@ -50,9 +50,9 @@ std::vector<Leak> LeaksOf(const RunRecord& run) {
   for (const auto& [record, handles] : run.processes) {
     for (const LiveHandle& live : handles) {
       const Caller& caller = callers.at(live.stack);
-      leaks.push_back({NameOf(live.kind), live.handle, live.size, InfoOf(live.origin.entry).name,
-                       live.origin.occurrence, record.process, record.KnownRank(), caller.function,
-                       caller.line});
+      leaks.push_back({NameOfKind(live.kind), live.handle, live.size,
+                       FactsOf(live.origin.callee).name, live.origin.occurrence, record.process,
+                       record.KnownRank(), caller.function, caller.line});
     }
   }
   std::ranges::sort(leaks, {}, [](const Leak& leak) {

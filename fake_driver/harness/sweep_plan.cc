@@ -13,54 +13,27 @@
 namespace cuseam::model {
 namespace {
 
-// Empty for a call that does not fail on valid arguments.
-std::optional<CUresult> PlausibleError(std::string_view name) {
-  // The first that is part of the name decides.
-  constexpr std::pair<std::string_view, CUresult> kErrors[] = {
-      {"cuGetError", CUDA_SUCCESS},
-      {"cuDriverGetVersion", CUDA_SUCCESS},
-      {"cuInit", CUDA_ERROR_NO_DEVICE},
-      {"cuMulticastAddDevice", CUDA_ERROR_ILLEGAL_STATE},
-      {"Granularity", CUDA_ERROR_NOT_SUPPORTED},
-      {"Split", CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION},
-      {"cuDeviceGet", CUDA_ERROR_INVALID_DEVICE},
-      {"cuMemGetAllocation", CUDA_ERROR_NOT_SUPPORTED},
-      {"cuMemRetain", CUDA_ERROR_NOT_SUPPORTED},
-      {"cuMemExport", CUDA_ERROR_NOT_SUPPORTED},
-      {"cuMemImport", CUDA_ERROR_NOT_SUPPORTED},
-      {"Alloc", CUDA_ERROR_OUT_OF_MEMORY},
-      {"Create", CUDA_ERROR_OUT_OF_MEMORY},
-      {"Retain", CUDA_ERROR_OUT_OF_MEMORY},
-      {"Reserve", CUDA_ERROR_OUT_OF_MEMORY},
-      {"Register", CUDA_ERROR_OUT_OF_MEMORY},
-      {"Load", CUDA_ERROR_OUT_OF_MEMORY},
-      {"Instantiate", CUDA_ERROR_OUT_OF_MEMORY},
-      {"GenerateDesc", CUDA_ERROR_OUT_OF_MEMORY},
-      {"cuMemMap", CUDA_ERROR_OUT_OF_MEMORY},
-      {"cuMemSetAccess", CUDA_ERROR_OUT_OF_MEMORY},
-      {"cuMulticastBind", CUDA_ERROR_OUT_OF_MEMORY},
-      {"cuIpcOpen", CUDA_ERROR_MAP_FAILED},
-      {"", CUDA_ERROR_LAUNCH_FAILED},  // Almost any call may report that an earlier kernel faulted.
-  };
-  const auto* const row = std::ranges::find_if(
-      kErrors, [&](const auto& entry) { return name.find(entry.first) != std::string_view::npos; });
-  return row->second != CUDA_SUCCESS ? std::optional(row->second) : std::nullopt;
+// What stays alive if the rule's call fails. A mapping that stays holds on to its reservation.
+std::vector<HandleKind> KindsKeptBy(const FaultRule& rule) {
+  const std::optional<Callee> callee = internal::CalleeOf(rule);
+  const HandleKind kind = callee ? FactsOf(*callee).releases : HandleKind::kNone;
+  if (kind == HandleKind::kMapping) return {kind, HandleKind::kReservation};
+  return {kind};
 }
 
 // Handles and occurrences shift from run to run. These do not.
 auto IdentityOf(const Leak& leak) { return std::tuple(leak.call, leak.size, leak.rank); }
 
-std::vector<Leak> NewLeaks(const RunRecord& baseline, const RunRecord& run, EntryPoint failed,
+std::vector<Leak> NewLeaks(const RunRecord& baseline, const RunRecord& run, const FaultRule& rule,
                            std::uint64_t firings) {
-  const std::vector<HandleKind> released = KindsReleasedBy(failed);
   std::map<std::string, std::uint64_t> excused_kinds;
-  for (const HandleKind kind : released) {
+  for (const HandleKind kind : KindsKeptBy(rule)) {
     // A context would have taken its contents with it, and one unmap may cover many mappings.
     if (firings > 0 && (kind == HandleKind::kPrimaryContext || kind == HandleKind::kContext ||
                         kind == HandleKind::kGreenContext)) {
       return {};
     }
-    excused_kinds[NameOf(kind)] =
+    excused_kinds[NameOfKind(kind)] =
         kind == HandleKind::kMapping && firings > 0 ? UINT64_MAX : firings;
   }
   std::map<decltype(IdentityOf(Leak())), std::uint64_t> known;
@@ -78,19 +51,21 @@ std::vector<Leak> NewLeaks(const RunRecord& baseline, const RunRecord& run, Entr
   return leaks;
 }
 
-// Occurrences, by rank and entry point.
+// Occurrences, by rank and callee.
 using Calls = std::map<std::pair<std::optional<int>, std::size_t>, std::set<std::uint64_t>>;
 
 std::vector<FaultRule> RulesThatFail(const Calls& calls, std::uint64_t most_of_each) {
   std::vector<FaultRule> rules;
   for (const auto& [key, occurrences] : calls) {
-    const auto [rank, entry] = key;
-    const std::optional<CUresult> error = PlausibleError(kEntryPoints[entry].name);
-    std::uint64_t left = error ? most_of_each : 0;
+    const auto callee = static_cast<Callee>(key.second);
+    FaultRule rule{.error = static_cast<CUresult>(FactsOf(callee).sweep_error), .rank = key.first};
+    SetCallee(rule, callee);
+    std::uint64_t left = rule.error != CUDA_SUCCESS ? most_of_each : 0;
     for (auto at = occurrences.begin(); at != occurrences.end() && left > 0; ++at, --left) {
       for (const bool persistent : {false, true}) {
-        rules.push_back(
-            {static_cast<EntryPoint>(entry), *error, *at, persistent, std::nullopt, rank});
+        rule.occurrence = *at;
+        rule.persistent = persistent;
+        rules.push_back(rule);
       }
     }
   }
@@ -102,9 +77,9 @@ std::vector<FaultRule> RulesThatFail(const Calls& calls, std::uint64_t most_of_e
 std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_of_each) {
   Calls calls;
   for (const auto& [record, handles] : baseline.processes) {
-    for (std::size_t entry = 0; entry < kEntryPointCount; ++entry) {
-      for (std::uint64_t i = 1; i <= std::min(record.calls[entry], most_of_each); ++i) {
-        calls[{record.KnownRank(), entry}].insert(i);
+    for (std::size_t callee = 0; callee < internal::kCalleeCount; ++callee) {
+      for (std::uint64_t i = 1; i <= std::min(record.calls[callee], most_of_each); ++i) {
+        calls[{record.KnownRank(), callee}].insert(i);
       }
     }
   }
@@ -115,7 +90,7 @@ std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_o
 void NoteCallSite(const Journal& journal, std::uint64_t ledger, NoteId stack, std::uint64_t visit,
                   Origin origin) {
   journal.SetCount(NoteKind::kCallSite,
-                   std::to_string(ledger) + ' ' + std::to_string(static_cast<int>(origin.entry)) +
+                   std::to_string(ledger) + ' ' + std::to_string(static_cast<int>(origin.callee)) +
                        ' ' + std::to_string(stack) + ' ' +
                        std::to_string(std::min<std::uint64_t>(visit, 3)),
                    origin.occurrence);
@@ -130,16 +105,17 @@ std::vector<FaultRule> PlanSweepBySite(const RunRecord& baseline, std::uint64_t 
     if (note.kind == NoteKind::kStack) sites[note.id] = finder.FindSite(ParseStack(note.subject));
     if (note.kind != NoteKind::kCallSite) continue;
     std::size_t ledger = 0;
-    std::size_t entry = 0;
+    std::size_t callee = 0;
     NoteId stack = 0;
-    std::istringstream(note.subject) >> ledger >> entry >> stack;
+    std::istringstream(note.subject) >> ledger >> callee >> stack;
     if (ledger >= baseline.processes.size()) continue;  // It started as the run ended.
-    visits[{ledger, entry, sites[stack]}].insert(note.count);
+    visits[{ledger, callee, sites[stack]}].insert(note.count);
   }
   Calls calls;
   for (const auto& [key, occurrences] : visits) {
-    const auto& [ledger, entry, site] = key;
-    std::set<std::uint64_t>& chosen = calls[{baseline.processes[ledger].record.KnownRank(), entry}];
+    const auto& [ledger, callee, site] = key;
+    std::set<std::uint64_t>& chosen =
+        calls[{baseline.processes[ledger].record.KnownRank(), callee}];
     std::copy_n(occurrences.begin(), std::min<std::size_t>(occurrences.size(), 2),
                 std::inserter(chosen, chosen.end()));
     chosen.insert(*occurrences.rbegin());
@@ -163,7 +139,7 @@ std::optional<std::string> FindHarm(const RunRecord& baseline, const RunRecord& 
     }
   }
   if (!run.report.incomplete.empty()) return "incomplete: " + run.report.incomplete.front();
-  const Report leaked{NewLeaks(baseline, run, rule.entry, run.Firings(rule_count - 1))};
+  const Report leaked{NewLeaks(baseline, run, rule, run.Firings(rule_count - 1))};
   if (leaked.leaks.empty()) return std::nullopt;
   return internal::Join(leaked.Summary(), "; ");
 }

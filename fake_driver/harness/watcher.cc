@@ -6,39 +6,47 @@
 
 namespace cuseam::model {
 
-Watcher::Watcher(const LiveMachine& machine, Notices& notices, std::optional<int> rank,
-                 CurrentDevice current_device)
+Watcher::Watcher(const LiveMachine& machine, Notices& notices, std::optional<int> rank)
     : machine_(machine),
       notices_(notices),
       given_rank_(rank),
-      current_device_(std::move(current_device)),
       is_busy_(!machine.description.faults.empty() || !machine.description.lost_gpus.empty() ||
                machine.trace != nullptr) {
   WatchForks();
 }
 
-Origin Watcher::CountCall(EntryPoint entry) {
-  if (attached_in_ != ForkGeneration()) Attach();
-  if (entry == EntryPoint::kInit) FindRank();  // A program may set its variable itself.
-  if (machine_.lookups != nullptr) machine_.lookups->Called(entry);
-  if (machine_.watch_crashes != nullptr && (entry == EntryPoint::kInit || has_injected_)) {
+Origin Watcher::CountCall(Callee callee, bool starts_library) {
+  if (attached_in_ != ForkGeneration()) Attach(FactsOf(callee).library);
+  if (starts_library) FindRank();
+  if (machine_.lookups != nullptr) machine_.lookups->Called(callee);
+  if (machine_.watch_crashes != nullptr && (starts_library || has_injected_)) {
     machine_.watch_crashes();
   }
-  const Origin origin = ledger_.CountCall(entry);
-  if (machine_.notes_sites) NoteSite(origin);
+  const Origin origin = ledger_.CountCall(callee);
+  if (machine_.notes_sites && FactsOf(callee).sweep_error != 0) NoteSite(origin);
   return origin;
+}
+
+void Watcher::TraceUnlisted(internal::ApiLibrary library, const char* symbol, CUresult result,
+                            std::string_view reason, Clock::time_point start) const {
+  if (machine_.trace == nullptr) return;
+  internal::TraceWriter(machine_.trace)
+      .OnThread(symbol, internal::OutcomeAsJson(NameOfError(library, result), reason), start);
 }
 
 void Watcher::NoteSite(Origin origin) {
   const NoteId stack = stacks_->Capture(kThroughTheToolkitsWrappers);
   const std::lock_guard lock(visiting_);
-  NoteCallSite(machine_.journal, ledger_.index(), stack, ++visits_[{origin.entry, stack}], origin);
+  NoteCallSite(machine_.journal, ledger_.index(), stack, ++visits_[{origin.callee, stack}], origin);
 }
 
-void Watcher::Attach() {
+void Watcher::Attach(internal::ApiLibrary library) {
   const std::lock_guard lock(attaching_);
   if (attached_in_ == ForkGeneration()) return;
   try {
+    // A run waits for those that may still leak, and not for a monitor that only asks NVML.
+    if (machine_.file && library == internal::ApiLibrary::kCuda)
+      machine_.file->HoldToken(kLivingToken);
     if (machine_.file) ledger_.Open(*machine_.file);
   } catch (const Failure& failure) {
     notices_.Tell(NoteKind::kIncomplete, "a process has no ledger: " + failure.reason, "");
@@ -46,7 +54,7 @@ void Watcher::Attach() {
   stacks_ = std::make_unique<CallStacks>(machine_.journal);
   ledger_.KeepStacks(*stacks_, machine_.stack_depth);
   visits_.clear();
-  faults_.emplace(machine_.description.faults, current_device_);
+  faults_.emplace(machine_.description.faults);
   if (machine_.trace != nullptr) trace_.emplace(machine_.trace);
   FindRank();
   attached_in_ = ForkGeneration();
@@ -60,8 +68,9 @@ void Watcher::FindRank() {
   if (trace_) trace_->NameProcess(rank);
 }
 
-std::optional<Failure> Watcher::FindFault(const Invocation& invocation) {
-  const std::optional<std::size_t> index = faults_->Match(invocation, rank_);
+std::optional<Failure> Watcher::FindFault(
+    const internal::AnyCall& call, const internal::FaultInjector::CurrentDevice& current_device) {
+  const std::optional<std::size_t> index = faults_->Match(call, rank_, current_device);
   if (!index) return std::nullopt;
   ledger_.CountFiring(*index);
   has_injected_ = true;

@@ -11,13 +11,13 @@ TEST(Watcher, CountsAndFailsCallsWithNoBackEnd) {
   const LiveMachine machine = LiveMachine::Create(
       {.faults = {ValueOrThrow(FaultRule::Parse("cuCtxSynchronize=LAUNCH_FAILED@2,device=1"))}});
   Notices notices(machine.journal);
-  CUdevice current = 0;
-  Watcher watcher(machine, notices, std::nullopt, [&] { return current; });
+  Watcher watcher(machine, notices, std::nullopt);
   const auto synchronize = [&](CUdevice device) {
-    current = device;
-    watcher.CountCall(EntryPoint::kCtxSynchronize);
     const Invocation call(EntryPoint::kCtxSynchronize, "cuCtxSynchronize", "()", {});
-    return watcher.FindFault(call).value_or(Failure()).code;
+    return WatchedCall(watcher, call, false)
+        .FindFault([&] { return device; })
+        .value_or(Failure())
+        .code;
   };
 
   EXPECT_THAT(
@@ -25,7 +25,7 @@ TEST(Watcher, CountsAndFailsCallsWithNoBackEnd) {
       testing::ElementsAre(CUDA_SUCCESS, CUDA_SUCCESS, CUDA_ERROR_LAUNCH_FAILED, CUDA_SUCCESS));
   const RunRecord run = ReadRun(machine.description, *machine.file, machine.journal);
   EXPECT_EQ(run.Firings(0), 1);
-  EXPECT_EQ(run.processes.at(0).record.calls[static_cast<int>(EntryPoint::kCtxSynchronize)], 4);
+  EXPECT_EQ(run.processes.at(0).record.calls[static_cast<int>(Callee::k_cuCtxSynchronize)], 4);
 }
 
 }  // namespace

@@ -47,7 +47,7 @@ bool ReadLedger(const SharedFile& file, std::uint64_t index, ProcessLedger& ledg
 
 }  // namespace
 
-const char* NameOf(HandleKind kind) {
+const char* NameOfKind(HandleKind kind) {
   constexpr const char* kNames[] = {"",
                                     "primary context",
                                     "context",
@@ -68,52 +68,6 @@ const char* NameOf(HandleKind kind) {
                                     "library",
                                     "linker"};
   return kNames[static_cast<std::size_t>(kind)];
-}
-
-std::vector<HandleKind> KindsReleasedBy(EntryPoint entry) {
-  using enum HandleKind;
-  switch (entry) {
-    case EntryPoint::kDevicePrimaryCtxRelease:
-    case EntryPoint::kDevicePrimaryCtxReset:
-      return {kPrimaryContext};
-    case EntryPoint::kCtxDestroy:
-      return {kContext};
-    case EntryPoint::kGreenCtxDestroy:
-      return {kGreenContext};
-    case EntryPoint::kMemFree:
-    case EntryPoint::kMemFreeAsync:
-      return {kDeviceMemory};
-    case EntryPoint::kMemFreeHost:
-      return {kPinnedMemory};
-    case EntryPoint::kMemHostUnregister:
-      return {kRegisteredMemory};
-    case EntryPoint::kIpcCloseMemHandle:
-      return {kImportedMemory};
-    case EntryPoint::kMemPoolDestroy:
-      return {kPool};
-    case EntryPoint::kMemRelease:
-      return {kMemoryHandle};
-    case EntryPoint::kMemAddressFree:
-      return {kReservation};
-    case EntryPoint::kMemUnmap:
-      return {kMapping, kReservation};
-    case EntryPoint::kStreamDestroy:
-      return {kStream};
-    case EntryPoint::kEventDestroy:
-      return {kEvent};
-    case EntryPoint::kGraphDestroy:
-      return {kGraph};
-    case EntryPoint::kGraphExecDestroy:
-      return {kGraphExecutable};
-    case EntryPoint::kModuleUnload:
-      return {kModule};
-    case EntryPoint::kLibraryUnload:
-      return {kLibrary};
-    case EntryPoint::kLinkDestroy:
-      return {kLinker};
-    default:
-      return {};
-  }
 }
 
 std::vector<ProcessLedger> ReadLedgers(const SharedFile& file, std::vector<std::string>& gaps) {
@@ -138,7 +92,6 @@ std::uint64_t ReadCallsOnGpu(const SharedFile& file, int gpu) {
 
 void Ledger::Open(const SharedFile& file) {
   Close();
-  file.HoldToken(kLivingToken);
   machine_counters_ = reinterpret_cast<std::uint64_t*>(file.Map(kCountersStart, kRecordSize));
   index_ = Increment(machine_counters_[kRecordCounter]) - 1;
   if (index_ >= kMostRecords) return;
@@ -162,9 +115,9 @@ void Ledger::SetRank(std::optional<int> rank) {
   if (record_ != nullptr) std::atomic_ref(record_->rank) = rank.value_or(ProcessRecord::kNoRank);
 }
 
-Origin Ledger::CountCall(EntryPoint entry) {
-  return {entry,
-          record_ != nullptr ? Increment(record_->calls[static_cast<std::size_t>(entry)]) : 0};
+Origin Ledger::CountCall(Callee callee) {
+  return {callee,
+          record_ != nullptr ? Increment(record_->calls[static_cast<std::size_t>(callee)]) : 0};
 }
 
 void Ledger::CountFiring(std::size_t rule) {

@@ -1,5 +1,5 @@
-// Each process's calls and live handles. They are kept in the shared file as they happen, so they
-// can be read however the process ends.
+// The calls and live handles of each library in each process. They are kept in the shared file as
+// they happen, so they can be read however the process ends.
 
 #ifndef CUSEAM_FAKE_DRIVER_LIVE_MACHINE_LEDGER_H_
 #define CUSEAM_FAKE_DRIVER_LIVE_MACHINE_LEDGER_H_
@@ -11,7 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "cuseam/driver/entry_point.h"
+#include "cuseam/driver/callees.h"
 #include "cuseam/fake_driver/live_machine/journal.h"
 #include "cuseam/fake_driver/live_machine/shared_file.h"
 #include "cuseam/fake_driver/profiles/machine.h"
@@ -20,36 +20,14 @@ namespace cuseam::model {
 
 class CallStacks;
 
-enum class HandleKind : std::uint8_t {
-  kNone,
-  kPrimaryContext,
-  kContext,
-  kGreenContext,
-  kDeviceMemory,
-  kPinnedMemory,
-  kRegisteredMemory,
-  kImportedMemory,
-  kPool,
-  kMemoryHandle,
-  kReservation,
-  kMapping,
-  kStream,
-  kEvent,
-  kGraph,
-  kGraphExecutable,
-  kModule,
-  kLibrary,
-  kLinker,
-};
+using internal::Callee;
+using internal::HandleKind;
 
-const char* NameOf(HandleKind kind);
+const char* NameOfKind(HandleKind kind);
 
-// The kinds that stay alive if this call fails. Empty unless it is one that releases.
-std::vector<HandleKind> KindsReleasedBy(EntryPoint entry);
-
-// A call, and which of the process's calls of that entry point it is, from 1.
+// A call, and which of the process's calls of that function it is, from 1.
 struct Origin {
-  EntryPoint entry;
+  Callee callee;
   std::uint64_t occurrence;
 };
 
@@ -70,7 +48,7 @@ struct ProcessRecord {
 
   int process;
   int rank;
-  std::array<std::uint64_t, kEntryPointCount> calls;
+  std::array<std::uint64_t, internal::kCalleeCount> calls;
   std::array<std::uint64_t, kMaxFaultRules> firings;
   std::uint64_t unlisted;      // Handles that there was no room for.
   std::uint64_t handle_count;  // The handles follow it, with gaps.
@@ -106,7 +84,7 @@ class Ledger {
   void KeepStacks(CallStacks& stacks, std::size_t depth);
 
   void SetRank(std::optional<int> rank);
-  Origin CountCall(EntryPoint entry);
+  Origin CountCall(Callee callee);
   void CountFiring(std::size_t rule);
   std::uint64_t CountCallOnGpu(int gpu);
 

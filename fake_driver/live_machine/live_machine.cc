@@ -9,7 +9,7 @@
 namespace cuseam::model {
 
 LiveMachine LiveMachine::Create(MachineDescription description) {
-  constexpr std::size_t kThroughTheModelsFrames = 24;  // They are in the program's own file.
+  constexpr std::size_t kThroughTheModelsFrames = 32;  // They are in the program's own file.
   LiveMachine live_machine{std::move(description), CreateSharedFile()};
   live_machine.journal = JournalOf(live_machine.file);
   live_machine.stack_depth = kThroughTheModelsFrames;

@@ -25,7 +25,8 @@ struct LiveMachine {
   bool explains = false;        // Whether each refusal is told with its reason.
   bool notes_sites = false;     // Whether each call's site is journalled, for a sweep.
   std::size_t stack_depth = 0;  // The frames that are kept of each call that makes a handle.
-  void (*watch_crashes)() = nullptr;  // Called at cuInit, and at each call once one was failed.
+  void (*watch_crashes)() =
+      nullptr;  // Called as a library starts, and at each call once one was failed.
 
   bool HasLost(int gpu) const;
 };

@@ -1,7 +1,5 @@
 #include "cuseam/fake_driver/live_machine/lookup_trail.h"
 
-#include "cuseam/fake_driver/live_machine/ledger.h"
-
 namespace cuseam::model {
 
 void LookupTrail::Found(std::string_view symbol) {
@@ -21,9 +19,13 @@ void LookupTrail::WentOn() {
   has_missed_ = false;
 }
 
-bool LookupTrail::IsMadeInGivingUp(EntryPoint entry) {
-  return entry == EntryPoint::kGetErrorName || entry == EntryPoint::kGetErrorString ||
-         entry == EntryPoint::kDriverGetVersion || !KindsReleasedBy(entry).empty();
+// For a call of the runtime, the driver's calls that it makes decide.
+bool LookupTrail::IsMadeInGivingUp(internal::Callee callee) {
+  using enum internal::Callee;
+  const internal::CalleeFacts& facts = FactsOf(callee);
+  return callee == k_cuGetErrorName || callee == k_cuGetErrorString ||
+         callee == k_cuDriverGetVersion || facts.releases != internal::HandleKind::kNone ||
+         facts.library == internal::ApiLibrary::kRuntime;
 }
 
 void LookupTrail::Acquit() { journal_.Retract(stopped_at_.exchange(0)); }

@@ -9,7 +9,7 @@
 #include <atomic>
 #include <string_view>
 
-#include "cuseam/driver/entry_point.h"
+#include "cuseam/driver/callees.h"
 #include "cuseam/fake_driver/live_machine/journal.h"
 
 namespace cuseam::model {
@@ -25,14 +25,14 @@ class LookupTrail {
   void Missed(NoteKind kind, std::string_view name);
 
   // Any call shows that the program went on, but for those that it makes in giving up.
-  void Called(EntryPoint entry) {
-    if (has_missed_.load(std::memory_order_relaxed) && !IsMadeInGivingUp(entry)) WentOn();
+  void Called(internal::Callee callee) {
+    if (has_missed_.load(std::memory_order_relaxed) && !IsMadeInGivingUp(callee)) WentOn();
   }
 
   void WentOn();
 
  private:
-  static bool IsMadeInGivingUp(EntryPoint entry);
+  static bool IsMadeInGivingUp(internal::Callee callee);
   void Acquit();
 
   const Journal journal_;

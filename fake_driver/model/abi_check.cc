@@ -1,4 +1,4 @@
-// Checks the revisions that IDriver lacks.
+// Checks the entry points that IDriver lacks.
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the toolkit declares old revisions only with it.
 #define __CUDA_API_VERSION_INTERNAL

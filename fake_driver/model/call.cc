@@ -32,6 +32,13 @@ void Call::Finish(const std::optional<Failure>& failure) {
   if (failure && !process_.InheritedByFork()) process_.error_log.Report(name_, failure->code);
 }
 
+void Call::List(std::uint64_t handle, std::uint64_t size) {
+  const HandleKind kind = facts().creates;
+  Require(kind != HandleKind::kNone, CUDA_ERROR_UNKNOWN,
+          "its row in callees.inc does not say what it creates");
+  process_.ledger.Add({kind, origin_, handle, size});
+}
+
 void Call::Misuse(CUresult code, const std::string& what) {
   process_.notices.Tell(NoteKind::kMisuse, name_ + (" " + what),
                         "(a real driver may crash or corrupt memory here)");

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "cuseam/driver/entry_point.h"
+#include "cuseam/driver/callees.h"
 #include "cuseam/fake_driver/base/arithmetic.h"
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/model/process.h"
@@ -42,12 +42,12 @@ class Call {
   }
 
   void SetOrigin(Origin origin) { origin_ = origin; }
-  EntryPoint entry() const { return origin_.entry; }
+  const internal::CalleeFacts& facts() const { return FactsOf(origin_.callee); }
 
   // Lists a handle that the caller now has to release, and gives it back.
   template <class Handle>
-  Handle Hand(HandleKind kind, Handle handle, std::uint64_t size = 0) {
-    process_.ledger.Add({kind, origin_, NumberOf(handle), size});
+  Handle Hand(Handle handle, std::uint64_t size = 0) {
+    List(NumberOf(handle), size);
     return handle;
   }
 
@@ -77,6 +77,8 @@ class Call {
   }
 
  private:
+  void List(std::uint64_t handle, std::uint64_t size);
+
   Process& process_;
   Lock lock_;
   const char* name_;

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
 
 #include "cuseam/driver/result_codes.h"
+#include "cuseam/fake_driver/base/function_ref.h"
 #include "cuseam/fake_driver/base/lifetime.h"
+#include "cuseam/fake_driver/harness/gate.h"
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/contexts/lost_gpus.h"
 #include "cuseam/fake_driver/profiles/exports.h"
@@ -14,63 +15,58 @@ namespace cuseam::model {
 namespace {
 
 // A function of the model with its arguments, so that the guard is compiled only once.
-class BoundCall {
- public:
-  template <class Body>
-  explicit BoundCall(const Body& body)
-      : body_(&body),
-        invoke_([](const void* it, Call& call) { (*static_cast<const Body*>(it))(call); }) {}
+using BoundCall = FunctionRef<void(Call&)>;
 
-  void operator()(Call& call) const { invoke_(body_, call); }
-
- private:
-  const void* body_;
-  void (*invoke_)(const void*, Call&);
+// An index into kRows. IDriver's come first, in the order of EntryPoint.
+enum class RowId {
+#define CUSEAM_METHOD(method, parameters, arguments) k##method,
+#include "cuseam/fake_driver/model/all_entry_points.inc"
 };
 
-// The row of IDriver that another revision counts as. cuGraphInstantiate's has a longer name.
-consteval EntryPoint RowOf(std::string_view name) {
-  const auto* row = std::ranges::find(kEntryPoints, name, &EntryPointInfo::name);
-  if (row == std::end(kEntryPoints)) {
-    row = std::ranges::find_if(kEntryPoints, [&](const EntryPointInfo& info) {
-      return std::string_view(info.name).starts_with(name);
-    });
-  }
-  return static_cast<EntryPoint>(row - kEntryPoints);
-}
+struct Row {
+  Callee callee;
+  const char* symbol;
+  const char* parameters;
+};
 
-std::array<int, kEntryPointCount> FirstDriverOfEachRow() {
-  std::array<int, kEntryPointCount> drivers{};
-  std::ranges::transform(kEntryPoints, drivers.begin(), [](const EntryPointInfo& row) {
-    return internal::FindExport(row.symbol)->first_driver;
-  });
-  return drivers;
+constexpr Row kRows[] = {
+#define CUSEAM_ROW(method, name, version, symbol, parameters, arguments) \
+  {Callee::k_##name, #symbol, #parameters},
+#define CUSEAM_STREAM_ROW(method, name, version, symbol, thread_version, suffix, parameters, ...) \
+  {Callee::k_##name, #symbol, #parameters},
+#include "cuseam/fake_driver/model/all_entry_points.inc"
+};
+
+using RowExports = std::array<const internal::Export*, std::size(kRows)>;
+
+const RowExports& ExportOfEachRow() {
+  static const RowExports kExports = [] {
+    RowExports exports{};
+    std::ranges::transform(kRows, exports.begin(),
+                           [](const Row& row) { return internal::FindExport(row.symbol); });
+    return exports;
+  }();
+  return kExports;
 }
 
 class Dispatcher final : public IAllEntryPoints {
  public:
   Dispatcher(std::shared_ptr<Process> process, StreamMode mode)
-      : process_(std::move(process)), mode_(mode) {
-    static const std::array kFirstDrivers = FirstDriverOfEachRow();
-    for (std::size_t i = 0; i < kEntryPointCount; ++i) {
-      available_[i] =
-          kFirstDrivers[i] <= Version() && !process_->machine.hidden.contains(kEntryPoints[i].name);
-    }
-  }
+      : process_(std::move(process)), mode_(mode) {}
 
   int Version() const override { return process_->machine.release.version; }
   std::string Origin() const override { return "fake driver " + FormatDriver(process_->machine); }
   bool InheritedByFork() const override { return process_->InheritedByFork(); }
 
   Result<> Supports(EntryPoint entry) const override {
-    if (available_[static_cast<std::size_t>(entry)]) return {};
+    if (Has(static_cast<std::size_t>(entry))) return {};
     return tl::unexpected(UnavailableError(entry, Version()));
   }
 
   std::string WhyRefused(EntryPoint entry, CUresult code) const override {
     const ThreadState& thread = ThisThread(*process_);
-    const bool is_that =
-        thread.refusal && thread.refused_entry == entry && thread.refusal->code == code;
+    const bool is_that = thread.refusal && thread.refused_callee == internal::CalleeOf(entry) &&
+                         thread.refusal->code == code;
     return is_that ? thread.refusal->reason : "";
   }
 
@@ -95,40 +91,21 @@ class Dispatcher final : public IAllEntryPoints {
 #define CUSEAM_PREPEND_CALL(...) (call __VA_OPT__(, ) __VA_ARGS__)
 #define CUSEAM_BIND(method, arguments) \
   BoundCall([&](Call& call) { model::method CUSEAM_PREPEND_CALL arguments; })
-#define CUSEAM_RUN(entry, symbol, method, parameters, arguments)       \
-  Run({entry, symbol, #parameters, internal::PackArguments arguments}, \
-      CUSEAM_BIND(method, arguments))
-
-#define CUSEAM_METHOD(method, parameters, arguments)                                 \
-  CUresult method parameters override {                                              \
-    constexpr EntryPoint kEntry = EntryPoint::k##method;                             \
-    if (!available_[static_cast<std::size_t>(kEntry)]) return Lacks(kEntry);         \
-    return CUSEAM_RUN(kEntry, InfoOf(kEntry).symbol, method, parameters, arguments); \
+#define CUSEAM_METHOD(method, parameters, arguments)                \
+  CUresult method parameters override {                             \
+    return Run(RowId::k##method, internal::PackArguments arguments, \
+               CUSEAM_BIND(method, arguments));                     \
   }
-#include "cuseam/driver/entry_points.inc"
-
-  // Only a shell reaches these, and it exports only those that its release has.
-#define CUSEAM_OTHER_REVISION(method, name, symbol, parameters, arguments) \
-  CUresult method parameters override {                                    \
-    return CUSEAM_RUN(RowOf(name), symbol, method, parameters, arguments); \
-  }
-#define CUSEAM_ROW(method, name, version, symbol, parameters, arguments) \
-  CUSEAM_OTHER_REVISION(method, #name, #symbol, parameters, arguments)
-#define CUSEAM_STREAM_ROW(method, name, version, symbol, thread_version, suffix, parameters, \
-                          arguments)                                                         \
-  CUSEAM_OTHER_REVISION(method, #name, #symbol, parameters, arguments)
-#include "cuseam/fake_driver/model/other_entry_points.inc"
+#include "cuseam/fake_driver/model/all_entry_points.inc"
 
   CUresult Unlisted(const char* symbol) override {
     Call unlisted(*process_, symbol, mode_);
     if (Outcome unusable = WhyUnusable()) return Conclude(unlisted, std::nullopt, unusable);
-    const auto start = Task::Clock::now();
+    const auto start = Watcher::Clock::now();
     Outcome failure = Complete(unlisted, CUSEAM_BIND(UnlistedExport, ()));
     return Guarded([&] {
-      if (const auto& sink = process_->live_machine->trace) {
-        internal::TraceWriter(sink).OnThread(
-            symbol, internal::OutcomeAsJson(failure->code, failure->reason), start);
-      }
+      process_->watcher.TraceUnlisted(internal::ApiLibrary::kCuda, symbol, failure->code,
+                                      failure->reason, start);
       return Conclude(unlisted, std::nullopt, failure);
     });
   }
@@ -181,69 +158,74 @@ class Dispatcher final : public IAllEntryPoints {
     return failure;
   }
 
-  static CUresult Remember(ThreadState& thread, std::optional<EntryPoint> entry, Failure failure) {
-    thread.refused_entry = entry;
+  static CUresult Remember(ThreadState& thread, std::optional<Callee> callee, Failure failure) {
+    thread.refused_callee = callee;
     return thread.refusal.emplace(std::move(failure)).code;
   }
 
   // Gives the call's result. It takes the failure, to tell and keep its reason.
-  CUresult Conclude(Call& call, std::optional<EntryPoint> entry, Outcome& failure) {
+  CUresult Conclude(Call& call, std::optional<Callee> callee, Outcome& failure) {
     return Guarded([&] {
       ThreadState& thread = call.thread();
       if (!failure) {
-        if (thread.refused_entry == entry) thread.refusal.reset();
+        if (thread.refused_callee == callee) thread.refusal.reset();
         return call.answer();
       }
       if (process_->live_machine->explains)
         TellRefusal(call.name(), ResultName(failure->code), failure->reason);
-      return Remember(thread, entry, *std::move(failure));
+      return Remember(thread, callee, *std::move(failure));
     });
   }
 
-  [[gnu::noinline]] CUresult Lacks(EntryPoint entry) {
-    Call call(*process_, InfoOf(entry).symbol, mode_);
-    Outcome failure =
-        Attempt([] { Fail(CUDA_ERROR_NOT_SUPPORTED, "this driver does not have the call"); });
-    return Conclude(call, entry, failure);
-  }
+  bool Has(std::size_t row) const { return PassesGate(process_->machine, *exports_[row]); }
 
-  [[gnu::noinline]] CUresult Run(const Invocation& invocation, BoundCall body) {
-    Call call(*process_, invocation.symbol(), mode_);
+  [[gnu::noinline]] CUresult Run(RowId id, internal::ArrayView<internal::Argument> arguments,
+                                 BoundCall body) {
+    const auto index = static_cast<std::size_t>(id);
+    const Row& row = kRows[index];
+    Call call(*process_, row.symbol, mode_);
     Outcome failure;
-    Outcome outer = Attempt([&] { failure = Perform(call, invocation, body); });
-    return Conclude(call, invocation.entry(), outer ? outer : failure);
+    Outcome outer = Attempt([&] {
+      Require(Has(index), CUDA_ERROR_NOT_SUPPORTED, "this driver does not have the call");
+      failure = Perform(call, {row.callee, row.symbol, row.parameters, arguments}, body);
+    });
+    return Conclude(call, row.callee, outer ? outer : failure);
   }
 
-  Outcome Perform(Call& call, const Invocation& invocation, BoundCall body) {
+  Outcome Perform(Call& call, const internal::AnyCall& arguments, BoundCall body) {
     if (Outcome unusable = WhyUnusable()) {
       // A program that releases its handles in static destructors has not leaked them.
-      if (HasShutDown() && !KindsReleasedBy(invocation.entry()).empty()) Complete(call, body);
+      if (HasShutDown() && FactsOf(arguments.callee()).releases != HandleKind::kNone) {
+        call.SetOrigin({arguments.callee()});
+        Complete(call, body);
+      }
       return unusable;
     }
     if (process_->InheritedByFork()) return Complete(call, body);
-    Watcher& watcher = process_->watcher;
-    call.SetOrigin(watcher.CountCall(invocation.entry()));
-    return watcher.is_busy() ? RunWatched(call, invocation, body) : Complete(call, body);
+    WatchedCall watched(process_->watcher, arguments, arguments.callee() == Callee::k_cuInit);
+    call.SetOrigin(watched.origin());
+    return process_->watcher.is_busy() ? CompleteOrFail(call, watched, body) : Complete(call, body);
   }
 
-  Outcome RunWatched(Call& watched, const Invocation& invocation, BoundCall body) {
-    const auto start = Task::Clock::now();
-    const Outcome injected = process_->watcher.FindFault(invocation);
-    Outcome failure = Complete(watched, BoundCall([&](Call& call) {
+  // An injected failure still goes through Complete, so that the log's callbacks hear of it.
+  Outcome CompleteOrFail(Call& call, WatchedCall& watched, BoundCall body) {
+    const Outcome injected = watched.FindFault([&] {
+      const Device* device = call.thread().CurrentDevice();
+      return device != nullptr ? std::optional(device->ordinal) : std::nullopt;
+    });
+    Outcome failure = Complete(call, BoundCall([&](Call& /*same*/) {
                                  if (injected) Fail(injected->code, injected->reason);
                                  CountTowardsLoss(*process_, call);
                                  body(call);
                                }));
-    if (auto* trace = process_->watcher.trace()) {
-      trace->OnThread(invocation, failure ? failure->code : watched.answer(), start,
-                      injected.has_value(), failure ? std::string_view(failure->reason) : "");
-    }
+    watched.End(failure ? failure->code : call.answer(),
+                failure ? std::string_view(failure->reason) : "");
     return failure;
   }
 
   std::shared_ptr<Process> process_;
   StreamMode mode_;
-  std::bitset<kEntryPointCount> available_;
+  const RowExports& exports_ = ExportOfEachRow();
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ class IAllEntryPoints : public IDriver {
 #define CUSEAM_METHOD(method, parameters, arguments) virtual CUresult method parameters = 0;
 #include "cuseam/fake_driver/model/other_entry_points.inc"
 
-  // For an export with no row in either table.
+  // For an export with no row in either table of entry points.
   virtual CUresult Unlisted(const char* symbol) = 0;
 
   // The rest is for the fake runtime. These are no calls, so nothing traces or fails them.

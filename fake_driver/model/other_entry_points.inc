@@ -1,4 +1,4 @@
-// The revisions that libcuda exports and IDriver never asks for, in the columns of rows_begin.inc.
+// What the fake's libcuda has and IDriver lacks, in the columns of rows_begin.inc.
 // The 32-bit first revisions need no row: see UnlistedExport.
 
 #include "cuseam/driver/rows_begin.inc"

@@ -1,7 +1,6 @@
 #include "cuseam/fake_driver/model/process.h"
 
 #include "cuseam/fake_driver/base/lifetime.h"
-#include "cuseam/fake_driver/model/thread_state.h"
 
 namespace cuseam::model {
 
@@ -11,10 +10,7 @@ Process::Process(std::shared_ptr<const LiveMachine> of_machine, std::optional<st
       machine(live_machine->description),
       visible_devices(std::move(visible)),
       notices(live_machine->journal, live_machine->explains),
-      watcher(*live_machine, notices, rank, [this] {
-        const Device* device = ThisThread(*this).CurrentDevice();
-        return device != nullptr ? std::optional(device->ordinal) : std::nullopt;
-      }) {}
+      watcher(*live_machine, notices, rank) {}
 
 Process::~Process() {
   scheduler.Stop();

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "cuseam/driver/entry_point.h"
+#include "cuseam/driver/callees.h"
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/model/streams/stream.h"
 
@@ -25,9 +25,9 @@ struct ThreadState {
   CUstreamCaptureMode capture_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
   bool in_host_function = false;
 
-  // The latest refusal, until a call of the same entry point is not refused.
+  // The latest refusal, until a call of the same function is not refused.
   std::optional<Failure> refusal;
-  std::optional<EntryPoint> refused_entry;
+  std::optional<internal::Callee> refused_callee;
 };
 
 ThreadState& ThisThread(Process& process);

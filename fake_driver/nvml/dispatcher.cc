@@ -1,54 +1,21 @@
 #include "cuseam/fake_driver/nvml/dispatcher.h"
 
-#include <functional>
 #include <mutex>
 
 #include "cuseam/fake_driver/base/failure.h"
-#include "cuseam/fake_driver/live_machine/notices.h"
+#include "cuseam/fake_driver/base/function_ref.h"
+#include "cuseam/fake_driver/harness/watcher.h"
 #include "cuseam/fake_driver/nvml/session.h"
 
 namespace cuseam::nvml {
 namespace {
 
-// By code, as driver 580 words them.
-constexpr const char* kErrorStrings[] = {
-    "Success",
-    "Uninitialized",
-    "Invalid Argument",
-    "Not Supported",
-    "Insufficient Permissions",
-    "Already Initialized",
-    "Not Found",
-    "Insufficient Size",
-    "Insufficient External Power",
-    "Driver Not Loaded",
-    "Timeout",
-    "Interrupt Request Issue",
-    "NVML Shared Library Not Found",
-    "Function Not Found",
-    "Corrupted infoROM",
-    "GPU is lost",
-    "GPU requires reset",
-    "GPU access blocked by the operating system",
-    "Driver/library version mismatch",
-    "In use by another client",
-    "Insufficient Memory",
-    "No data",
-    "vGPU ECC not supported",
-    "Insufficient Resources",
-    "Invalid Frequency",
-    "Argument version mismatch",
-    "Requested functionality has been deprecated",
-    "System is not in ready state",
-    "No supported GPUs were found",
-    "Resource not in correct state to perform requested operation",
-    "Reset type is not supported for given device"};
-
 class Dispatcher final : public IAllEntryPoints {
  public:
-  explicit Dispatcher(std::shared_ptr<const model::LiveMachine> live_machine)
+  Dispatcher(std::shared_ptr<const model::LiveMachine> live_machine, std::optional<int> rank)
       : session_{std::move(live_machine)},
-        notices_(session_.live_machine->journal, session_.live_machine->explains) {}
+        notices_(session_.live_machine->journal, session_.live_machine->explains),
+        watcher_(*session_.live_machine, notices_, rank) {}
 
   Result<> Supports(NvmlEntryPoint entry) const override {
     if (!session_.machine().HasNvml()) {
@@ -61,61 +28,113 @@ class Dispatcher final : public IAllEntryPoints {
   }
 
   const char* ErrorString(nvmlReturn_t code) const override {
-    return static_cast<unsigned>(code) < std::size(kErrorStrings) ? kErrorStrings[code]
-                                                                  : "Unknown Error";
+    const internal::ErrorText* known = internal::FindNvmlError(code);
+    return known != nullptr ? known->description : ErrorString(NVML_ERROR_UNKNOWN);
   }
 
 #define CUSEAM_PREPEND_SESSION(...) (session_ __VA_OPT__(, ) __VA_ARGS__)
-#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments)                   \
-  nvmlReturn_t method parameters override {                                                    \
-    return Run(#symbol, first_driver, [&] { nvml::method CUSEAM_PREPEND_SESSION arguments; }); \
+#define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments)                  \
+  nvmlReturn_t method parameters override {                                                   \
+    return Run({Callee::k_##symbol, #symbol, #parameters, internal::PackArguments arguments}, \
+               first_driver, [&] { nvml::method CUSEAM_PREPEND_SESSION arguments; });         \
   }
 #include "cuseam/fake_driver/nvml/all_entry_points.inc"
 
   nvmlReturn_t Unlisted(const char* symbol) override {
-    return Run(symbol, 0, [&] {
+    const auto start = model::Watcher::Clock::now();
+    const Outcome outcome = Attempt([&] {
+      RequireLibrary();
+      if (session_.live_machine->lookups) session_.live_machine->lookups->WentOn();
       notices_.NotModelled(symbol);
       throw Failure{NVML_ERROR_NOT_SUPPORTED, "the fake does not model it"};
     });
+    model::Attempt([&] {
+      watcher_.TraceUnlisted(internal::ApiLibrary::kNvml, symbol, outcome.code, outcome.reason,
+                             start);
+    });
+    return Conclude(symbol, outcome);
   }
 
  private:
-  nvmlReturn_t Run(const char* symbol, int first_driver, const std::function<void()>& body) {
+  using Callee = internal::Callee;
+
+  // NVML's code, as the watcher carries it. Only a refusal has a reason.
+  using Outcome = model::Failure;
+
+  static Outcome Attempt(model::FunctionRef<void()> body) {
+    const auto outcome = [](nvmlReturn_t code, const char* reason) {
+      Outcome made{static_cast<CUresult>(code)};
+      if (reason != nullptr) model::Attempt([&] { made.reason = reason; });
+      return made;
+    };
     try {
-      Require(session_.machine().HasNvml(), NVML_ERROR_LIBRARY_NOT_FOUND,
-              "the machine has no NVML");
-      Require(first_driver <= session_.release().version, NVML_ERROR_FUNCTION_NOT_FOUND,
-              "this release of NVML does not have the call");
-      if (session_.live_machine->lookups) session_.live_machine->lookups->WentOn();
-      const std::lock_guard lock(mutex_);
       body();
-      return NVML_SUCCESS;
+      return {};
     } catch (const Failure& failure) {
-      return failure.reason != nullptr ? Refuse(symbol, failure.code, failure.reason)
-                                       : failure.code;
+      return outcome(failure.code, failure.reason);
     } catch (const model::Failure& failure) {
-      return Refuse(symbol, NVML_ERROR_MEMORY, failure.reason.c_str());
+      return outcome(NVML_ERROR_MEMORY, failure.reason.c_str());
     } catch (const std::exception& error) {
-      return Refuse(symbol, NVML_ERROR_UNKNOWN, error.what());
+      return outcome(NVML_ERROR_UNKNOWN, error.what());
     }
   }
 
-  nvmlReturn_t Refuse(const char* symbol, nvmlReturn_t code, const char* reason) {
-    model::Attempt(
-        [&] { notices_.Refused(symbol, '"' + std::string(ErrorString(code)) + '"', reason); });
+  void RequireLibrary() const {
+    Require(session_.machine().HasNvml(), NVML_ERROR_LIBRARY_NOT_FOUND, "the machine has no NVML");
+  }
+
+  [[gnu::noinline]] nvmlReturn_t Run(const internal::AnyCall& call, int first_driver,
+                                     model::FunctionRef<void()> body) {
+    Outcome outcome;
+    const Outcome outer = Attempt([&] {
+      RequireLibrary();
+      Require(first_driver <= session_.release().version, NVML_ERROR_FUNCTION_NOT_FOUND,
+              "this release of NVML does not have the call");
+      outcome = Watch(call, body);
+    });
+    return Conclude(call.symbol(), outer.code != CUDA_SUCCESS ? outer : outcome);
+  }
+
+  Outcome Watch(const internal::AnyCall& call, model::FunctionRef<void()> body) {
+    model::WatchedCall watched(
+        watcher_, call,
+        call.callee() == Callee::k_nvmlInit || call.callee() == Callee::k_nvmlInitWithFlags);
+    std::optional<Outcome> outcome = watched.FindFault([&] { return GpuOf(call); });
+    if (!outcome) {
+      const std::lock_guard lock(mutex_);
+      outcome = Attempt(body);
+    }
+    watched.End(outcome->code, outcome->reason);
+    return *std::move(outcome);
+  }
+
+  // A device argument that is no index is a handle.
+  std::optional<int> GpuOf(const internal::AnyCall& call) const {
+    const internal::Argument* handle = call.DeviceArgument();
+    if (handle == nullptr) return std::nullopt;
+    return session_.FindGpu(*static_cast<const nvmlDevice_t*>(handle->value));
+  }
+
+  nvmlReturn_t Conclude(const char* symbol, const Outcome& outcome) {
+    const auto code = static_cast<nvmlReturn_t>(outcome.code);
+    if (outcome.reason.empty()) return code;
+    model::Attempt([&] {
+      notices_.Refused(symbol, '"' + std::string(ErrorString(code)) + '"', outcome.reason);
+    });
     return code;
   }
 
   std::mutex mutex_;
-  Session session_;
+  Session session_;  // Guarded by mutex_, but for its machine.
   model::Notices notices_;
+  model::Watcher watcher_;
 };
 
 }  // namespace
 
 std::unique_ptr<IAllEntryPoints> NewDispatcher(
-    std::shared_ptr<const model::LiveMachine> live_machine) {
-  return std::make_unique<Dispatcher>(std::move(live_machine));
+    std::shared_ptr<const model::LiveMachine> live_machine, std::optional<int> rank) {
+  return std::make_unique<Dispatcher>(std::move(live_machine), rank);
 }
 
 }  // namespace cuseam::nvml

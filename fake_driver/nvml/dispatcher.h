@@ -3,6 +3,7 @@
 #define CUSEAM_FAKE_DRIVER_NVML_DISPATCHER_H_
 
 #include <memory>
+#include <optional>
 
 #include "cuseam/driver/nvml_interface.h"
 
@@ -23,9 +24,9 @@ class IAllEntryPoints : public INvml {
   virtual nvmlReturn_t Unlisted(const char* symbol) = 0;
 };
 
-// Throws nothing.
+// Its calls throw nothing. `rank` replaces a launcher's variable.
 std::unique_ptr<IAllEntryPoints> NewDispatcher(
-    std::shared_ptr<const model::LiveMachine> live_machine);
+    std::shared_ptr<const model::LiveMachine> live_machine, std::optional<int> rank = std::nullopt);
 
 }  // namespace cuseam::nvml
 

@@ -1,4 +1,4 @@
-// The revisions that libnvidia-ml exports and INvml never asks for, in the columns of
+// What the fake's libnvidia-ml has and INvml lacks, in the columns of
 // nvml_entry_points.inc. The two older kinds of nvmlPciInfo_t end before its busId.
 
 CUSEAM_NVML_ROW(InitV1, nvmlInit, 11040, (), ())

@@ -50,14 +50,19 @@ nvmlDevice_t Session::HandleOf(int gpu) const {
   return reinterpret_cast<nvmlDevice_t>(kFirstHandle + gpu * kHandleStep);
 }
 
+std::optional<int> Session::FindGpu(nvmlDevice_t device) const {
+  const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(device) - kFirstHandle;
+  if (offset % kHandleStep != 0 || offset / kHandleStep >= machine().gpus.size())
+    return std::nullopt;
+  return offset / kHandleStep;
+}
+
 int Session::IndexOf(nvmlDevice_t device) const {
   RequireInitialized();
-  const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(device) - kFirstHandle;
-  Require(offset % kHandleStep == 0 && offset / kHandleStep < machine().gpus.size(),
-          "the handle is not that of a device");
-  const auto gpu = static_cast<int>(offset / kHandleStep);
-  Require(!live_machine->HasLost(gpu), NVML_ERROR_GPU_IS_LOST, "a fault rule lost the GPU");
-  return gpu;
+  const std::optional<int> gpu = FindGpu(device);
+  Require(gpu.has_value(), "the handle is not that of a device");
+  Require(!live_machine->HasLost(*gpu), NVML_ERROR_GPU_IS_LOST, "a fault rule lost the GPU");
+  return *gpu;
 }
 
 void Init(Session& session) {

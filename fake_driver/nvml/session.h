@@ -63,6 +63,7 @@ struct Session {
 
   void RequireInitialized() const;
   nvmlDevice_t HandleOf(int gpu) const;
+  std::optional<int> FindGpu(nvmlDevice_t device) const;
   int IndexOf(nvmlDevice_t device) const;
   const GpuModel& ModelOf(nvmlDevice_t device) const { return machine().gpus[IndexOf(device)]; }
 };

@@ -31,6 +31,7 @@ const std::optional<model::Failure>& Call::Start() {
       CUresult result = driver.Init(0);
       if (result == CUDA_SUCCESS) result = driver.DeviceGetCount(&runtime_.device_count);
       if (result != CUDA_SUCCESS) Fail(result, driver.LastReason());
+      runtime_.is_running = true;
     });
   });
   return runtime_.start_failure;
@@ -46,19 +47,31 @@ CUresult Call::Finish(const std::optional<model::Failure>& failure) {
   if (result == CUDA_SUCCESS || result == CUDA_ERROR_NOT_READY) return result;
   thread().last_error = result;
   model::Attempt([&] {
+    if (failure) reason_ = failure->reason;
     if (Library() == nullptr) return;
     model::IAllEntryPoints& driver = Library()->driver(mode_);
     const bool is_too_new =
         driver.Version() / 1000 < major() ? result == kInsufficientDriver : needs_newer_driver_;
-    driver.TellRefusal(name_, NameOfError(result, runtime_.release),
-                       failure && !failure->reason.empty() ? failure->reason : driver.LastReason());
-    if (!is_too_new) return;
+    if (reason_.empty()) reason_ = driver.LastReason();
+    driver.TellRefusal(name_, NameOfError(result, runtime_.release), reason_);
+    if (!is_too_new || is_injected_) return;
     const std::lock_guard lock(runtime_.noting);
     // Without the driver's number, so that releases which fail alike have one cause.
     const std::string need = failure->reason.substr(0, failure->reason.find(kThisDriver));
     if (runtime_.too_new.insert(need).second) driver.NoteRuntimeTooNew(need);
   });
   return result;
+}
+
+CUdevice Call::DeviceWithoutStarting() {
+  CUdevice device = thread().device;
+  if (runtime_.is_running) model::Attempt([&] { device = CurrentDevice(); });
+  return device;
+}
+
+void Call::Inject(const model::Failure& fault) {
+  is_injected_ = true;
+  Fail(fault.code, fault.reason);
 }
 
 model::IAllEntryPoints& Call::Driver() {

@@ -3,6 +3,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_RUNTIME_CALL_H_
 #define CUSEAM_FAKE_DRIVER_RUNTIME_CALL_H_
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -37,6 +38,7 @@ struct Runtime {
   std::once_flag started;
   std::optional<model::Failure> start_failure;
   int device_count = 0;
+  std::atomic<bool> is_running = false;  // Whether it has started, and without a failure.
 
   std::mutex noting;
   std::set<std::string> too_new;  // What has been journalled. Guarded by `noting`.
@@ -76,6 +78,10 @@ class Call {
   // Initialises it too, once, and gives any failure.
   const std::optional<model::Failure>& Start();
 
+  // For a fault rule, which must have no effect.
+  CUdevice DeviceWithoutStarting();
+  [[noreturn]] void Inject(const model::Failure& fault);
+
   // Each of these starts it, and fails the call if that failed.
   model::IAllEntryPoints& Driver();
   model::ContextStatus CurrentContext();
@@ -95,6 +101,9 @@ class Call {
   // Gives the call's result, and keeps an error as the thread's last and tells its reason.
   CUresult Finish(const std::optional<model::Failure>& failure);
 
+  // After Finish, why the call was refused.
+  const std::string& reason() const { return reason_; }
+
  private:
   std::string NeedsDriver(int needed, int actual) const;
 
@@ -102,7 +111,9 @@ class Call {
   const char* name_;
   StreamMode mode_;
   CUresult result_ = CUDA_SUCCESS;
+  std::string reason_;
   bool needs_newer_driver_ = false;  // A fault rule may give the same error, for another cause.
+  bool is_injected_ = false;
 };
 
 #define CUSEAM_PREPEND_CALL(...) (Call & call __VA_OPT__(, ) __VA_ARGS__)

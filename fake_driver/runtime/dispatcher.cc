@@ -3,30 +3,34 @@
 #include <memory>
 #include <utility>
 
+#include "cuseam/fake_driver/base/function_ref.h"
+#include "cuseam/fake_driver/harness/watcher.h"
 #include "cuseam/fake_driver/runtime/call.h"
 
 namespace cuseam::runtime {
+
+std::string ToJson(const Extent& extent) {
+  return "[" + std::to_string(extent.x) + "," + std::to_string(extent.y) + "," +
+         std::to_string(extent.z) + "]";
+}
+
 namespace {
 
-struct ErrorText {
-  int code;
-  int first_release;
-  const char* name;
-  const char* description;
-};
-
-const ErrorText& TextOf(CUresult error, int release) {
-  static constexpr ErrorText kTexts[] = {
-#include "cuseam/driver/runtime_errors.inc"
-  };
-  static constexpr ErrorText kUnknown = {0, 0, "unrecognized error code",
-                                         "unrecognized error code"};
-  const ErrorText* found = &kUnknown;
-  for (const ErrorText& text : kTexts) {
-    if (text.code == static_cast<int>(error) && text.first_release <= release) found = &text;
-  }
-  return *found;
+const internal::ErrorText& TextOf(CUresult error, int release) {
+  static constexpr internal::ErrorText kUnknown = {0, 0, "unrecognized error code",
+                                                   "unrecognized error code"};
+  const internal::ErrorText* known = internal::FindRuntimeError(error, release);
+  return known != nullptr ? *known : kUnknown;
 }
+
+// A watcher, with what it refers to.
+struct Watching {
+  explicit Watching(model::LiveMachine live_machine) : machine(std::move(live_machine)) {}
+
+  const model::LiveMachine machine;
+  model::Notices notices{machine.journal};
+  model::Watcher watcher{machine, notices, std::nullopt};
+};
 
 // What nvcc passes for a fatbin, as the toolkit's fatbinary_section.h lays it out.
 struct FatbinWrapper {
@@ -37,23 +41,28 @@ struct FatbinWrapper {
 
 class Dispatcher final : public IRuntime {
  public:
-  Dispatcher(int release, LoadedDriver (*load)()) : runtime_{release, load} {}
+  Dispatcher(int release, LoadedDriver (*load)(), model::LiveMachine (*find_machine)())
+      : runtime_{release, load}, find_machine_(find_machine) {}
 
 #define CUSEAM_PREPEND_CALL(...) (call __VA_OPT__(, ) __VA_ARGS__)
-#define CUSEAM_DEFINE(symbol, parameters, body)                  \
-  CUresult symbol CUSEAM_PREPEND_MODE parameters override {      \
-    return Run(#symbol, stream_mode, [&](Call& call) { body; }); \
+#define CUSEAM_DEFINE(symbol, parameters, arguments, body)                                       \
+  CUresult symbol CUSEAM_PREPEND_MODE parameters override {                                      \
+    return Watch(                                                                                \
+        {internal::Callee::k_##symbol, #symbol, #parameters, internal::PackArguments arguments}, \
+        stream_mode, [&](Call& call) { body; });                                                 \
   }
 #define CUSEAM_RUNTIME_ROW(symbol, own, parameters, arguments) \
-  CUSEAM_DEFINE(symbol, parameters, runtime::own CUSEAM_PREPEND_CALL arguments)
+  CUSEAM_DEFINE(symbol, parameters, arguments, runtime::own CUSEAM_PREPEND_CALL arguments)
 #define CUSEAM_CONTEXT_ROW(symbol, method, parameters, arguments) \
-  CUSEAM_DEFINE(symbol, parameters, call.Return(call.InContext().method arguments))
+  CUSEAM_DEFINE(symbol, parameters, arguments, call.Return(call.InContext().method arguments))
 #define CUSEAM_DRIVER_ROW(symbol, method, parameters, arguments) \
-  CUSEAM_DEFINE(symbol, parameters, call.Return(call.Driver().method arguments))
+  CUSEAM_DEFINE(symbol, parameters, arguments, call.Return(call.Driver().method arguments))
 #include "cuseam/fake_driver/runtime/entry_points.inc"
 
   CUresult Unlisted(const char* symbol) override {
-    return Run(symbol, [&](Call& call) { Check(call.Driver().Unlisted(symbol)); });
+    const auto start = model::Watcher::Clock::now();
+    return Trace(symbol, Run(symbol, [&](Call& call) { Check(call.Driver().Unlisted(symbol)); }),
+                 start);
   }
 
   CUresult PeekAtLastError() override { return LastError("cudaPeekAtLastError"); }
@@ -126,37 +135,64 @@ class Dispatcher final : public IRuntime {
   }
 
  private:
+  using Body = model::FunctionRef<void(Call&)>;
+
   // A driver that cannot start counts as one.
   CUresult& LastError(const char* name) {
+    const auto start = model::Watcher::Clock::now();
     Run(name, [](Call& call) { call.Driver(); });
-    return Call(runtime_, name, StreamMode::kLegacy).thread().last_error;
+    CUresult& error = Call(runtime_, name, StreamMode::kLegacy).thread().last_error;
+    Trace(name, error, start);
+    return error;
   }
 
-  template <class Body>
+  // Not made sooner, since a program that links the runtime may never call it.
+  model::Watcher& watcher() {
+    std::call_once(has_watcher_, [this] { watching_.emplace(find_machine_()); });
+    return watching_->watcher;
+  }
+
+  CUresult Trace(const char* symbol, CUresult result, model::Watcher::Clock::time_point start) {
+    model::Attempt([&] {
+      watcher().TraceUnlisted(internal::ApiLibrary::kRuntime, symbol, result, "", start);
+    });
+    return result;
+  }
+
   CUresult Run(const char* name, Body body) {
-    return Run(name, StreamMode::kLegacy, body);
+    Call call(runtime_, name, StreamMode::kLegacy);
+    return call.Finish(model::Attempt([&] { body(call); }));
   }
 
-  template <class Body>
-  CUresult Run(const char* name, StreamMode mode, Body body) {
-    return RunErased(name, mode, &body,
-                     [](void* it, Call& call) { (*static_cast<Body*>(it))(call); });
-  }
-
-  // So that the guard is compiled only once.
-  [[gnu::noinline]] CUresult RunErased(const char* name, StreamMode mode, void* body,
-                                       void (*invoke)(void*, Call&)) {
-    Call call(runtime_, name, mode);
-    return call.Finish(model::Attempt([&] { invoke(body, call); }));
+  // Nothing reads the runtime's counts, so an idle watcher is passed by.
+  [[gnu::noinline]] CUresult Watch(const internal::AnyCall& arguments, StreamMode mode, Body body) {
+    Call call(runtime_, arguments.symbol(), mode);
+    std::optional<model::WatchedCall> watched;
+    const std::optional<model::Failure> failure = model::Attempt([&] {
+      if (watcher().is_busy()) {
+        watched.emplace(watcher(), arguments, !runtime_.is_running);
+        if (const auto fault = watched->FindFault([&] { return call.DeviceWithoutStarting(); }))
+          call.Inject(*fault);
+      }
+      body(call);
+    });
+    const CUresult result = call.Finish(failure);
+    if (watched) model::Attempt([&] { watched->End(result, call.reason()); });
+    return result;
   }
 
   Runtime runtime_;
+  model::LiveMachine (*const find_machine_)();
+  std::once_flag has_watcher_;
+  std::optional<Watching> watching_;
 };
 
 }  // namespace
 
 const char* NameOfError(CUresult error, int release) { return TextOf(error, release).name; }
 
-IRuntime* NewRuntime(int release, LoadedDriver (*load)()) { return new Dispatcher(release, load); }
+IRuntime* NewRuntime(int release, LoadedDriver (*load)(), model::LiveMachine (*find_machine)()) {
+  return new Dispatcher(release, load, find_machine);
+}
 
 }  // namespace cuseam::runtime

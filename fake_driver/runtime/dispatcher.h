@@ -46,8 +46,8 @@ struct LoadedDriver {
   CUresult error = CUDA_SUCCESS;  // Why there is none.
 };
 
-// `load` is called at the first call that needs a driver.
-IRuntime* NewRuntime(int release, LoadedDriver (*load)());
+// `find_machine` is called at the first call, and `load` at the first that needs a driver.
+IRuntime* NewRuntime(int release, LoadedDriver (*load)(), model::LiveMachine (*find_machine)());
 
 }  // namespace cuseam::runtime
 

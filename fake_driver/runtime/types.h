@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <string>
 
 #include <cuda.h>
 
@@ -34,6 +35,9 @@ enum class Direction : unsigned {
 struct Extent {
   unsigned x, y, z;
 };
+
+// For traces.
+std::string ToJson(const Extent& extent);
 
 // cudaLaunchConfig_t
 struct LaunchConfig {

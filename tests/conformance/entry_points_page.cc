@@ -26,7 +26,7 @@ constexpr char kIntroduction[] = R"(
 | modelled from documentation | It follows NVIDIA's headers, and no such test has run |
 | not modelled | It is exported, returns "not supported" and names itself on standard error |
 
-A libcuda name stands for all of its revisions, and the mark is that of the one in `IDriver`.
+A libcuda name stands for all of its revisions, and the mark is that of the one in `IDriver`, if any is.
 [Fidelity](fidelity.md) lists the known differences.
 
 | Library | Functions | Checked on hardware | Modelled from documentation | Not modelled |
@@ -101,8 +101,10 @@ std::string Page() {
 #include "cuseam/fake_driver/nvml/all_entry_points.inc"
 #define CUSEAM_RUNTIME_ROW(symbol, ...) #symbol,
 #include "cuseam/fake_driver/runtime/entry_points.inc"
+#define CUSEAM_ROW(method, name, ...) #name,
+#define CUSEAM_STREAM_ROW(method, name, ...) #name,
+#include "cuseam/fake_driver/model/all_entry_points.inc"
   };
-  for (const EntryPointInfo& row : kEntryPoints) modelled.insert(row.name);
   modelled.insert(std::begin(kWithoutAStatus), std::end(kWithoutAStatus));
 
   std::ostringstream page;

@@ -152,6 +152,7 @@ TEST(Runtime, ReportsADriverThatItCannotUse) {
   EXPECT_EQ(with("--driver=stub"), "13020 34\n");
   EXPECT_EQ(with("--gpus=0"), "13020 100\n");
   EXPECT_EQ(with("--fail=cuMemAlloc=OUT_OF_MEMORY"), "13020 2\n");
+  EXPECT_EQ(with("--fail=cudaMalloc=cudaErrorDevicesUnavailable"), "13020 46\n");
 }
 
 TEST(Runtime, OwnsItsContextButNotTheProgramsMemory) {

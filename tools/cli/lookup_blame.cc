@@ -27,13 +27,13 @@ std::string_view FunctionOf(std::string_view symbol) {
 
 bool HasCalled(const Outcome& outcome, std::string_view symbol) {
   const std::string_view function = FunctionOf(symbol);
-  const auto* row = std::ranges::find(kEntryPoints, function, &EntryPointInfo::name);
-  if (row == std::end(kEntryPoints)) {
+  const std::optional<internal::Callee> callee = internal::FindCallee(function);
+  if (!callee) {
     const Names unmodelled = outcome.run.Subjects(NoteKind::kNotModelled);
     return std::ranges::count(unmodelled, function, FunctionOf) > 0;
   }
   return std::ranges::any_of(outcome.run.processes, [&](const model::ProcessLedger& process) {
-    return process.record.calls[row - kEntryPoints] > 0;
+    return process.record.calls[static_cast<std::size_t>(*callee)] > 0;
   });
 }
 

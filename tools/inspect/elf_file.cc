@@ -39,14 +39,15 @@ bool ReadLibraries(Elf* elf, const GElf_Shdr& header, Elf_Data* data, ElfFile& f
   return true;
 }
 
-// The runtime describes its errors and loads the driver, and stripping keeps those texts. The
-// name is put together here, so that this program does not have it.
+// The runtime describes its errors and loads the driver, and stripping keeps those texts. A
+// program that links cuseam has them too, but not the path, which is put together here so that this
+// one does not have it either.
 bool HasTextsOfTheRuntime(const Elf_Data& data) {
   const auto has = [&](std::string_view text) {
     return memmem(data.d_buf, data.d_size, text.data(), text.size()) != nullptr;
   };
-  return has("libcuda.so.1") && has("driver shutting down") &&
-         has(std::string("cudaError") + "CudartUnloading");
+  return has("libcuda.so.1") && has("driver shutting down") && has("cudaErrorCudartUnloading") &&
+         has(std::string("/proc/sys/vm/") + "mmap_min_addr");
 }
 
 bool ReadSection(Elf* elf, Elf_Scn* section, const GElf_Ehdr& elf_header, ElfFile& file) {

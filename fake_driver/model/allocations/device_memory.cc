@@ -19,7 +19,7 @@ void MemAlloc(Call& call, CUdeviceptr* address, size_t size) {
   *address = 0;
   Require(size > 0, "the size is 0");
   *address = Allocate(call.process(), context, Kind::kDevice, size).base;
-  call.Hand(HandleKind::kDeviceMemory, *address, size);
+  call.Hand(*address, size);
 }
 
 void MemAllocPitch(Call& call, CUdeviceptr* address, size_t* pitch, size_t width, size_t height,
@@ -41,7 +41,7 @@ void MemAllocManaged(Call& call, CUdeviceptr* address, size_t size, unsigned fla
   Require(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST,
           "the flags must be CU_MEM_ATTACH_GLOBAL or CU_MEM_ATTACH_HOST");
   *address = Allocate(call.process(), context, Kind::kManaged, size).base;
-  call.Hand(HandleKind::kDeviceMemory, *address, size);
+  call.Hand(*address, size);
 }
 
 void MemFree(Call& call, CUdeviceptr address) {

@@ -51,7 +51,7 @@ void MemHostAlloc(Call& call, void** pointer, size_t size, unsigned flags) {
   *pointer = nullptr;
   if (size == 0) return;
   *pointer = PointerTo(Allocate(call.process(), context, Kind::kPinned, size, flags).base);
-  call.Hand(HandleKind::kPinnedMemory, *pointer, size);
+  call.Hand(*pointer, size);
 }
 
 void MemFreeHost(Call& call, void* pointer) {
@@ -96,7 +96,7 @@ void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
                           .device = context->device->ordinal,
                           .context = context,
                           .read_only = read_only});
-  call.Hand(HandleKind::kRegisteredMemory, base, size);
+  call.Hand(base, size);
 }
 
 void MemHostRegisterV1(Call& call, void* pointer, size_t size, unsigned flags) {

@@ -90,7 +90,7 @@ void MulticastCreate(Call& call, CUmemGenericAllocationHandle* multicast,
   Process& process = call.process();
   *multicast =
       AddMulticastHandle(process, Multicast::Create(process.arena, members, size), handle_types);
-  call.Hand(HandleKind::kMemoryHandle, *multicast, size);
+  call.Hand(*multicast, size);
 }
 
 void MulticastAddDevice(Call& call, CUmemGenericAllocationHandle multicast, CUdevice device) {

@@ -63,7 +63,7 @@ void AllocateOnStream(Call& call, CUdeviceptr* address, size_t size,
   allocation.ready = Submit(call, stream, {CU_GRAPH_NODE_TYPE_MEM_ALLOC, std::move(allocate)});
 
   *address = allocation.base;
-  if (!captured) call.Hand(HandleKind::kDeviceMemory, *address, size);
+  if (!captured) call.Hand(*address, size);
 }
 
 template <class T>
@@ -136,7 +136,7 @@ void MemPoolCreate(Call& call, CUmemoryPool* pool, const CUmemPoolProps* propert
   Require((properties->handleTypes & ~supported) == 0,
           "the device's pools do not have a handle type that is asked for");
   *pool = NewPool(process, device, *properties, MaxSizeOf(call, *properties))->handle;
-  call.Hand(HandleKind::kPool, *pool);
+  call.Hand(*pool);
 }
 
 // Its allocations stay valid until they are freed.

@@ -43,7 +43,7 @@ Ticket ReadTicket(const void* input, Process& process, Ticket::Kind kind) {
 }
 
 std::shared_ptr<SharedStorage> OpenIpc(Process& process, const Ticket& ticket,
-                                     SharedObject::Kind kind) {
+                                       SharedObject::Kind kind) {
   Require(ticket.maker != process.arena->zone(), CUDA_ERROR_INVALID_CONTEXT,
           "a process cannot open its own IPC handle");
   std::shared_ptr<SharedStorage> storage = SharedStorage::Import(process.arena, ticket.object);
@@ -95,8 +95,8 @@ void MemExportToShareableHandle(Call& call, void* exported, CUmemGenericAllocati
   Require((memory->properties.requestedHandleTypes & type) != 0,
           "the memory was imported, or was not created with that handle type");
   const auto* multicast = dynamic_cast<const Multicast*>(memory->storage.get());
-  const SharedId id =
-      multicast != nullptr ? multicast->id() : static_cast<SharedStorage&>(*memory->storage).Share();
+  const SharedId id = multicast != nullptr ? multicast->id()
+                                           : static_cast<SharedStorage&>(*memory->storage).Share();
   if (type == CU_MEM_HANDLE_TYPE_FABRIC)
     return WriteTicket(exported, process, Ticket::Kind::kFabric, id);
   *static_cast<int*>(exported) = process.arena->accounts().Export(id);
@@ -115,13 +115,13 @@ void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* hand
   if (storage->kind() == SharedObject::Kind::kMulticast) {
     *handle =
         AddMulticastHandle(process, std::make_shared<Multicast>(process.arena, storage), type);
-    call.Hand(HandleKind::kMemoryHandle, *handle);
+    call.Hand(*handle);
     return;
   }
   Require(storage->kind() == SharedObject::Kind::kMemory, "the handle does not stand for memory");
   *handle = process.memory_handles.Add(std::make_shared<MemoryHandle>(
       MemoryHandle{.storage = storage, .properties = PropertiesOfImported(process, *storage)}));
-  call.Hand(HandleKind::kMemoryHandle, *handle, storage->size());
+  call.Hand(*handle, storage->size());
 }
 
 // The descriptor holds the memory, as a dma-buf does, but no network card can import it.
@@ -136,7 +136,8 @@ void MemGetHandleForAddressRange(Call& call, void* exported, CUdeviceptr address
           "the address or the size is not a multiple of the host's page");
   if (flags != 0) call.NotModelled("flags");
   RequireRange(process, address, size, false);
-  auto* storage = dynamic_cast<SharedStorage*>(process.addresses.FindMapping(address)->storage.get());
+  auto* storage =
+      dynamic_cast<SharedStorage*>(process.addresses.FindMapping(address)->storage.get());
   Require(storage != nullptr, "the memory is not device memory");
   *static_cast<int*>(exported) = process.arena->accounts().Export(storage->Share());
 }
@@ -181,7 +182,7 @@ void IpcOpenMemHandle(Call& call, CUdeviceptr* address, CUipcMemHandle handle, u
                             .context = context});
   }
   ++process.allocations.FindBase(base)->times_opened;
-  *address = call.Hand(HandleKind::kImportedMemory, base, ticket.size);
+  *address = call.Hand(base, ticket.size);
 }
 
 void IpcOpenMemHandleV1(Call& call, CUdeviceptr* address, CUipcMemHandle handle, unsigned flags) {
@@ -220,7 +221,7 @@ void IpcOpenEventHandle(Call& call, CUevent* event, CUipcEventHandle handle) {
                                     .flags = CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING,
                                     .shared = OpenIpc(process, ticket, SharedObject::Kind::kEvent),
                                     .imported = true}));
-  call.Hand(HandleKind::kEvent, *event);
+  call.Hand(*event);
 }
 
 }  // namespace cuseam::model

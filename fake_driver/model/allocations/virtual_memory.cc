@@ -24,7 +24,7 @@ bool IsHost(const Call& call, const CUmemLocation& location) {
 }
 
 std::shared_ptr<SharedStorage> NewStorage(Call& call, const CUmemAllocationProp& properties,
-                                        std::size_t size) {
+                                          std::size_t size) {
   const CUmemLocation& location = properties.location;
   if (location.type == CU_MEM_LOCATION_TYPE_DEVICE) {
     const Device& device = FindDevice(call, location.id);
@@ -156,7 +156,7 @@ void MemAddressReserve(Call& call, CUdeviceptr* address, size_t size, size_t ali
   RequireNoFlags(flags);
   *address =
       process.reservations.Add({process.addresses.Reserve(size, alignment, hint), size}).base;
-  call.Hand(HandleKind::kReservation, *address, size);
+  call.Hand(*address, size);
 }
 
 void MemAddressFree(Call& call, CUdeviceptr address, size_t size) {
@@ -182,7 +182,7 @@ void MemCreate(Call& call, CUmemGenericAllocationHandle* handle, size_t size,
                                                   .properties = *properties,
                                                   .poison = Poison(process)});
   memory->poison.Apply(*memory->storage);
-  *handle = call.Hand(HandleKind::kMemoryHandle, process.memory_handles.Add(memory), size);
+  *handle = call.Hand(process.memory_handles.Add(memory), size);
 }
 
 void MemRelease(Call& call, CUmemGenericAllocationHandle handle) {
@@ -199,7 +199,7 @@ void MemRetainAllocationHandle(Call& call, CUmemGenericAllocationHandle* handle,
   Require(mapping != nullptr && mapping->handle != nullptr,
           "the address is not mapped by cuMemMap");
   ++mapping->handle->references;
-  *handle = call.Hand(HandleKind::kMemoryHandle, mapping->handle->handle, mapping->size);
+  *handle = call.Hand(mapping->handle->handle, mapping->size);
 }
 
 void MemGetAllocationPropertiesFromHandle(Call& call, CUmemAllocationProp* properties,
@@ -238,7 +238,7 @@ void MemMap(Call& call, CUdeviceptr address, size_t size, size_t offset,
        .kind = Allocation::Kind::kVirtual,
        .device = IsHost(call, memory->properties.location) ? 0 : memory->properties.location.id,
        .handle = memory});
-  call.Hand(HandleKind::kMapping, address, size);
+  call.Hand(address, size);
 }
 
 // Gaps are allowed. It does not wait for queued work.

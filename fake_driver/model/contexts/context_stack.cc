@@ -13,7 +13,7 @@ void CtxCreate(Call& call, CUcontext* context, unsigned flags, CUdevice device) 
   created->flags = flags;
   ActivateContext(process, created);
   call.thread().context_stack.push_back(created);
-  *context = call.Hand(HandleKind::kContext, created->handle);
+  *context = call.Hand(created->handle);
 }
 
 void CtxCreateV1(Call& call, CUcontext* context, unsigned flags, CUdevice device) {

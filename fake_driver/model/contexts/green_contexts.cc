@@ -79,7 +79,7 @@ void GreenCtxCreate(Call& call, CUgreenCtx* green, CUdevResourceDesc description
     ReleasePrimary(call, *context->device);
     throw;
   }
-  *green = call.Hand(HandleKind::kGreenContext, reinterpret_cast<CUgreenCtx>(context->handle));
+  *green = call.Hand(reinterpret_cast<CUgreenCtx>(context->handle));
 }
 
 void GreenCtxDestroy(Call& call, CUgreenCtx green) {
@@ -117,7 +117,7 @@ void GreenCtxStreamCreate(Call& call, CUstream* stream, CUgreenCtx green, unsign
   Require(flags == CU_STREAM_NON_BLOCKING, "the flags must be CU_STREAM_NON_BLOCKING");
   RequireUsable(*context);
   *stream = process.streams.Add(NewStream(process, context, flags, priority));
-  call.Hand(HandleKind::kStream, *stream);
+  call.Hand(*stream);
 }
 
 void GreenCtxRecordEvent(Call& call, CUgreenCtx green, CUevent event) {

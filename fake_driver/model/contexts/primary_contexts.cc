@@ -48,7 +48,7 @@ void DevicePrimaryCtxRetain(Call& call, CUcontext* context, CUdevice device) {
   call.process();
   RequireOutput(context);
   *context = RetainPrimary(call, FindDevice(call, device))->handle;
-  call.Hand(HandleKind::kPrimaryContext, *context);
+  call.Hand(*context);
 }
 
 void DevicePrimaryCtxRelease(Call& call, CUdevice device) {

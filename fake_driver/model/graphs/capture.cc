@@ -199,7 +199,7 @@ void StreamEndCapture(Call& call, CUstream stream, CUgraph* graph) {
     Fail(failure->code, failure->reason);
   }
   if (graph == nullptr) return AbandonCapture(process, capture);
-  *graph = call.Hand(HandleKind::kGraph, capture->graph->handle);
+  *graph = call.Hand(capture->graph->handle);
   EndCapture(process, *capture);
 }
 

@@ -108,7 +108,7 @@ void GraphCreate(Call& call, CUgraph* graph, unsigned flags) {
   Process& process = call.process();
   RequireOutput(graph);
   RequireNoFlags(flags);
-  *graph = call.Hand(HandleKind::kGraph, process.graphs.Add(std::make_shared<Graph>()));
+  *graph = call.Hand(process.graphs.Add(std::make_shared<Graph>()));
 }
 
 void GraphDestroy(Call& call, CUgraph graph) {
@@ -202,7 +202,7 @@ void GraphInstantiateWithFlags(Call& call, CUgraphExec* executable, CUgraph grap
       .user_objects = found->user_objects}));
   ++found->users;
   for (const auto& [object, count] : found->user_objects) object->references += count;
-  call.Hand(HandleKind::kGraphExecutable, *executable);
+  call.Hand(*executable);
 }
 
 void GraphInstantiateV2(Call& call, CUgraphExec* executable, CUgraph graph,

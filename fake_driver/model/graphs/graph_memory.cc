@@ -70,7 +70,7 @@ void AllocateForLaunch(Call& call, Graph& graph, bool frees_first) {
           "an allocation of the previous launch has not been freed");
   for (auto& [base, memory] : graph.memory) {
     if (memory.is_freed || std::exchange(memory.is_live, true)) continue;
-    call.Hand(HandleKind::kDeviceMemory, base, call.process().allocations.FindBase(base)->size);
+    call.Hand(base, call.process().allocations.FindBase(base)->size);
   }
 }
 

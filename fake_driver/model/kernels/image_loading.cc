@@ -111,7 +111,7 @@ void LinkCreate(Call& call, unsigned count, CUjit_option* options, void** values
   const Context& context = CurrentContext(call)->owner();
   RequireOutput(state);
   const auto linker = std::make_shared<Linker>(Linker{nullptr, &context, {count, options, values}});
-  *state = call.Hand(HandleKind::kLinker, call.process().linkers.Add(linker));
+  *state = call.Hand(call.process().linkers.Add(linker));
 }
 
 void LinkAddData(Call& call, CUlinkState state, CUjitInputType type, void* data, size_t size,

@@ -102,7 +102,7 @@ void AddLibrary(Call& call, CUlibrary* library, std::string bytes) {
   RequireOutput(library);
   *library =
       call.process().libraries.Add(std::make_shared<Library>(Library{.bytes = std::move(bytes)}));
-  call.Hand(HandleKind::kLibrary, *library);
+  call.Hand(*library);
 }
 
 }  // namespace

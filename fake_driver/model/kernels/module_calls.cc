@@ -38,7 +38,7 @@ void Load(Call& call, CUmodule* module, const std::string& bytes, const JitLogs*
   const ContextPtr context = CurrentContext(call);
   RequireOutput(module);
   *module = LoadModule(call, context, ParseImage(call, bytes, *context->device, logs))->handle;
-  call.Hand(HandleKind::kModule, *module);
+  call.Hand(*module);
 }
 
 }  // namespace

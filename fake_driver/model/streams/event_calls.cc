@@ -118,7 +118,7 @@ void EventCreate(Call& call, CUevent* event, unsigned flags) {
             "an interprocess event needs CU_EVENT_DISABLE_TIMING");
     created->shared = std::make_shared<SharedStorage>(process.arena, kRecordSize, kOnHost);
   }
-  *event = call.Hand(HandleKind::kEvent, process.events.Add(created));
+  *event = call.Hand(process.events.Add(created));
 }
 
 void EventDestroy(Call& call, CUevent event) {

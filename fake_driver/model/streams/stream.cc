@@ -111,7 +111,7 @@ TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& conte
 
 TaskPtr Submit(Call& call, const StreamPtr& stream, Work work, std::vector<TaskPtr> after) {
   Process& process = call.process();
-  if (work.purpose.name == nullptr) work.purpose.name = InfoOf(call.entry()).name;
+  if (work.purpose.name == nullptr) work.purpose.name = call.facts().name;
   if (stream->capture != nullptr) {
     CaptureNode(process, *stream, std::move(work));
     return nullptr;

@@ -48,7 +48,7 @@ void StreamCreateWithPriority(Call& call, CUstream* stream, unsigned flags, int 
   RequireOutput(stream);
   Require(flags <= CU_STREAM_NON_BLOCKING, "the flags are unknown");
   *stream = process.streams.Add(NewStream(process, CurrentContext(call), flags, priority));
-  call.Hand(HandleKind::kStream, *stream);
+  call.Hand(*stream);
 }
 
 // Queued work still runs.
