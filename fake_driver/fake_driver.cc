@@ -56,9 +56,10 @@ FakeDriver::FakeDriver(FakeMachine machine, std::shared_ptr<model::Process> proc
 void FakeDriver::AddStandIn(const std::string& kernel,
                             std::function<void(const KernelLaunch&)> stand_in) {
   const std::lock_guard lock(process_->mutex);
-  process_->stand_ins[kernel] = [body = std::move(stand_in)](const CuseamLaunch& launch) {
-    KernelLaunch::Run(launch, body);
-  };
+  process_->stand_ins[kernel] =
+      std::make_shared<model::StandIn>([body = std::move(stand_in)](const CuseamLaunch& launch) {
+        KernelLaunch::Run(launch, body);
+      });
 }
 
 }  // namespace cuseam

@@ -88,8 +88,8 @@ struct Process : std::enable_shared_from_this<Process> {
   StandIns stand_ins;
 
   Lane copy_engines{2};
-  Lane destructors{1};  // Of user objects.
-  Lane kernels{INT_MAX};
+  Lane destructors{1};           // Of user objects.
+  Lane kernel_threads{INT_MAX};  // One each, since a kernel may wait for other work.
   Scheduler scheduler{mutex, machine};
 };
 

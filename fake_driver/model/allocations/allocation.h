@@ -13,7 +13,7 @@
 
 namespace cuseam::model {
 
-struct Graph;
+struct GraphMemory;
 
 using DeviceSet = std::bitset<kMaxGpus>;  // By ordinal.
 
@@ -72,8 +72,9 @@ struct Allocation {
   Poison poison;
 
   std::shared_ptr<Pool> pool;
-  TaskPtr ready;           // Of pooled memory: its allocation in stream order.
-  Graph* graph = nullptr;  // Or the graph that it was captured in, while that has users.
+  TaskPtr ready;  // Of pooled memory: its allocation in stream order.
+  GraphMemory* graph_memory =
+      nullptr;  // Or that of the graph which allocates it, while it has users.
 
   // Of a graph's memory, which keeps its address between a free and the next launch: whether work
   // that runs now comes after its allocation and before its free.
@@ -113,8 +114,8 @@ const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_
 
 // Fresh memory, charged to the device.
 std::shared_ptr<SharedStorage> NewDeviceStorage(Process& process, const Device& device,
-                                              std::size_t size,
-                                              Contents contents = Contents::kZeros);
+                                                std::size_t size,
+                                                Contents contents = Contents::kZeros);
 
 }  // namespace cuseam::model
 

@@ -53,7 +53,7 @@ void MemFree(Call& call, CUdeviceptr address) {
   Require(allocation != nullptr,
           "no allocation starts at the address: it may have been freed already");
   Require(!allocation->of_module, "the memory is a module's variable");
-  if (allocation->graph != nullptr) return FreeOutsideGraph(process, *allocation, nullptr);
+  if (allocation->graph_memory != nullptr) return FreeOutsideGraph(process, *allocation, nullptr);
   if (allocation->kind == Kind::kPooled) return FreeToPool(process, address, 0, nullptr);
   Require(
       allocation->kind == Kind::kDevice || allocation->kind == Kind::kManaged,

@@ -57,7 +57,7 @@ void MemPrefetchAsync(Call& call, CUdeviceptr address, size_t size, CUdevice dev
   RequireManaged(call, address, size);
   if (device != CU_DEVICE_CPU) FindDevice(call, device);
   ForbidWhileCapturing(*on);
-  Submit(call, on, {});
+  Submit(call, on, op::Marker{});
 }
 
 void MemPrefetchAsyncV2(Call& call, CUdeviceptr address, size_t size, CUmemLocation location,

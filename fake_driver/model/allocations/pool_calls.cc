@@ -54,14 +54,9 @@ void AllocateOnStream(Call& call, CUdeviceptr* address, size_t size,
 
   Allocation& allocation = captured ? AllocateInCapture(process, *stream, *pool, size)
                                     : AllocateOrCatchUp(call, pool, size, stream->id);
-  auto allocate = [poison = allocation.poison, is_allocated = allocation.is_allocated_now,
-                   base = allocation.base, size](Execution& execution) {
-    if (is_allocated != nullptr) *is_allocated = true;
-    poison.Apply(execution.process, base, size);
-    return true;
-  };
-  allocation.ready = Submit(call, stream, {CU_GRAPH_NODE_TYPE_MEM_ALLOC, std::move(allocate)});
-
+  allocation.ready =
+      Submit(call, stream,
+             op::Allocate{allocation.base, size, allocation.poison, allocation.is_allocated_now});
   *address = allocation.base;
   if (!captured) call.Hand(*address, size);
 }
@@ -77,6 +72,11 @@ int* ReusePolicy(Pool& pool, CUmemPool_attribute attribute) {
 }
 
 }  // namespace
+
+void Run(const op::Allocate& allocate, Execution& execution) {
+  if (allocate.is_allocated_now != nullptr) *allocate.is_allocated_now = true;
+  allocate.poison.Apply(execution.process, allocate.address, allocate.size);
+}
 
 void MemAllocAsync(Call& call, CUdeviceptr* address, size_t size, CUstream stream) {
   const StreamPtr on = FindStream(call, stream);
@@ -100,17 +100,18 @@ void MemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
   if (on->capture != nullptr) return FreeInCapture(call, on, *allocation);
   ForbidUnsafeCall(call);
 
-  if (allocation->graph != nullptr)
-    return FreeOutsideGraph(process, *allocation, Submit(call, on, {}));
+  if (allocation->graph_memory != nullptr)
+    return FreeOutsideGraph(process, *allocation, Submit(call, on, op::Marker{}));
   const Kind kind = allocation->kind;
-  if (kind == Kind::kPooled) return FreeToPool(process, address, on->id, Submit(call, on, {}));
+  if (kind == Kind::kPooled)
+    return FreeToPool(process, address, on->id, Submit(call, on, op::Marker{}));
   const bool frees_any = call.Has(behaviour::kFreeAsyncTakesPinnedAndManaged);
   Require(kind != Kind::kManaged || frees_any, CUDA_ERROR_NOT_SUPPORTED,
           "this driver cannot free managed memory in stream order");
   Require(
       kind == Kind::kDevice || kind == Kind::kManaged || (kind == Kind::kPinned && frees_any),
       "the memory is pinned, registered, mapped or imported, and has its own call to release it");
-  const TaskPtr turn = Submit(call, on, {});
+  const TaskPtr turn = Submit(call, on, op::Marker{});
   process.scheduler.Add({&turn, 1},
                         [&process, retired = Retire(process, address)](Lock&, Activity&) {
                           FreeRetired(process, retired);

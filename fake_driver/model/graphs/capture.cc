@@ -117,7 +117,7 @@ void ForbidUnsafeCall(Call& call) {
 
 void RequireValidCapture(const Stream& stream) { RequireValid(*stream.capture); }
 
-GraphNode& CaptureNode(Process& process, Stream& stream, Work work) {
+GraphNode& CaptureNode(Process& process, Stream& stream, WorkPtr work) {
   RequireValidCapture(stream);
   GraphNode& node = AddNode(process, {.graph = stream.capture->graph.get(),
                                       .dependencies = stream.capture_frontier,

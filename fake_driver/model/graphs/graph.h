@@ -22,8 +22,7 @@ struct GraphNode {
 
   std::vector<GraphNode*> dependencies;
   ContextPtr context;  // Null for an empty node that was added by hand.
-  Work work;
-  EventPtr event;             // For nodes that record or wait for one.
+  WorkPtr work;
   CapturedFrees::Seen frees;  // Those up to and with this node.
   std::size_t index = 0;      // Among its graph's nodes.
 };
@@ -39,35 +38,39 @@ struct UserObject {
 // How many references a graph or an executable has to each.
 using UserObjects = std::map<std::shared_ptr<UserObject>, std::uint64_t>;
 
+// What a graph's nodes allocate. The graph shares it with its executable.
+struct GraphMemory {
+  struct Range {
+    bool is_freed = false;  // By a later node.
+    bool is_live = false;
+  };
+
+  std::map<CUdeviceptr, Range> ranges;
+  CapturedFrees frees;
+  int users = 1;     // The graph, and its executables.
+  TaskPtr last_use;  // Of executables that have been destroyed.
+};
+
 struct Graph {
   CUgraph handle = nullptr;
   std::vector<std::shared_ptr<GraphNode>> nodes;
   bool being_captured = false;
-  bool has_invalid_node = false;
   UserObjects user_objects;
-
-  // An address that a node allocates.
-  struct Memory {
-    bool is_freed = false;  // By a later node.
-    bool is_live = false;
-  };
-  std::map<CUdeviceptr, Memory> memory;
-  CapturedFrees frees;
-  int users = 1;     // The graph itself, and its executables.
-  TaskPtr last_use;  // Of executables that have been destroyed.
+  std::shared_ptr<GraphMemory> memory = std::make_shared<GraphMemory>();
 };
 
-// Later changes to its graph do not reach it.
+// It has its own steps, so later changes to its graph do not reach it.
 struct GraphExecutable {
   struct Step {
-    const GraphNode* node;
+    WorkPtr work;
+    ContextPtr context;              // As the node's.
     unsigned long long context_id;   // A primary context that is reset comes back with another.
     std::vector<std::size_t> after;  // Earlier steps.
   };
 
   CUgraphExec handle = nullptr;
-  std::shared_ptr<Graph> graph;
   std::vector<Step> steps;
+  std::shared_ptr<GraphMemory> memory;
   bool frees_on_launch = false;
   UserObjects user_objects;
   TaskPtr last_launch;
@@ -106,8 +109,8 @@ Allocation& AllocateInCapture(Process& process, const Stream& stream, const Pool
                               std::size_t size);
 void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& allocation);
 void FreeOutsideGraph(Process& process, Allocation& allocation, const TaskPtr& turn);
-void AllocateForLaunch(Call& call, Graph& graph, bool frees_first);
-void ReleaseGraphMemory(Process& process, const Graph& graph);
+void AllocateForLaunch(Call& call, GraphMemory& memory, bool frees_first);
+void ReleaseGraphMemory(Process& process, GraphMemory& memory, const TaskPtr& last_use);
 
 // An object's destructor runs once it has no references, and `last_use` is done.
 void ReleaseUserObjects(Process& process, const UserObjects& objects, const TaskPtr& last_use);
@@ -116,7 +119,7 @@ void ReleaseUserObjects(Process& process, const UserObjects& objects, const Task
 void DestroyGraph(Process& process, const std::shared_ptr<Graph>& graph);
 
 // Adds a node behind the capturing stream's frontier.
-GraphNode& CaptureNode(Process& process, Stream& stream, Work work);
+GraphNode& CaptureNode(Process& process, Stream& stream, WorkPtr work);
 
 // Fails, as the driver does, if the stream's capture is no longer valid.
 void RequireValidCapture(const Stream& stream);

@@ -37,9 +37,9 @@ void HandOut(const Nodes& found, CUgraphNode* nodes, CUgraphEdgeData* edges, siz
   std::copy_n(found.begin(), *count, nodes);
 }
 
-void ReleaseGraph(Process& process, Graph& graph, const TaskPtr& last_use) {
-  graph.last_use = process.scheduler.Add(std::vector{graph.last_use, last_use});
-  if (--graph.users == 0) ReleaseGraphMemory(process, graph);
+bool FillsUnwritableMemory(const std::shared_ptr<GraphNode>& node) {
+  const auto* fill = std::get_if<op::Fill>(&node->work->operation);
+  return fill != nullptr && !fill->claim;
 }
 
 // Each node comes after its dependencies, and otherwise as it was added. Fails on a cycle.
@@ -53,7 +53,8 @@ std::vector<GraphExecutable::Step> StepsOf(const Graph& graph) {
     for (const std::shared_ptr<GraphNode>& node : graph.nodes) {
       if (is_placed(node.get()) || !std::ranges::all_of(node->dependencies, is_placed)) continue;
       places[node->index] = steps.size();
-      steps.push_back({node.get(), node->context != nullptr ? node->context->id : 0});
+      steps.push_back(
+          {node->work, node->context, node->context != nullptr ? node->context->id : 0});
       for (const GraphNode* earlier : node->dependencies)
         steps.back().after.push_back(*places[earlier->index]);
     }
@@ -62,13 +63,15 @@ std::vector<GraphExecutable::Step> StepsOf(const Graph& graph) {
   return steps;
 }
 
-TaskPtr LaunchNode(Process& process, const Stream& stream, const GraphNode& node,
+TaskPtr LaunchStep(Process& process, const Stream& stream, const GraphExecutable::Step& step,
                    std::vector<TaskPtr> after) {
-  if (node.work.type == CU_GRAPH_NODE_TYPE_WAIT_EVENT)
-    after.push_back(TaskOf(process, *node.event));
-  TaskPtr task =
-      Schedule(process, stream, node.context ? node.context : stream.context, node.work, after);
-  if (node.work.type == CU_GRAPH_NODE_TYPE_EVENT_RECORD) MarkRecorded(process, *node.event, task);
+  const Operation& operation = step.work->operation;
+  if (const auto* wait = std::get_if<op::AwaitEvent>(&operation))
+    after.push_back(TaskOf(process, *wait->event));
+  TaskPtr task = Schedule(process, stream, step.context ? step.context : stream.context, step.work,
+                          Occasion::kReplayed, after);
+  if (const auto* record = std::get_if<op::RecordEvent>(&operation))
+    MarkRecorded(process, *record->event, task);
   return task;
 }
 
@@ -101,7 +104,7 @@ void DestroyGraph(Process& process, const std::shared_ptr<Graph>& graph) {
   for (const std::shared_ptr<GraphNode>& node : graph->nodes)
     process.graph_nodes.Remove(node->handle);
   process.graphs.Remove(graph->handle);
-  ReleaseGraph(process, *graph, nullptr);
+  ReleaseGraphMemory(process, *graph->memory, nullptr);
 }
 
 void GraphCreate(Call& call, CUgraph* graph, unsigned flags) {
@@ -150,7 +153,7 @@ void GraphGetEdgesV2(Call& call, CUgraph graph, CUgraphNode* from, CUgraphNode* 
 
 void GraphNodeGetType(Call& call, CUgraphNode node, CUgraphNodeType* type) {
   RequireOutput(type);
-  *type = FindNode(call, node)->work.type;
+  *type = FindNode(call, node)->work->type();
 }
 
 void GraphNodeGetDependencies(Call& call, CUgraphNode node, CUgraphNode* nodes, size_t* count) {
@@ -191,16 +194,17 @@ void GraphInstantiateWithFlags(Call& call, CUgraphExec* executable, CUgraph grap
   Require((flags & ~known) == 0, "a flag is unknown to this driver");
   Require(!found->being_captured, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
           "the graph is still being captured");
-  Require(!found->has_invalid_node, "a captured memset is not within writable memory");
-  Require(found->memory.empty() || found->users == 1, CUDA_ERROR_NOT_SUPPORTED,
+  Require(std::ranges::none_of(found->nodes, FillsUnwritableMemory),
+          "a captured memset is not within writable memory");
+  Require(found->memory->ranges.empty() || found->memory->users == 1, CUDA_ERROR_NOT_SUPPORTED,
           "a graph that allocates memory can have only one executable at a time");
   if ((flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) != 0) call.NotModelled("device launch");
   *executable = call.process().executables.Add(std::make_shared<GraphExecutable>(GraphExecutable{
-      .graph = found,
       .steps = StepsOf(*found),
+      .memory = found->memory,
       .frees_on_launch = (flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH) != 0,
       .user_objects = found->user_objects}));
-  ++found->users;
+  ++found->memory->users;
   for (const auto& [object, count] : found->user_objects) object->references += count;
   call.Hand(*executable);
 }
@@ -221,7 +225,7 @@ void GraphUpload(Call& call, CUgraphExec executable, CUstream stream) {
   const std::shared_ptr<GraphExecutable> found = FindExecutable(call, executable);
   const StreamPtr on = FindStream(call, stream);
   ForbidWhileCapturing(*on);
-  found->last_launch = Submit(call, on, {}, {found->last_launch});
+  found->last_launch = Submit(call, on, op::Marker{}, {found->last_launch});
 }
 
 // Branches run side by side, and launches of one executable one after another.
@@ -230,15 +234,15 @@ void GraphLaunch(Call& call, CUgraphExec executable, CUstream stream) {
   const StreamPtr on = FindStream(call, stream);
   ForbidWhileCapturing(*on);
   for (const GraphExecutable::Step& step : found->steps) {
-    if (step.node->context == nullptr) continue;
-    RequireUsable(*step.node->context);
-    if (step.node->context->id != step.context_id)
+    if (step.context == nullptr) continue;
+    RequireUsable(*step.context);
+    if (step.context->id != step.context_id)
       call.Misuse(CUDA_ERROR_CONTEXT_IS_DESTROYED,
                   "was given a graph of a context that has been reset");
   }
-  AllocateForLaunch(call, *found->graph, found->frees_on_launch);
+  AllocateForLaunch(call, *found->memory, found->frees_on_launch);
 
-  const TaskPtr start = Submit(call, on, {}, {found->last_launch});
+  const TaskPtr start = Submit(call, on, op::Marker{}, {found->last_launch});
   std::vector<TaskPtr> tasks;
   tasks.reserve(found->steps.size());
   for (const GraphExecutable::Step& step : found->steps) {
@@ -246,16 +250,16 @@ void GraphLaunch(Call& call, CUgraphExec executable, CUstream stream) {
     after.reserve(step.after.size());
     for (const std::size_t earlier : step.after) after.push_back(tasks[earlier]);
     if (after.empty()) after = {start};
-    tasks.push_back(LaunchNode(call.process(), *on, *step.node, std::move(after)));
+    tasks.push_back(LaunchStep(call.process(), *on, step, std::move(after)));
   }
-  found->last_launch = Submit(call, on, {}, std::move(tasks));
+  found->last_launch = Submit(call, on, op::Marker{}, std::move(tasks));
 }
 
 void GraphExecDestroy(Call& call, CUgraphExec executable) {
   const std::shared_ptr<GraphExecutable> found = FindExecutable(call, executable);
   call.process().executables.Remove(executable);
   ReleaseUserObjects(call.process(), found->user_objects, found->last_launch);
-  ReleaseGraph(call.process(), *found->graph, found->last_launch);
+  ReleaseGraphMemory(call.process(), *found->memory, found->last_launch);
 }
 
 }  // namespace cuseam::model

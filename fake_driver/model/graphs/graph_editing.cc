@@ -23,9 +23,10 @@ void AddDependency(GraphNode& node, GraphNode& earlier) {
 }
 
 void AddByHand(Call& call, CUgraphNode* handle, CUgraph graph, const CUgraphNode* dependencies,
-               size_t count, GraphNode node) {
-  node.graph = FindGraph(call, graph).get();
-  node.work.purpose = {call.name()};
+               size_t count, ContextPtr context, Operation operation) {
+  GraphNode node{.graph = FindGraph(call, graph).get(),
+                 .context = std::move(context),
+                 .work = NewWork(std::move(operation), call.name())};
   RequireOutput(handle);
   Require(count == 0 || dependencies != nullptr, "the array of dependencies is null");
   for (CUgraphNode earlier : std::span(dependencies, count)) {
@@ -34,10 +35,9 @@ void AddByHand(Call& call, CUgraphNode* handle, CUgraph graph, const CUgraphNode
   *handle = AddNode(call.process(), std::move(node)).handle;
 }
 
-GraphNode EventNode(Call& call, CUgraphNodeType type, CUevent handle) {
+EventPtr FindEventForNode(Call& call, CUevent handle) {
   Require(handle != nullptr, "the event is null");
-  const EventPtr event = FindEvent(call, handle);
-  return {.context = event->context, .work = {.type = type}, .event = event};
+  return FindEvent(call, handle);
 }
 
 }  // namespace
@@ -53,19 +53,19 @@ GraphNode& AddNode(Process& process, GraphNode node) {
 
 void GraphAddEmptyNode(Call& call, CUgraphNode* node, CUgraph graph,
                        const CUgraphNode* dependencies, size_t count) {
-  AddByHand(call, node, graph, dependencies, count, {});
+  AddByHand(call, node, graph, dependencies, count, nullptr, op::Marker{});
 }
 
 void GraphAddEventRecordNode(Call& call, CUgraphNode* node, CUgraph graph,
                              const CUgraphNode* dependencies, size_t count, CUevent event) {
-  AddByHand(call, node, graph, dependencies, count,
-            EventNode(call, CU_GRAPH_NODE_TYPE_EVENT_RECORD, event));
+  const EventPtr found = FindEventForNode(call, event);
+  AddByHand(call, node, graph, dependencies, count, found->context, op::RecordEvent{found});
 }
 
 void GraphAddEventWaitNode(Call& call, CUgraphNode* node, CUgraph graph,
                            const CUgraphNode* dependencies, size_t count, CUevent event) {
-  AddByHand(call, node, graph, dependencies, count,
-            EventNode(call, CU_GRAPH_NODE_TYPE_WAIT_EVENT, event));
+  const EventPtr found = FindEventForNode(call, event);
+  AddByHand(call, node, graph, dependencies, count, found->context, op::AwaitEvent{found});
 }
 
 // A cycle is found only when the graph is instantiated.
@@ -92,9 +92,7 @@ void GraphDebugDotPrint(Call& call, CUgraph graph, const char* path, unsigned /*
   std::ofstream file(path);
   file << "digraph dot {\n";
   for (const std::shared_ptr<GraphNode>& node : found->nodes) {
-    const char* name = node->work.purpose.name;
-    file << '"' << node->handle << "\" [label=" << std::quoted(name != nullptr ? name : "")
-         << "];\n";
+    file << '"' << node->handle << "\" [label=" << std::quoted(node->work->name) << "];\n";
     for (const GraphNode* earlier : node->dependencies) {
       file << '"' << earlier->handle << "\" -> \"" << node->handle << "\";\n";
     }

@@ -17,10 +17,10 @@ CapturedFrees::Seen FreesUpTo(const std::vector<GraphNode*>& nodes) {
 Allocation& AllocateInCapture(Process& process, const Stream& stream, const Pool& pool,
                               std::size_t size) {
   RequireValidCapture(stream);
-  Graph& graph = *stream.capture->graph;
+  GraphMemory& memory = *stream.capture->graph->memory;
   if (const std::optional<CUdeviceptr> reused =
-          graph.frees.Take(FreesUpTo(stream.capture_frontier), pool.device->ordinal, size)) {
-    graph.memory.at(*reused).is_freed = false;
+          memory.frees.Take(FreesUpTo(stream.capture_frontier), pool.device->ordinal, size)) {
+    memory.ranges.at(*reused).is_freed = false;
     return *process.allocations.FindBase(*reused);
   }
   // The pool gives its access, but does not count the memory.
@@ -28,32 +28,30 @@ Allocation& AllocateInCapture(Process& process, const Stream& stream, const Pool
   if (own == nullptr) own = NewPool(process, *pool.device, {}, 0);
   own->access = pool.access;
   Allocation& allocation = AllocateFromPool(process, own, size, 0);
-  allocation.graph = &graph;
+  allocation.graph_memory = &memory;
   allocation.is_allocated_now = std::make_shared<bool>(false);
-  graph.memory.try_emplace(allocation.base);
+  memory.ranges.try_emplace(allocation.base);
   return allocation;
 }
 
 void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& allocation) {
-  Require(allocation.graph != nullptr, "a capture can free only memory that a graph allocated");
-  if (allocation.graph != stream->capture->graph.get())
-    call.NotModelled("another graph's allocation");
-  Graph::Memory& memory = allocation.graph->memory.at(allocation.base);
-  Require(!memory.is_freed, "the graph already frees the memory");
-  auto free = [is_allocated = allocation.is_allocated_now](Execution&) {
-    *is_allocated = false;
-    return true;
-  };
-  Submit(call, stream, {CU_GRAPH_NODE_TYPE_MEM_FREE, std::move(free)});
-  memory.is_freed = true;
+  Require(allocation.graph_memory != nullptr,
+          "a capture can free only memory that a graph allocated");
+  GraphMemory& memory = *stream->capture->graph->memory;
+  if (allocation.graph_memory != &memory) call.NotModelled("another graph's allocation");
+  GraphMemory::Range& range = memory.ranges.at(allocation.base);
+  Require(!range.is_freed, "the graph already frees the memory");
+  Submit(call, stream, op::Free{allocation.base, allocation.is_allocated_now});
+  range.is_freed = true;
   GraphNode& node = *stream->capture_frontier.front();
-  node.frees =
-      node.graph->frees.Add(node.frees, allocation.device, allocation.size, allocation.base);
+  node.frees = memory.frees.Add(node.frees, allocation.device, allocation.size, allocation.base);
 }
+
+void Run(const op::Free& free, Execution& /*execution*/) { *free.is_allocated_now = false; }
 
 void FreeOutsideGraph(Process& process, Allocation& allocation, const TaskPtr& turn) {
   Require(
-      std::exchange(allocation.graph->memory.at(allocation.base).is_live, false),
+      std::exchange(allocation.graph_memory->ranges.at(allocation.base).is_live, false),
       "the graph's allocation is not live: it has been freed, or the graph has not been launched");
   process.ledger.RemoveAll(allocation.base);
   allocation.ready =
@@ -64,20 +62,22 @@ void FreeOutsideGraph(Process& process, Allocation& allocation, const TaskPtr& t
                             });
 }
 
-void AllocateForLaunch(Call& call, Graph& graph, bool frees_first) {
+void AllocateForLaunch(Call& call, GraphMemory& memory, bool frees_first) {
   Require(frees_first || std::ranges::none_of(
-                             graph.memory, [](const auto& entry) { return entry.second.is_live; }),
+                             memory.ranges, [](const auto& entry) { return entry.second.is_live; }),
           "an allocation of the previous launch has not been freed");
-  for (auto& [base, memory] : graph.memory) {
-    if (memory.is_freed || std::exchange(memory.is_live, true)) continue;
+  for (auto& [base, range] : memory.ranges) {
+    if (range.is_freed || std::exchange(range.is_live, true)) continue;
     call.Hand(base, call.process().allocations.FindBase(base)->size);
   }
 }
 
-void ReleaseGraphMemory(Process& process, const Graph& graph) {
-  for (const auto& [base, memory] : graph.memory) {
-    process.allocations.FindBase(base)->graph = nullptr;
-    if (!memory.is_live) FreeToPool(process, base, 0, graph.last_use);
+void ReleaseGraphMemory(Process& process, GraphMemory& memory, const TaskPtr& last_use) {
+  memory.last_use = process.scheduler.Add(std::vector{memory.last_use, last_use});
+  if (--memory.users > 0) return;
+  for (const auto& [base, range] : memory.ranges) {
+    process.allocations.FindBase(base)->graph_memory = nullptr;
+    if (!range.is_live) FreeToPool(process, base, 0, memory.last_use);
   }
 }
 

@@ -129,38 +129,22 @@ std::vector<std::byte> CopyArguments(const Request& request, const images::Kerne
   return packed;
 }
 
-Work WorkFor(Process& process, Launch launch) {
-  const std::string& name = launch.function->kernel->name;
-  if (const auto found = process.stand_ins.find(name); found != process.stand_ins.end()) {
-    auto run = [stand_in = found->second, launch = std::move(launch)](Execution& execution) {
-      RunStandIn(stand_in, launch, execution);
-      return true;
-    };
-    return {.type = CU_GRAPH_NODE_TYPE_KERNEL,
-            .run = std::move(run),
-            .runs = Work::Runs::kAsKernel,
-            .purpose = {name.c_str()}};
-  }
-  if (process.machine.kernels == KernelPolicy::kFail) {
-    process.notices.Tell(NoteKind::kKernelMissing, name,
-                         "has no stand-in, and the fake cannot run GPU code. Give it one with "
-                         "--stand-ins, under the name " +
-                             name);
-    Fail(CUDA_ERROR_NOT_SUPPORTED, "kernel " + internal::Demangle(name) +
-                                       " has no stand-in, and the fake cannot run GPU code");
-  }
-  auto skip = [function = launch.function](Execution& execution) {
-    execution.process.notices.journal().Append(NoteKind::kKernelSkipped, function->kernel->name);
-    return true;
-  };
-  return {.type = CU_GRAPH_NODE_TYPE_KERNEL, .run = std::move(skip), .purpose = {name.c_str()}};
+// Null for a kernel that is to be skipped.
+std::shared_ptr<const StandIn> FindStandIn(Process& process, const std::string& name) {
+  if (const auto found = process.stand_ins.find(name); found != process.stand_ins.end())
+    return found->second;
+  if (process.machine.kernels == KernelPolicy::kSkip) return nullptr;
+  process.notices.Tell(NoteKind::kKernelMissing, name,
+                       "has no stand-in, and the fake cannot run GPU code. Give it one with "
+                       "--stand-ins, under the name " +
+                           name);
+  Fail(CUDA_ERROR_NOT_SUPPORTED,
+       "kernel " + internal::Demangle(name) + " has no stand-in, and the fake cannot run GPU code");
 }
 
-void CheckAndSubmit(Call& call, const Request& request) {
-  const StreamPtr stream = FindStream(call, request.stream);
-  const std::shared_ptr<Function> function =
-      FindFunctionOrKernel(call, request.function, stream->context);
-  Require(function->context == OwnerOf(stream->context), CUDA_ERROR_INVALID_HANDLE,
+op::Launch CheckLaunch(Call& call, const ContextPtr& context, const Request& request) {
+  const std::shared_ptr<Function> function = FindFunctionOrKernel(call, request.function, context);
+  Require(function->context == OwnerOf(context), CUDA_ERROR_INVALID_HANDLE,
           "the function was loaded in another context than the stream's");
   const FunctionTraits own = TraitsOf(*function);
   FunctionSettings settings = own.settings;
@@ -172,17 +156,25 @@ void CheckAndSubmit(Call& call, const Request& request) {
     settings[CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED] = *request.any_cluster_size;
   const FunctionTraits traits = {own.image, own.kernel, own.gpu, settings, own.cache_config};
   CheckShape(request, traits);
-  CheckCluster(request, traits, stream->context->resources.sms);
+  CheckCluster(request, traits, context->resources.sms);
   if (request.cooperative) {
     const double resident =
         traits.BlocksPerSm(static_cast<int>(Volume(request.block)), request.dynamic_shared);
-    Require(Volume(request.grid) <= resident * SmCountOf(stream->context->resources.sms.tpcs),
+    Require(Volume(request.grid) <= resident * SmCountOf(context->resources.sms.tpcs),
             CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,
             "the context's SMs cannot hold all blocks of the cooperative grid at once");
   }
-  Submit(call, stream,
-         WorkFor(call.process(), {function, request.grid, request.block, request.dynamic_shared,
-                                  CopyArguments(request, traits.kernel)}));
+  return {function,
+          request.grid,
+          request.block,
+          request.dynamic_shared,
+          CopyArguments(request, traits.kernel),
+          FindStandIn(call.process(), traits.kernel.name)};
+}
+
+void CheckAndSubmit(Call& call, const Request& request) {
+  const StreamPtr stream = FindStream(call, request.stream);
+  Submit(call, stream, CheckLaunch(call, stream->context, request));
 }
 
 // The ids of launch attributes, some of which older toolkits lack.
@@ -253,6 +245,12 @@ void Apply(Call& call, const CUlaunchAttribute& attribute, Request& request) {
 }
 
 }  // namespace
+
+void Run(const op::Launch& launch, Execution& execution) {
+  if (launch.stand_in != nullptr) return RunStandIn(launch, execution);
+  execution.process.notices.journal().Append(NoteKind::kKernelSkipped,
+                                             launch.function->kernel->name);
+}
 
 void LaunchKernel(Call& call, CUfunction function, unsigned grid_x, unsigned grid_y,
                   unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,

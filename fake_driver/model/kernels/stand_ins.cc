@@ -14,7 +14,7 @@
 #include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/base/standard_error.h"
 #include "cuseam/fake_driver/model/allocations/multicast.h"
-#include "cuseam/fake_driver/model/streams/claim.h"
+#include "cuseam/fake_driver/model/process.h"
 
 namespace cuseam::model {
 namespace {
@@ -26,7 +26,7 @@ struct Registry : CuseamRegistry {
 // The C functions of a launch. They take the process's lock, and throw nothing.
 class RunningLaunch : public CuseamLaunch {
  public:
-  RunningLaunch(const Launch& launch, Execution& execution)
+  RunningLaunch(const op::Launch& launch, Execution& execution)
       : CuseamLaunch{},
         process_(execution.process),
         context_(execution.context.owner()),
@@ -197,7 +197,8 @@ void LoadPlugIns(Process& process) {
   const auto add = [](const CuseamRegistry* registry, const char* kernel, CuseamStandIn stand_in,
                       void* data) {
     static_cast<const Registry*>(registry)->stand_ins->emplace(
-        kernel, [=](const CuseamLaunch& launch) { stand_in(&launch, data); });
+        kernel,
+        std::make_shared<StandIn>([=](const CuseamLaunch& launch) { stand_in(&launch, data); }));
   };
   const Registry registry{{sizeof(CuseamRegistry), add}, &process.stand_ins};
   for (const std::string& path : process.machine.stand_ins) {
@@ -213,11 +214,11 @@ void LoadPlugIns(Process& process) {
   }
 }
 
-void RunStandIn(const StandIn& stand_in, const Launch& launch, Execution& execution) {
+void RunStandIn(const op::Launch& launch, Execution& execution) {
   RunningLaunch running(launch, execution);
   {
     const Unlocked unlocked(execution.lock);
-    stand_in(running);
+    (*launch.stand_in)(running);
   }
   if (const std::optional<Failure>& failure = running.failure())
     Fail(failure->code, failure->reason);

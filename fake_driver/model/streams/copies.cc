@@ -19,14 +19,10 @@ Side OnDevice(CUdeviceptr address) { return {address, false}; }
 Side Anywhere(CUdeviceptr address) { return {address, true}; }
 Side Anywhere(const void* pointer) { return Anywhere(AddressOf(pointer)); }
 
-enum class Memory { kDevice, kManaged, kPinned, kPageable };
+using Memory = op::Copy::Memory;
+using End = op::Copy::End;
 
-struct End {
-  Memory memory;
-  Claim claim;  // Of pageable memory, only the range.
-};
-
-End Classify(Call& call, const Stream& stream, const Side& side, Shape shape, bool write) {
+End Classify(Call& call, const Side& side, Shape shape, bool write) {
   Process& process = call.process();
   const std::size_t extent = shape.Extent(side.pitch);
   if (side.may_be_pageable && process.allocations.Find(side.address) == nullptr) {
@@ -40,12 +36,12 @@ End Classify(Call& call, const Stream& stream, const Side& side, Shape shape, bo
       call.Misuse(CUDA_ERROR_INVALID_VALUE,
                   "was given pinned or managed memory that is not allocated");
     }
-    return {Memory::kPageable, {side.address, extent}};
+    return {Memory::kPageable, {side.address, extent}, side.pitch};
   }
   const Allocation& allocation = RequireRange(process, side.address, extent, write);
-  const Claim claim = ClaimOf(allocation, stream, side.address, extent, write);
-  if (allocation.kind == Allocation::Kind::kManaged) return {Memory::kManaged, claim};
-  return {allocation.is_host_memory() ? Memory::kPinned : Memory::kDevice, claim};
+  const Claim claim = ClaimOf(allocation, side.address, extent, write);
+  if (allocation.kind == Allocation::Kind::kManaged) return {Memory::kManaged, claim, side.pitch};
+  return {allocation.is_host_memory() ? Memory::kPinned : Memory::kDevice, claim, side.pitch};
 }
 
 // Whether the call returns only once the copy is done.
@@ -60,34 +56,33 @@ View ViewOf(const End& end, Execution& execution) {
                                          : Redeem(end.claim, execution);
 }
 
+op::Copy CheckCopy(Call& call, Side to, Side from, Shape shape) {
+  return {Classify(call, to, shape, true), Classify(call, from, shape, false), shape};
+}
+
+// Whether it did.
+bool StageIfSmall(op::Copy& copy) {
+  const Claim& source = copy.from.claim;
+  if (copy.from.memory != Memory::kPageable || copy.to.memory > Memory::kManaged ||
+      source.size > kLargestStagedCopy) {
+    return false;
+  }
+  const std::byte* first = PointerTo(source.address);
+  copy.staged = std::make_shared<std::vector<std::byte>>(first, first + source.size);
+  return true;
+}
+
 void Copy(Call& call, MaybeStream on, Side to, Side from, Shape shape) {
   const StreamPtr stream = FindTransferStream(call, on);
   if (shape.empty()) return;
-  const End to_end = Classify(call, *stream, to, shape, true);
-  const End from_end = Classify(call, *stream, from, shape, false);
-
-  std::shared_ptr<std::vector<std::byte>> staged;
-  if (const std::size_t extent = shape.Extent(from.pitch);
-      on && stream->capture == nullptr && from_end.memory == Memory::kPageable &&
-      to_end.memory <= Memory::kManaged && extent <= kLargestStagedCopy) {
-    const std::byte* first = PointerTo(from.address);
-    staged = std::make_shared<std::vector<std::byte>>(first, first + extent);
-  }
-
-  const bool blocks = staged == nullptr &&
-                      (Blocks(to_end.memory, from_end.memory, !on) ||
-                       (!on && (SyncsMemoryOperations(call.process(), *stream, to.address) ||
-                                SyncsMemoryOperations(call.process(), *stream, from.address))));
-  SubmitTransfer(call, stream, CU_GRAPH_NODE_TYPE_MEMCPY, shape,
-                 {{to.address, shape.Extent(to.pitch)}, {from.address, shape.Extent(from.pitch)}},
-                 blocks, [=](Execution& execution) {
-                   return [=, target = ViewOf(to_end, execution),
-                           source = staged ? View(*staged) : ViewOf(from_end, execution)] {
-                     for (std::size_t row = 0; row < shape.height; ++row) {
-                       target.CopyFrom(row * to.pitch, source, row * from.pitch, shape.width);
-                     }
-                   };
-                 });
+  op::Copy copy = CheckCopy(call, to, from, shape);
+  const bool is_staged = on && stream->capture == nullptr && StageIfSmall(copy);
+  const bool blocks =
+      !is_staged && (Blocks(copy.to.memory, copy.from.memory, !on) ||
+                     (!on && (SyncsMemoryOperations(call.process(), *stream, to.address) ||
+                              SyncsMemoryOperations(call.process(), *stream, from.address))));
+  if (blocks) return SubmitAndWait(call, stream, std::move(copy));
+  Submit(call, stream, std::move(copy));
 }
 
 Side SideOf(Shape shape, CUmemorytype type, const void* host, CUdeviceptr device, std::size_t pitch,
@@ -128,12 +123,21 @@ void CopyPeer(Call& call, MaybeStream on, CUdeviceptr to, CUcontext to_context, 
     RequireUsable(*context);
     if (!on && context != stream->context) others.push_back(context->default_stream);
   }
-  for (const StreamPtr& other : others) Submit(call, stream, {}, {Submit(call, other, {})});
+  for (const StreamPtr& other : others)
+    Submit(call, stream, op::Marker{}, {Submit(call, other, op::Marker{})});
   Copy(call, on, OnDevice(to), OnDevice(from), {size});
-  for (const StreamPtr& other : others) Submit(call, other, {}, {stream->last});
+  for (const StreamPtr& other : others) Submit(call, other, op::Marker{}, {stream->last});
 }
 
 }  // namespace
+
+void Run(const op::Copy& copy, Execution& execution) {
+  const View target = ViewOf(copy.to, execution);
+  const View source = copy.staged ? View(*copy.staged) : ViewOf(copy.from, execution);
+  Transfer(execution, copy.shape, [&](std::size_t row) {
+    target.CopyFrom(row * copy.to.pitch, source, row * copy.from.pitch, copy.shape.width);
+  });
+}
 
 void Memcpy(Call& call, CUdeviceptr to, CUdeviceptr from, size_t size) {
   Copy(call, std::nullopt, Anywhere(to), Anywhere(from), {size});

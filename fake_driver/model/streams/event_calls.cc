@@ -35,10 +35,10 @@ EventPtr FindEventToObserve(Call& call, CUevent handle) {
   return event;
 }
 
-void CaptureEventNode(Call& call, Stream& stream, CUgraphNodeType type, const EventPtr& event) {
+void CaptureEventNode(Call& call, Stream& stream, Operation operation) {
   Require(stream.capture != nullptr, CUDA_ERROR_ILLEGAL_STATE,
           "the external flag is only for a stream that is capturing");
-  CaptureNode(call.process(), stream, {.type = type, .purpose = {call.name()}}).event = event;
+  CaptureNode(call.process(), stream, NewWork(std::move(operation), call.name()));
 }
 
 }  // namespace
@@ -140,13 +140,13 @@ void EventRecordWithFlags(Call& call, CUevent event, CUstream stream, unsigned f
   Require(found->context == OwnerOf(on->context), CUDA_ERROR_INVALID_HANDLE,
           "the event and the stream belong to different contexts");
   if (flags == CU_EVENT_RECORD_EXTERNAL) {
-    CaptureEventNode(call, *on, CU_GRAPH_NODE_TYPE_EVENT_RECORD, found);
+    CaptureEventNode(call, *on, op::RecordEvent{found});
   } else if (on->capture != nullptr) {
     RequireValidCapture(*on);
     found->capture = on->capture;
     found->capture_frontier = on->capture_frontier;
   } else {
-    MarkRecorded(call.process(), *found, Submit(call, on, {}));
+    MarkRecorded(call.process(), *found, Submit(call, on, op::Marker{}));
   }
 }
 
@@ -155,11 +155,11 @@ void StreamWaitEvent(Call& call, CUstream stream, CUevent event, unsigned flags)
   Require(flags <= CU_EVENT_WAIT_EXTERNAL, "the flags are unknown");
   const EventPtr found = FindEvent(call, event);
   if (flags == CU_EVENT_WAIT_EXTERNAL) {
-    CaptureEventNode(call, *waiter, CU_GRAPH_NODE_TYPE_WAIT_EVENT, found);
+    CaptureEventNode(call, *waiter, op::AwaitEvent{found});
   } else if (found->capture != nullptr) {
     JoinCapture(waiter, *found);
   } else if (waiter->capture == nullptr) {
-    Submit(call, waiter, {.purpose = {.awaited_event = event}}, {TaskOf(call.process(), *found)});
+    Submit(call, waiter, op::Marker{event}, {TaskOf(call.process(), *found)});
   } else {
     RequireValidCapture(*waiter);
     if (found->recorded)

@@ -1,21 +1,6 @@
 #include "cuseam/fake_driver/model/call.h"
 
 namespace cuseam::model {
-namespace {
-
-// `body` gets the context's sticky error.
-Work HostWork(std::function<void(CUresult)> body) {
-  return {.type = CU_GRAPH_NODE_TYPE_HOST,
-          .run =
-              [body = std::move(body)](Execution& execution) {
-                const CUresult status = execution.context.owner().sticky_error;
-                RunHostFunction(execution.process, execution.lock, [&] { body(status); });
-                return true;
-              },
-          .runs = Work::Runs::kAsHostFunction};
-}
-
-}  // namespace
 
 void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& function) {
   ThreadState& thread = ThisThread(process);
@@ -25,11 +10,21 @@ void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& 
   thread.in_host_function = false;
 }
 
+void Run(const op::HostFunction& host, Execution& execution) {
+  RunHostFunction(execution.process, execution.lock, [&] { host.function(host.data); });
+}
+
+void Run(const op::Callback& callback, Execution& execution) {
+  const CUresult status = execution.context.owner().sticky_error;
+  RunHostFunction(execution.process, execution.lock,
+                  [&] { callback.function(callback.stream, status, callback.data); });
+}
+
 void LaunchHostFunc(Call& call, CUstream stream, CUhostFn function, void* data) {
   const StreamPtr found = FindStream(call, stream);
   if (function == nullptr)
     return Require(call.Has(behaviour::kNullHostFunctionIsIgnored), "the function is null");
-  Submit(call, found, HostWork([function, data](CUresult /*status*/) { function(data); }));
+  Submit(call, found, op::HostFunction{function, data});
 }
 
 // The mode only says whether the driver's thread sleeps or spins.
@@ -48,9 +43,7 @@ void StreamAddCallback(Call& call, CUstream stream, CUstreamCallback callback, v
           CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
           "the stream is capturing, and a callback cannot be captured");
   ForbidWhileCapturing(*found);
-  Work work = HostWork([=](CUresult status) { callback(stream, status, data); });
-  work.runs_after_fault = true;
-  Submit(call, found, std::move(work));
+  Submit(call, found, op::Callback{callback, stream, data});
 }
 
 }  // namespace cuseam::model

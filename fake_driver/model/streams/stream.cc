@@ -31,32 +31,6 @@ void AddImplicitOrder(Stream& stream, std::vector<TaskPtr>& after) {
   }
 }
 
-Lane* LaneFor(Process& process, Context& context, Work::Runs runs) {
-  switch (runs) {
-    case Work::Runs::kOnCopyEngine:
-      return &process.copy_engines;
-    case Work::Runs::kAsHostFunction:
-      return &context.owner().host_functions;
-    case Work::Runs::kAsKernel:
-      return &process.kernels;
-    default:
-      return nullptr;
-  }
-}
-
-bool Execute(const Work& work, Execution execution) {
-  Context& owner = execution.context.owner();
-  if (owner.sticky_error != CUDA_SUCCESS && !work.runs_after_fault) return true;
-  try {
-    return work.run(execution);
-  } catch (const Failure& failure) {
-    if (owner.sticky_error == CUDA_SUCCESS) owner.Fault(failure.code, failure.reason);
-  } catch (const std::exception& error) {
-    owner.Fault(CUDA_ERROR_UNKNOWN, error.what());
-  }
-  return true;
-}
-
 }  // namespace
 
 StreamPtr NewStream(Process& process, const ContextPtr& context, unsigned flags, int priority) {
@@ -88,37 +62,17 @@ StreamPtr FindStream(Call& call, CUstream handle) {
   return stream;
 }
 
-TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& context, Work work,
-                 const std::vector<TaskPtr>& after) {
-  CUstream implicit =
-      stream.context->default_stream.get() == &stream ? CU_STREAM_LEGACY : CU_STREAM_PER_THREAD;
-  Activity described{stream.id, stream.handle != nullptr ? stream.handle : implicit, context,
-                     std::move(work.purpose)};
-  if (!work.run) return process.scheduler.Add(after, nullptr, nullptr, std::move(described));
-
-  Lane* lane = LaneFor(process, *context, work.runs);
-  auto step = [&process, work = std::move(work), start = Task::Clock::time_point()](
-                  Lock& lock, Activity& activity) mutable {
-    internal::TraceWriter* trace = process.watcher.trace();
-    if (trace != nullptr && start == Task::Clock::time_point()) start = Task::Clock::now();
-    if (!Execute(work, {process, *activity.context, lock, activity})) return false;
-    if (trace != nullptr)
-      trace->OnStream(activity.stream_id, activity.stream, activity.purpose.name, start);
-    return true;
-  };
-  return process.scheduler.Add(after, std::move(step), lane, std::move(described));
-}
-
-TaskPtr Submit(Call& call, const StreamPtr& stream, Work work, std::vector<TaskPtr> after) {
+TaskPtr Submit(Call& call, const StreamPtr& stream, Operation operation, std::vector<TaskPtr> after,
+               Occasion occasion) {
   Process& process = call.process();
-  if (work.purpose.name == nullptr) work.purpose.name = call.facts().name;
+  WorkPtr work = NewWork(std::move(operation), call.facts().name);
   if (stream->capture != nullptr) {
     CaptureNode(process, *stream, std::move(work));
     return nullptr;
   }
   ForbidLegacyStreamWhileCapturing(process, *stream);
   AddImplicitOrder(*stream, after);
-  stream->last = Schedule(process, *stream, stream->context, std::move(work), after);
+  stream->last = Schedule(process, *stream, stream->context, std::move(work), occasion, after);
   if (!std::exchange(stream->listed_as_busy, true)) {
     // Destroyed streams would pile up in a program that never synchronises its context.
     std::vector<StreamPtr>& busy = stream->context->owner().busy_streams;
@@ -126,6 +80,11 @@ TaskPtr Submit(Call& call, const StreamPtr& stream, Work work, std::vector<TaskP
     busy.push_back(stream);
   }
   return stream->last;
+}
+
+void SubmitAndWait(Call& call, const StreamPtr& stream, Operation operation) {
+  if (const TaskPtr task = Submit(call, stream, std::move(operation), {}, Occasion::kAwaited))
+    WaitFor(call, stream->context, task);
 }
 
 std::vector<TaskPtr> OutstandingWork(Context& context) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cuseam/fake_driver/model/contexts/context.h"
+#include "cuseam/fake_driver/model/work/work.h"
 #include "cuseam/fake_driver/scheduling/scheduler.h"
 
 namespace cuseam::model {
@@ -36,34 +37,6 @@ struct Stream {
 };
 using StreamPtr = std::shared_ptr<Stream>;
 
-// What work has at hand while it runs.
-struct Execution {
-  Process& process;
-  Context& context;
-  Lock& lock;
-  Activity& activity;
-};
-
-// One operation: to run once on a stream, or as a node at each launch of a graph.
-struct Work {
-  enum class Runs {
-    kAtOnce,          // On whichever thread finds it ready.
-    kOnCopyEngine,    // In the background.
-    kAsHostFunction,  // In the background, one at a time in each context.
-    kAsKernel,        // On a thread of its own, since it may wait for other work.
-  };
-
-  CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
-
-  // Returns false to be called again later, which only kAtOnce work may do. A Failure becomes the
-  // context's sticky error. Each run gets its own copy of the function.
-  std::function<bool(Execution&)> run;
-
-  Runs runs = Runs::kAtOnce;
-  bool runs_after_fault = false;
-  Purpose purpose;  // Submit names it after the call, unless it has a name.
-};
-
 // Makes a stream that has no handle yet. `priority` is clamped to the device's range.
 StreamPtr NewStream(Process& process, const ContextPtr& context, unsigned flags, int priority = 0);
 
@@ -74,11 +47,11 @@ StreamPtr FindStream(Call& call, CUstream handle);
 
 // Queues work behind the stream's own, and behind what the legacy stream's rules and `after` add.
 // A capturing stream records it as a node instead, and the result is null.
-TaskPtr Submit(Call& call, const StreamPtr& stream, Work work, std::vector<TaskPtr> after = {});
+TaskPtr Submit(Call& call, const StreamPtr& stream, Operation operation,
+               std::vector<TaskPtr> after = {}, Occasion occasion = Occasion::kQueued);
 
-// Schedules work behind `after` alone. It counts as `stream`'s.
-TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& context, Work work,
-                 const std::vector<TaskPtr>& after);
+// The same, but it returns only once the work is done, unless that was captured.
+void SubmitAndWait(Call& call, const StreamPtr& stream, Operation operation);
 
 // Calls the program's code without the lock. It may not use the driver, but for a few queries.
 void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& function);

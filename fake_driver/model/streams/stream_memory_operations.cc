@@ -5,19 +5,12 @@
 #include <type_traits>
 
 #include "cuseam/fake_driver/model/call.h"
-#include "cuseam/fake_driver/model/streams/claim.h"
+#include "cuseam/fake_driver/model/work/claim.h"
 
 namespace cuseam::model {
 namespace {
 
-struct Operation {
-  bool waits;
-  std::size_t width;
-  CUdeviceptr address;
-  std::uint64_t value;
-  unsigned flags;
-  Claim claim;
-};
+using WordOperation = op::WordBatch::Word;
 
 template <class Word>
 bool IsMet(Word actual, Word wanted, unsigned condition) {
@@ -34,7 +27,7 @@ bool IsMet(Word actual, Word wanted, unsigned condition) {
 }
 
 template <class Word>
-bool Perform(const Operation& operation, const View& view, Activity& activity) {
+bool Perform(const WordOperation& operation, const View& view, Activity& activity) {
   constexpr const char* kConditions[] = {"at least", "equal to", "nonzero under the mask",
                                          "not all ones with"};
   const auto value = static_cast<Word>(operation.value);
@@ -51,8 +44,7 @@ bool Perform(const Operation& operation, const View& view, Activity& activity) {
   return true;
 }
 
-Claim Validate(Process& process, const Stream& stream, const Operation& operation) {
-  Context& context = *stream.context;
+Claim Validate(Process& process, Context& context, const WordOperation& operation) {
   if (operation.waits) {
     Require((operation.flags & ~CU_STREAM_WAIT_VALUE_FLUSH) <= CU_STREAM_WAIT_VALUE_NOR,
             "the condition of the wait is unknown");
@@ -73,48 +65,30 @@ Claim Validate(Process& process, const Stream& stream, const Operation& operatio
   Require(Allows(AccessOf(allocation, context.device->ordinal, context.owner().peers),
                  !operation.waits),
           "the stream's device does not have that access to the memory");
-  return ClaimOf(allocation, stream, operation.address, operation.width, !operation.waits);
+  return ClaimOf(allocation, operation.address, operation.width, !operation.waits);
 }
 
-void SubmitOperations(Call& call, CUstream handle, std::vector<Operation> operations) {
+void SubmitOperations(Call& call, CUstream handle, std::vector<WordOperation> operations) {
   const StreamPtr stream = FindStream(call, handle);
-  Purpose purpose;
-  for (Operation& operation : operations) {
-    operation.claim = Validate(call.process(), *stream, operation);
-    purpose.uses.push_back({operation.address, operation.width});
-  }
-  auto run = [operations = std::move(operations),
-              next = std::size_t{0}](Execution& execution) mutable {
-    for (; next < operations.size(); ++next) {
-      const Operation& operation = operations[next];
-      const View view = Redeem(operation.claim, execution);
-      const bool done = operation.width == 4
-                            ? Perform<std::uint32_t>(operation, view, execution.activity)
-                            : Perform<std::uint64_t>(operation, view, execution.activity);
-      if (!done) return false;
-    }
-    return true;
-  };
-  Submit(call, stream,
-         {.type = CU_GRAPH_NODE_TYPE_BATCH_MEM_OP,
-          .run = std::move(run),
-          .purpose = std::move(purpose)});
+  for (WordOperation& operation : operations)
+    operation.claim = Validate(call.process(), *stream->context, operation);
+  Submit(call, stream, op::WordBatch{std::move(operations)});
 }
 
 // Empty for a barrier: every operation here is sequentially consistent already.
-std::optional<Operation> Translate(Call& call, const CUstreamBatchMemOpParams& entry) {
+std::optional<WordOperation> Translate(Call& call, const CUstreamBatchMemOpParams& entry) {
   constexpr int kAtomicReduction = 8;
   const auto& wait = entry.waitValue;
   const auto& write = entry.writeValue;
   switch (static_cast<int>(entry.operation)) {
     case CU_STREAM_MEM_OP_WAIT_VALUE_32:
-      return Operation{true, 4, wait.address, wait.value, wait.flags};
+      return WordOperation{true, 4, wait.address, wait.value, wait.flags};
     case CU_STREAM_MEM_OP_WAIT_VALUE_64:
-      return Operation{true, 8, wait.address, wait.value64, wait.flags};
+      return WordOperation{true, 8, wait.address, wait.value64, wait.flags};
     case CU_STREAM_MEM_OP_WRITE_VALUE_32:
-      return Operation{false, 4, write.address, write.value, write.flags};
+      return WordOperation{false, 4, write.address, write.value, write.flags};
     case CU_STREAM_MEM_OP_WRITE_VALUE_64:
-      return Operation{false, 8, write.address, write.value64, write.flags};
+      return WordOperation{false, 8, write.address, write.value64, write.flags};
     case CU_STREAM_MEM_OP_BARRIER:
       return std::nullopt;
     case CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES:
@@ -135,6 +109,18 @@ void RefuseFirstRevision(Call& call, CUstream stream) {
 }
 
 }  // namespace
+
+bool Advance(const op::WordBatch& batch, Execution& execution) {
+  for (std::size_t& next = execution.progress; next < batch.words.size(); ++next) {
+    const WordOperation& operation = batch.words[next];
+    const View view = Redeem(operation.claim, execution);
+    const bool done = operation.width == 4
+                          ? Perform<std::uint32_t>(operation, view, execution.activity)
+                          : Perform<std::uint64_t>(operation, view, execution.activity);
+    if (!done) return false;
+  }
+  return true;
+}
 
 void StreamWriteValue32(Call& call, CUstream stream, CUdeviceptr address, cuuint32_t value,
                         unsigned flags) {
@@ -162,9 +148,9 @@ void StreamBatchMemOp(Call& call, CUstream stream, unsigned count,
   Require(count < 256, "a batch has at most 255 operations");
   RequireNoFlags(flags);
   Require(count == 0 || operations != nullptr, "the array of operations is null");
-  std::vector<Operation> batch;
+  std::vector<WordOperation> batch;
   for (const CUstreamBatchMemOpParams& entry : std::span(operations, count)) {
-    if (const std::optional<Operation> operation = Translate(call, entry))
+    if (const std::optional<WordOperation> operation = Translate(call, entry))
       batch.push_back(*operation);
   }
   if (count > 0) SubmitOperations(call, stream, std::move(batch));

@@ -6,20 +6,9 @@
 #include <optional>
 
 #include "cuseam/fake_driver/model/call.h"
-#include "cuseam/fake_driver/model/streams/claim.h"
+#include "cuseam/fake_driver/model/work/claim.h"
 
 namespace cuseam::model {
-
-// Rows of bytes. A plain range is one row.
-struct Shape {
-  std::size_t width;
-  std::size_t height = 1;
-
-  bool empty() const { return width == 0 || height == 0; }
-
-  // From the first byte of the first row to the last byte of the last.
-  std::size_t Extent(std::size_t pitch) const { return CheckedSize(height - 1, pitch, width); }
-};
 
 // The stream that an asynchronous call names, or none for a synchronous call.
 using MaybeStream = std::optional<CUstream>;
@@ -29,30 +18,18 @@ inline StreamPtr FindTransferStream(Call& call, MaybeStream stream) {
   return FindStream(call, stream.value_or(nullptr));
 }
 
-// Smaller transfers are done before anyone could look, as on a fast GPU.
-inline constexpr std::size_t kLargestInstantTransfer = kMiB;
+// Checks a fill's shape, which a capture does at once, and then its range, which it leaves for
+// later.
+op::Fill DescribeFill(CUdeviceptr address, std::size_t pitch, Shape shape, std::uint32_t value,
+                      std::size_t element_size);
+const Allocation& ClaimRange(Process& process, op::Fill& fill);
 
-// `prepare` finds the memory when the work's turn comes. What it returns moves the bytes, and runs
-// without the process's lock if they are many.
-template <class Prepare>
-void SubmitTransfer(Call& call, const StreamPtr& stream, CUgraphNodeType type, Shape shape,
-                    std::initializer_list<AddressRange> uses, bool blocks, Prepare prepare) {
-  const bool large = shape.width * shape.height > kLargestInstantTransfer;
-  auto run = [large, prepare = std::move(prepare)](Execution& execution) {
-    const auto move_bytes = prepare(execution);
-    std::optional<Unlocked> unlocked;
-    if (large) unlocked.emplace(execution.lock);
-    move_bytes();
-    return true;
-  };
-  const bool in_background = large && (!blocks || stream->capture != nullptr);
-  const TaskPtr task =
-      Submit(call, stream,
-             {.type = type,
-              .run = std::move(run),
-              .runs = in_background ? Work::Runs::kOnCopyEngine : Work::Runs::kAtOnce,
-              .purpose = {.uses = uses}});
-  if (blocks && task != nullptr) WaitFor(call, stream->context, task);
+// Calls `move_row` for each row, without the process's lock if the bytes are many.
+template <class MoveRow>
+void Transfer(Execution& execution, Shape shape, MoveRow move_row) {
+  std::optional<Unlocked> unlocked;
+  if (shape.is_large()) unlocked.emplace(execution.lock);
+  for (std::size_t row = 0; row < shape.height; ++row) move_row(row);
 }
 
 // Whether the memory or the context asks that synchronous calls really wait.

@@ -1,10 +1,11 @@
-#include "cuseam/fake_driver/model/streams/claim.h"
+#include "cuseam/fake_driver/model/work/claim.h"
 
 #include <string>
 
 #include "cuseam/fake_driver/base/arithmetic.h"
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/base/lifetime.h"
+#include "cuseam/fake_driver/model/process.h"
 
 namespace cuseam::model {
 namespace {
@@ -19,26 +20,26 @@ const Allocation* FindLiveOrRetired(Process& process, CUdeviceptr address, std::
   return process.allocations.Find(address);
 }
 
-const Allocation* FindClaimed(Process& process, const Claim& claim) {
+const Allocation* FindClaimed(Process& process, const Claim& claim, bool is_replayed) {
   const Allocation* live = process.allocations.Find(claim.address);
   if (live != nullptr && live->id == claim.allocation) return live;
   const auto retired = process.retired.find(claim.allocation);
   if (retired != process.retired.end()) return &retired->second;
-  if (!claim.is_replayed && !claim.is_virtual) return nullptr;
+  if (!is_replayed && !claim.is_virtual) return nullptr;
   return FindLiveOrRetired(process, claim.address, claim.size);
 }
 
 // Null if nothing is.
-const char* WhatIsWrong(Process& process, const Claim& claim) {
-  const Allocation* allocation = FindClaimed(process, claim);
+const char* WhatIsWrong(Process& process, const Claim& claim, bool is_replayed) {
+  const Allocation* allocation = FindClaimed(process, claim, is_replayed);
   if (allocation == nullptr) return kGone;
   if (!allocation->is_backed())
     return "a graph's memory that had been freed or was not yet allocated";
   if (allocation->kind != Allocation::Kind::kVirtual)
     return Fits(claim.address - allocation->base, claim.size, allocation->size) ? nullptr : kGone;
   const auto check = [&] { RequireRange(process, claim.address, claim.size, claim.write); };
-  return claim.is_replayed && Attempt(check) ? "a range that was no longer all mapped with access"
-                                             : nullptr;
+  return is_replayed && Attempt(check) ? "a range that was no longer all mapped with access"
+                                       : nullptr;
 }
 
 [[noreturn]] void Fault(Execution& execution, const char* wrong) {
@@ -51,18 +52,18 @@ const char* WhatIsWrong(Process& process, const Claim& claim) {
 
 }  // namespace
 
-Claim ClaimOf(const Allocation& allocation, const Stream& stream, CUdeviceptr address,
-              std::size_t size, bool write) {
+Claim ClaimOf(const Allocation& allocation, CUdeviceptr address, std::size_t size, bool write) {
   return {.address = address,
           .size = size,
           .write = write,
           .allocation = allocation.id,
-          .is_replayed = stream.capture != nullptr,
           .is_virtual = allocation.kind == Allocation::Kind::kVirtual};
 }
 
 View Redeem(const Claim& claim, Execution& execution) {
-  if (const char* wrong = WhatIsWrong(execution.process, claim)) Fault(execution, wrong);
+  const bool is_replayed = execution.occasion == Occasion::kReplayed;
+  if (const char* wrong = WhatIsWrong(execution.process, claim, is_replayed))
+    Fault(execution, wrong);
   try {
     return execution.process.addresses.Resolve(claim.address, claim.size);
   } catch (const Failure& failure) {

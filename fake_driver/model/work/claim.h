@@ -1,13 +1,16 @@
 // The memory that queued work uses, which may have been freed by the time that the work runs.
-#ifndef CUSEAM_FAKE_DRIVER_MODEL_STREAMS_CLAIM_H_
-#define CUSEAM_FAKE_DRIVER_MODEL_STREAMS_CLAIM_H_
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_WORK_CLAIM_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_WORK_CLAIM_H_
 
 #include <cstddef>
 #include <cstdint>
 
-#include "cuseam/fake_driver/model/process.h"
+#include "cuseam/fake_driver/memory/view.h"
+#include "cuseam/fake_driver/model/allocations/allocation.h"
 
 namespace cuseam::model {
+
+struct Execution;
 
 // A range that a copy, a memset or a stream operation was given.
 struct Claim {
@@ -16,16 +19,14 @@ struct Claim {
   bool write = false;
   std::uint64_t allocation = 0;  // The id of the one that it started in.
 
-  // A graph holds addresses. A program that is given the same ones again may go on launching it.
-  bool is_replayed = false;
   bool is_virtual = false;
 };
 
-// For a range that RequireRange has found in `allocation`, in work for `stream`.
-Claim ClaimOf(const Allocation& allocation, const Stream& stream, CUdeviceptr address,
-              std::size_t size, bool write);
+// For a range that RequireRange has found in `allocation`.
+Claim ClaimOf(const Allocation& allocation, CUdeviceptr address, std::size_t size, bool write);
 
-// The bytes of a claim, when its work runs. If they are gone, it says so and fails.
+// The bytes of a claim, when its work runs. If they are gone, it says so and fails. A graph holds
+// addresses, so a program that is given the same ones again may go on launching it.
 View Redeem(const Claim& claim, Execution& execution);
 
 // The allocation that running work finds at the start of a range, or null. Work that was queued
@@ -34,4 +35,4 @@ const Allocation* FindUsable(Process& process, CUdeviceptr address, std::size_t 
 
 }  // namespace cuseam::model
 
-#endif  // CUSEAM_FAKE_DRIVER_MODEL_STREAMS_CLAIM_H_
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_WORK_CLAIM_H_

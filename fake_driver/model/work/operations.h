@@ -1,0 +1,136 @@
+// What can be queued, as plain data. Each has been checked, and knows of no stream or graph, so the
+// same value runs once on a stream or at each launch of a graph.
+#ifndef CUSEAM_FAKE_DRIVER_MODEL_WORK_OPERATIONS_H_
+#define CUSEAM_FAKE_DRIVER_MODEL_WORK_OPERATIONS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "cuseam/fake_driver/base/arithmetic.h"
+#include "cuseam/fake_driver/images/image.h"
+#include "cuseam/fake_driver/model/allocations/allocation.h"
+#include "cuseam/fake_driver/model/work/claim.h"
+#include "cuseam/fake_driver/stand_in_abi.h"
+
+namespace cuseam::model {
+
+struct Event;
+struct Function;
+
+using StandIn = std::function<void(const CuseamLaunch&)>;
+
+// Rows of bytes. A plain range is one row.
+struct Shape {
+  std::size_t width;
+  std::size_t height = 1;
+
+  bool empty() const { return width == 0 || height == 0; }
+
+  // From the first byte of the first row to the last byte of the last.
+  std::size_t Extent(std::size_t pitch) const { return CheckedSize(height - 1, pitch, width); }
+
+  // A smaller transfer is done before anyone could look, as on a fast GPU.
+  bool is_large() const { return width * height > kMiB; }
+};
+
+namespace op {
+
+// It only takes its place in the order.
+struct Marker {
+  CUevent awaited_event = nullptr;  // For the message, should it hang.
+};
+
+struct Copy {
+  enum class Memory { kDevice, kManaged, kPinned, kPageable };
+  struct End {
+    Memory memory;
+    Claim claim;  // Of pageable memory, only the range.
+    std::size_t pitch;
+  };
+
+  End to;
+  End from;
+  Shape shape;
+  std::shared_ptr<std::vector<std::byte>> staged;  // If set, it is read in place of `from`.
+};
+
+struct Fill {
+  CUdeviceptr address;
+  std::size_t pitch;
+  Shape shape;
+  std::uint32_t value;
+  std::size_t element_size;
+  std::optional<Claim> claim;  // A capture may hold a fill with none, and cannot be instantiated.
+};
+
+// Writes of words, and waits for them, in order.
+struct WordBatch {
+  struct Word {
+    bool waits;
+    std::size_t width;
+    CUdeviceptr address;
+    std::uint64_t value;
+    unsigned flags;
+    Claim claim;
+  };
+
+  std::vector<Word> words;
+};
+
+struct HostFunction {
+  CUhostFn function;
+  void* data;
+};
+
+// Unlike all other work, it runs in a context that has faulted.
+struct Callback {
+  CUstreamCallback function;
+  CUstream stream;
+  void* data;
+};
+
+struct Launch {
+  std::shared_ptr<Function> function;
+  images::Extent grid;
+  images::Extent block;
+  unsigned dynamic_shared;
+  std::vector<std::byte> arguments;
+  std::shared_ptr<const StandIn> stand_in;  // With none, the kernel is skipped.
+};
+
+// The moment at which pooled memory, whose address is known already, becomes usable.
+struct Allocate {
+  CUdeviceptr address;
+  std::size_t size;
+  Poison poison;
+  std::shared_ptr<bool> is_allocated_now;  // Null unless the memory is a graph's.
+};
+
+// These three are only ever nodes.
+struct Free {
+  CUdeviceptr address;
+  std::shared_ptr<bool> is_allocated_now;
+};
+
+struct RecordEvent {
+  std::shared_ptr<Event> event;
+};
+
+struct AwaitEvent {
+  std::shared_ptr<Event> event;
+};
+
+}  // namespace op
+
+using Operation =
+    std::variant<op::Marker, op::Copy, op::Fill, op::WordBatch, op::HostFunction, op::Callback,
+                 op::Launch, op::Allocate, op::Free, op::RecordEvent, op::AwaitEvent>;
+
+}  // namespace cuseam::model
+
+#endif  // CUSEAM_FAKE_DRIVER_MODEL_WORK_OPERATIONS_H_
