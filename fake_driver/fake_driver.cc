@@ -2,7 +2,7 @@
 
 #include "cuseam/fake_driver/harness/run_record.h"
 #include "cuseam/fake_driver/model/dispatcher.h"
-#include "cuseam/fake_driver/model/process.h"
+#include "cuseam/fake_driver/model/driver_instance.h"
 
 namespace cuseam {
 
@@ -39,24 +39,24 @@ FakeDriver::FakeDriver(MachineDescription description, const FakeDriverOptions& 
 
 FakeDriver::FakeDriver(const FakeMachine& machine, const FakeDriverOptions& options)
     : FakeDriver(machine,
-                 model::NewProcess(machine.live_machine_, options.visible_devices, options.rank),
+                 model::NewInstance(machine.live_machine_, options.visible_devices, options.rank),
                  options.stream_mode) {}
 
-FakeDriver::FakeDriver(const FakeMachine& machine, const std::shared_ptr<model::Process>& process,
-                       StreamMode mode)
-    : FakeDriver(machine, process, model::NewDispatcher(process, mode)) {}
+FakeDriver::FakeDriver(const FakeMachine& machine,
+                       const std::shared_ptr<model::DriverInstance>& instance, StreamMode mode)
+    : FakeDriver(machine, instance, model::NewDispatcher(instance, mode)) {}
 
-FakeDriver::FakeDriver(FakeMachine machine, std::shared_ptr<model::Process> process,
+FakeDriver::FakeDriver(FakeMachine machine, std::shared_ptr<model::DriverInstance> instance,
                        std::unique_ptr<IDriver> model)
     : ForwardingDriver(*model),
       machine_(std::move(machine)),
-      process_(std::move(process)),
+      instance_(std::move(instance)),
       model_(std::move(model)) {}
 
 void FakeDriver::AddStandIn(const std::string& kernel,
                             std::function<void(const KernelLaunch&)> stand_in) {
-  const std::lock_guard lock(process_->mutex);
-  process_->stand_ins[kernel] =
+  model::Lock lock;
+  instance_->Enter(lock).kernels.stand_ins[kernel] =
       std::make_shared<model::StandIn>([body = std::move(stand_in)](const CuseamLaunch& launch) {
         KernelLaunch::Run(launch, body);
       });

@@ -17,8 +17,8 @@
 
 namespace cuseam {
 namespace model {
+class DriverInstance;
 struct LiveMachine;
-struct Process;
 }  // namespace model
 
 namespace internal {
@@ -76,14 +76,14 @@ class FakeDriver : public ForwardingDriver {
   const FakeMachine& machine() const { return machine_; }
 
  private:
-  FakeDriver(const FakeMachine& machine, const std::shared_ptr<model::Process>& process,
+  FakeDriver(const FakeMachine& machine, const std::shared_ptr<model::DriverInstance>& instance,
              StreamMode mode);
-  FakeDriver(FakeMachine machine, std::shared_ptr<model::Process> process,
+  FakeDriver(FakeMachine machine, std::shared_ptr<model::DriverInstance> instance,
              std::unique_ptr<IDriver> model);
 
   FakeMachine machine_;
 
-  std::shared_ptr<model::Process> process_;
+  std::shared_ptr<model::DriverInstance> instance_;
 
   std::unique_ptr<IDriver> model_;
 };

@@ -26,7 +26,8 @@ inline MachinePtr NewMachine(const char* release, bool explains,
 }
 
 inline std::unique_ptr<model::IAllEntryPoints> DriverOn(const MachinePtr& live_machine) {
-  return model::NewDispatcher(model::NewProcess(live_machine, std::nullopt, std::nullopt), kLegacy);
+  return model::NewDispatcher(model::NewInstance(live_machine, std::nullopt, std::nullopt),
+                              kLegacy);
 }
 
 inline std::vector<std::string> Journalled(const MachinePtr& live_machine, model::NoteKind kind) {

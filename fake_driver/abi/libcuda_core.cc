@@ -27,10 +27,10 @@ class Libcuda final : public model::ILibcuda {
       : live_machine_(MachineWithDriver(release)),
         notices_(live_machine_->journal),
         addresses_(addresses) {
-    const std::shared_ptr<model::Process> process =
-        model::NewProcess(live_machine_, std::nullopt, std::nullopt);
-    legacy_ = model::NewDispatcher(process, StreamMode::kLegacy);
-    per_thread_ = model::NewDispatcher(process, StreamMode::kPerThread);
+    const std::shared_ptr<model::DriverInstance> instance =
+        model::NewInstance(live_machine_, std::nullopt, std::nullopt);
+    legacy_ = model::NewDispatcher(instance, StreamMode::kLegacy);
+    per_thread_ = model::NewDispatcher(instance, StreamMode::kPerThread);
     live_machine_->journal.Append(model::NoteKind::kLoaded, "libcuda.so.1");
   }
 

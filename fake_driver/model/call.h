@@ -9,7 +9,7 @@
 #include "cuseam/driver/callees.h"
 #include "cuseam/fake_driver/base/arithmetic.h"
 #include "cuseam/fake_driver/base/failure.h"
-#include "cuseam/fake_driver/model/process.h"
+#include "cuseam/fake_driver/model/driver_instance.h"
 #include "cuseam/fake_driver/model/thread_state.h"
 #include "cuseam/fake_driver/profiles/behaviours.h"
 
@@ -21,12 +21,12 @@ namespace cuseam::model {
 // Waiting releases the process's lock: across a wait, hold objects by shared_ptr.
 class Call {
  public:
-  Call(Process& process, const char* name, StreamMode mode)
-      : process_(process), lock_(process.mutex, std::defer_lock), name_(name), mode_(mode) {}
+  Call(DriverInstance& instance, const char* name, StreamMode mode)
+      : instance_(instance), name_(name), mode_(mode) {}
 
   const char* name() const { return name_; }
   StreamMode mode() const { return mode_; }
-  const MachineDescription& machine() const { return process_.machine; }
+  const MachineDescription& machine() const { return instance_.machine; }
   int version() const { return machine().release.version; }
   bool Has(const behaviour::Behaviour& dated) const { return dated.IsIn(version()); }
 
@@ -35,9 +35,10 @@ class Call {
   Process& ProcessFromAnyThread();
   Process& UninitializedProcess();
 
+  DriverInstance& instance() { return instance_; }
   Lock& lock() { return lock_; }
   ThreadState& thread() {
-    if (thread_ == nullptr) thread_ = &ThisThread(process_);
+    if (thread_ == nullptr) thread_ = &ThisThread(instance_);
     return *thread_;
   }
 
@@ -79,7 +80,7 @@ class Call {
  private:
   void List(std::uint64_t handle, std::uint64_t size);
 
-  Process& process_;
+  DriverInstance& instance_;
   Lock lock_;
   const char* name_;
   StreamMode mode_;

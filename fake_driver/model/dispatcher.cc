@@ -51,12 +51,12 @@ const RowExports& ExportOfEachRow() {
 
 class Dispatcher final : public IAllEntryPoints {
  public:
-  Dispatcher(std::shared_ptr<Process> process, StreamMode mode)
-      : process_(std::move(process)), mode_(mode) {}
+  Dispatcher(std::shared_ptr<DriverInstance> instance, StreamMode mode)
+      : instance_(std::move(instance)), mode_(mode) {}
 
-  int Version() const override { return process_->machine.release.version; }
-  std::string Origin() const override { return "fake driver " + FormatDriver(process_->machine); }
-  bool InheritedByFork() const override { return process_->InheritedByFork(); }
+  int Version() const override { return instance_->machine.release.version; }
+  std::string Origin() const override { return "fake driver " + FormatDriver(instance_->machine); }
+  bool InheritedByFork() const override { return instance_->InheritedByFork(); }
 
   Result<> Supports(EntryPoint entry) const override {
     if (Has(static_cast<std::size_t>(entry))) return {};
@@ -64,28 +64,28 @@ class Dispatcher final : public IAllEntryPoints {
   }
 
   std::string WhyRefused(EntryPoint entry, CUresult code) const override {
-    const ThreadState& thread = ThisThread(*process_);
+    const ThreadState& thread = ThisThread(*instance_);
     const bool is_that = thread.refusal && thread.refused_callee == internal::CalleeOf(entry) &&
                          thread.refusal->code == code;
     return is_that ? thread.refusal->reason : "";
   }
 
   std::string LastReason() const override {
-    const std::optional<Failure>& refusal = ThisThread(*process_).refusal;
+    const std::optional<Failure>& refusal = ThisThread(*instance_).refusal;
     return refusal ? refusal->reason : "";
   }
 
   void TellRefusal(const char* symbol, const std::string& error,
                    const std::string& reason) override {
-    const LiveMachine& live_machine = *process_->live_machine;
+    const LiveMachine& live_machine = *instance_->live_machine;
     // In a forked child, a thread that no longer exists may hold the lock of the process's notices.
     if (InheritedByFork())
       return Notices(live_machine.journal, live_machine.explains).Refused(symbol, error, reason);
-    process_->notices.Refused(symbol, error, reason);
+    instance_->notices.Refused(symbol, error, reason);
   }
 
   void NoteRuntimeTooNew(const std::string& sentence) override {
-    process_->notices.journal().Append(NoteKind::kRuntimeTooNew, sentence);
+    instance_->notices.journal().Append(NoteKind::kRuntimeTooNew, sentence);
   }
 
 #define CUSEAM_PREPEND_CALL(...) (call __VA_OPT__(, ) __VA_ARGS__)
@@ -99,13 +99,13 @@ class Dispatcher final : public IAllEntryPoints {
 #include "cuseam/fake_driver/model/all_entry_points.inc"
 
   CUresult Unlisted(const char* symbol) override {
-    Call unlisted(*process_, symbol, mode_);
+    Call unlisted(*instance_, symbol, mode_);
     if (Outcome unusable = WhyUnusable()) return Conclude(unlisted, std::nullopt, unusable);
     const auto start = Watcher::Clock::now();
     Outcome failure = Complete(unlisted, CUSEAM_BIND(UnlistedExport, ()));
     return Guarded([&] {
-      process_->watcher.TraceUnlisted(internal::ApiLibrary::kCuda, symbol, failure->code,
-                                      failure->reason, start);
+      instance_->watcher.TraceUnlisted(internal::ApiLibrary::kCuda, symbol, failure->code,
+                                       failure->reason, start);
       return Conclude(unlisted, std::nullopt, failure);
     });
   }
@@ -113,11 +113,11 @@ class Dispatcher final : public IAllEntryPoints {
   CUresult Peek(std::optional<CUdevice> device, ContextStatus* status) override {
     Outcome failure = Attempt([&] {
       if (const Outcome unusable = WhyUnusable()) Fail(unusable->code, unusable->reason);
-      Call call(*process_, "", mode_);
+      Call call(*instance_, "", mode_);
       const Process& process = call.ProcessFromAnyThread();
       const std::vector<ContextPtr>& stack = call.thread().context_stack;
       if (device) RequireOrdinal(process, *device, CUDA_ERROR_INVALID_DEVICE);
-      const Context* context = device          ? process.devices[*device].primary.get()
+      const Context* context = device          ? process.contexts.devices[*device].primary.get()
                                : stack.empty() ? nullptr
                                                : stack.back().get();
       *status = context == nullptr ? ContextStatus{}
@@ -126,27 +126,27 @@ class Dispatcher final : public IAllEntryPoints {
     });
     if (!failure) return CUDA_SUCCESS;
     return Guarded(
-        [&] { return Remember(ThisThread(*process_), std::nullopt, *std::move(failure)); });
+        [&] { return Remember(ThisThread(*instance_), std::nullopt, *std::move(failure)); });
   }
 
   bool IsKernel(const void* handle) override {
-    const std::lock_guard lock(process_->mutex);
-    return process_->library_kernels.Find(static_cast<CUkernel>(const_cast<void*>(handle))) !=
-           nullptr;
+    Lock lock;
+    return instance_->Enter(lock).kernels.of_libraries.Find(
+               static_cast<CUkernel>(const_cast<void*>(handle))) != nullptr;
   }
 
   void Disown(const void* handle) override {
-    const std::lock_guard lock(process_->mutex);
-    process_->ledger.RemoveOne(NumberOf(handle));
+    Lock lock;
+    instance_->Enter(lock).ledger.RemoveOne(NumberOf(handle));
   }
 
  private:
   using Outcome = std::optional<Failure>;
 
   Outcome WhyUnusable() const {
-    if (process_->machine.installation == Installation::kStub)
+    if (instance_->machine.installation == Installation::kStub)
       return Failure{CUDA_ERROR_STUB_LIBRARY, "the machine has only the toolkit's link stub"};
-    if (process_->machine.installation == Installation::kAbsent)
+    if (instance_->machine.installation == Installation::kAbsent)
       return Failure{CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, "the machine has no driver"};
     if (!HasShutDown()) return std::nullopt;
     return Failure{CUDA_ERROR_DEINITIALIZED, "the driver's exit handler has run"};
@@ -171,19 +171,19 @@ class Dispatcher final : public IAllEntryPoints {
         if (thread.refused_callee == callee) thread.refusal.reset();
         return call.answer();
       }
-      if (process_->live_machine->explains)
+      if (instance_->live_machine->explains)
         TellRefusal(call.name(), ResultName(failure->code), failure->reason);
       return Remember(thread, callee, *std::move(failure));
     });
   }
 
-  bool Has(std::size_t row) const { return PassesGate(process_->machine, *exports_[row]); }
+  bool Has(std::size_t row) const { return PassesGate(instance_->machine, *exports_[row]); }
 
   [[gnu::noinline]] CUresult Run(RowId id, internal::ArrayView<internal::Argument> arguments,
                                  BoundCall body) {
     const auto index = static_cast<std::size_t>(id);
     const Row& row = kRows[index];
-    Call call(*process_, row.symbol, mode_);
+    Call call(*instance_, row.symbol, mode_);
     Outcome failure;
     Outcome outer = Attempt([&] {
       Require(Has(index), CUDA_ERROR_NOT_SUPPORTED, "this driver does not have the call");
@@ -201,10 +201,11 @@ class Dispatcher final : public IAllEntryPoints {
       }
       return unusable;
     }
-    if (process_->InheritedByFork()) return Complete(call, body);
-    WatchedCall watched(process_->watcher, arguments, arguments.callee() == Callee::k_cuInit);
+    if (instance_->InheritedByFork()) return Complete(call, body);
+    WatchedCall watched(instance_->watcher, arguments, arguments.callee() == Callee::k_cuInit);
     call.SetOrigin(watched.origin());
-    return process_->watcher.is_busy() ? CompleteOrFail(call, watched, body) : Complete(call, body);
+    return instance_->watcher.is_busy() ? CompleteOrFail(call, watched, body)
+                                        : Complete(call, body);
   }
 
   // An injected failure still goes through Complete, so that the log's callbacks hear of it.
@@ -215,7 +216,7 @@ class Dispatcher final : public IAllEntryPoints {
     });
     Outcome failure = Complete(call, BoundCall([&](Call& /*same*/) {
                                  if (injected) Fail(injected->code, injected->reason);
-                                 CountTowardsLoss(*process_, call);
+                                 CountTowardsLoss(call);
                                  body(call);
                                }));
     watched.End(failure ? failure->code : call.answer(),
@@ -223,25 +224,26 @@ class Dispatcher final : public IAllEntryPoints {
     return failure;
   }
 
-  std::shared_ptr<Process> process_;
+  std::shared_ptr<DriverInstance> instance_;
   StreamMode mode_;
   const RowExports& exports_ = ExportOfEachRow();
 };
 
 }  // namespace
 
-std::shared_ptr<Process> NewProcess(std::shared_ptr<const LiveMachine> live_machine,
-                                    std::optional<std::string> visible_devices,
-                                    std::optional<int> rank) {
+std::shared_ptr<DriverInstance> NewInstance(std::shared_ptr<const LiveMachine> live_machine,
+                                            std::optional<std::string> visible_devices,
+                                            std::optional<int> rank) {
   // In a forked child the threads are gone and the memory is still the parent's: leave it all.
-  const auto destroy = [](const Process* process) {
-    if (!process->InheritedByFork()) delete process;
+  const auto destroy = [](const DriverInstance* instance) {
+    if (!instance->InheritedByFork()) delete instance;
   };
-  return {new Process(std::move(live_machine), std::move(visible_devices), rank), destroy};
+  return {new DriverInstance(std::move(live_machine), std::move(visible_devices), rank), destroy};
 }
 
-std::unique_ptr<IAllEntryPoints> NewDispatcher(std::shared_ptr<Process> process, StreamMode mode) {
-  return std::make_unique<Dispatcher>(std::move(process), mode);
+std::unique_ptr<IAllEntryPoints> NewDispatcher(std::shared_ptr<DriverInstance> instance,
+                                               StreamMode mode) {
+  return std::make_unique<Dispatcher>(std::move(instance), mode);
 }
 
 }  // namespace cuseam::model

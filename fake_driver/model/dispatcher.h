@@ -10,8 +10,8 @@
 
 namespace cuseam::model {
 
+class DriverInstance;
 struct LiveMachine;
-struct Process;
 
 // What the fake runtime needs to know before most calls.
 struct ContextStatus {
@@ -68,12 +68,13 @@ class ILibcuda {
 };
 
 // `visible_devices` replaces CUDA_VISIBLE_DEVICES, and `rank` a launcher's variable.
-std::shared_ptr<Process> NewProcess(std::shared_ptr<const LiveMachine> live_machine,
-                                    std::optional<std::string> visible_devices,
-                                    std::optional<int> rank);
+std::shared_ptr<DriverInstance> NewInstance(std::shared_ptr<const LiveMachine> live_machine,
+                                            std::optional<std::string> visible_devices,
+                                            std::optional<int> rank);
 
 // Calls the model for the entry points that the machine's driver has. Throws nothing.
-std::unique_ptr<IAllEntryPoints> NewDispatcher(std::shared_ptr<Process> process, StreamMode mode);
+std::unique_ptr<IAllEntryPoints> NewDispatcher(std::shared_ptr<DriverInstance> instance,
+                                               StreamMode mode);
 
 }  // namespace cuseam::model
 

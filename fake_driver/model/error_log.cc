@@ -36,11 +36,11 @@ void ErrorLog::Report(const char* symbol, CUresult result) {
 void LogsRegisterCallback(Call& call, CUlogsCallback callback, void* data,
                           CUlogsCallbackHandle* handle) {
   Require(callback != nullptr, "the callback is null");
-  SetIfWanted(handle, call.UninitializedProcess().error_log.Register(callback, data));
+  SetIfWanted(handle, call.UninitializedProcess().instance.error_log.Register(callback, data));
 }
 
 void LogsUnregisterCallback(Call& call, CUlogsCallbackHandle handle) {
-  Require(call.UninitializedProcess().error_log.Unregister(handle),
+  Require(call.UninitializedProcess().instance.error_log.Unregister(handle),
           "the callback is not registered");
 }
 

@@ -1,31 +1,25 @@
 #include "cuseam/fake_driver/model/process.h"
 
-#include "cuseam/fake_driver/base/lifetime.h"
+#include "cuseam/fake_driver/model/driver_instance.h"
 
 namespace cuseam::model {
 
-Process::Process(std::shared_ptr<const LiveMachine> of_machine, std::optional<std::string> visible,
-                 std::optional<int> rank)
-    : live_machine(std::move(of_machine)),
-      machine(live_machine->description),
-      visible_devices(std::move(visible)),
-      notices(live_machine->journal, live_machine->explains),
-      watcher(*live_machine, notices, rank) {}
+Process::Process(DriverInstance& of, std::mutex& mutex)
+    : instance(of),
+      machine(of.machine),
+      notices(of.notices),
+      ledger(of.watcher.ledger()),
+      scheduler(mutex, machine) {}
 
 Process::~Process() {
   scheduler.Stop();
   ledger.Close();  // What is freed below was leaked.
   // Contexts, streams and captures point at each other.
-  const auto all_contexts = contexts.all();
+  const auto all_contexts = contexts.by_handle.all();
   // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): any order will do.
   for (const auto& [handle, context] : all_contexts) {
     if (context->alive) DeactivateContext(*this, *context);
   }
-}
-
-bool Process::InheritedByFork() const {
-  const std::uint64_t generation = initialized_in;
-  return generation != 0 && generation != ForkGeneration();
 }
 
 }  // namespace cuseam::model

@@ -4,14 +4,14 @@
 
 #include <list>
 
-#include "cuseam/fake_driver/model/process.h"
+#include "cuseam/fake_driver/model/driver_instance.h"
 
 namespace cuseam::model {
 namespace {
 
 struct Entry {
-  const Process* process;
-  std::weak_ptr<Process> alive;
+  const DriverInstance* instance;
+  std::weak_ptr<DriverInstance> alive;
   ThreadState state;
 };
 
@@ -34,13 +34,13 @@ std::list<Entry>& Entries() {
 
 }  // namespace
 
-ThreadState& ThisThread(Process& process) {
+ThreadState& ThisThread(DriverInstance& instance) {
   std::list<Entry>& all = Entries();
   for (Entry& entry : all) {
-    if (entry.process == &process && !entry.alive.expired()) return entry.state;
+    if (entry.instance == &instance && !entry.alive.expired()) return entry.state;
   }
   all.remove_if([](const Entry& entry) { return entry.alive.expired(); });
-  return all.emplace_back(Entry{&process, process.weak_from_this(), {.id = NewHandle()}}).state;
+  return all.emplace_back(Entry{&instance, instance.weak_from_this(), {.id = NewHandle()}}).state;
 }
 
 }  // namespace cuseam::model

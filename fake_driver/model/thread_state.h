@@ -12,6 +12,8 @@
 
 namespace cuseam::model {
 
+class DriverInstance;
+
 // What one driver knows of one thread.
 struct ThreadState {
   // Null with no context.
@@ -30,7 +32,7 @@ struct ThreadState {
   std::optional<internal::Callee> refused_callee;
 };
 
-ThreadState& ThisThread(Process& process);
+ThreadState& ThisThread(DriverInstance& instance);
 
 }  // namespace cuseam::model
 

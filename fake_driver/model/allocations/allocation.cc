@@ -23,11 +23,11 @@ RangeAllocator& HeapOf(Context& context, Kind kind, unsigned host_flags) {
 CUdeviceptr MapBlock(Process& process, const Context& context, Kind kind, std::size_t size,
                      unsigned host_flags, Contents contents) {
   if (kind == Kind::kDevice) {
-    return process.addresses.MapAnywhere(
+    return process.memory.addresses.MapAnywhere(
         NewDeviceStorage(process, *context.device, size, contents));
   }
   const auto storage = std::make_shared<HostStorage>(size);
-  process.addresses.Map(AddressOf(storage->data()), storage, host_flags);
+  process.memory.addresses.Map(AddressOf(storage->data()), storage, host_flags);
   return AddressOf(storage->data());
 }
 
@@ -66,7 +66,8 @@ void RequireValidAccess(CUmemAccess_flags flags) {
 }
 
 Poison::Poison(Process& process) {
-  if (process.poison_budget.use_count() <= kMostPoisoned) share_ = process.poison_budget;
+  if (process.memory.poison_budget.use_count() <= kMostPoisoned)
+    share_ = process.memory.poison_budget;
 }
 
 void Poison::Apply(const Storage& storage) const {
@@ -78,7 +79,7 @@ void Poison::Apply(const Storage& storage) const {
 
 void Poison::Apply(Process& process, CUdeviceptr address, std::size_t size) const {
   if (share_ == nullptr) return;
-  const View view = process.addresses.Resolve(address, std::min(size, kPoisonSize));
+  const View view = process.memory.addresses.Resolve(address, std::min(size, kPoisonSize));
   view.Fill(0, view.size(), kPoison);
 }
 
@@ -89,9 +90,9 @@ bool Allocation::is_host_memory() const {
 }
 
 std::shared_ptr<SharedStorage> NewDeviceStorage(Process& process, const Device& device,
-                                              std::size_t size, Contents contents) {
-  return std::make_shared<SharedStorage>(process.arena, size, device.gpu, device.model->memory,
-                                       contents);
+                                                std::size_t size, Contents contents) {
+  return std::make_shared<SharedStorage>(process.memory.arena, size, device.gpu,
+                                         device.model->memory, contents);
 }
 
 CUmemAccess_flags AccessOf(const Allocation& allocation, CUdevice device,
@@ -109,7 +110,7 @@ CUmemAccess_flags AccessOf(const Allocation& allocation, CUdevice device,
 
 Allocation& AddAllocation(Process& process, Allocation allocation) {
   allocation.id = ++process.ids_given;
-  return process.allocations.Add(std::move(allocation));
+  return process.memory.allocations.Add(std::move(allocation));
 }
 
 Allocation& Allocate(Process& process, const ContextPtr& context, Kind kind, std::size_t size,
@@ -128,21 +129,21 @@ Allocation& Allocate(Process& process, const ContextPtr& context, Kind kind, std
 }
 
 Allocation Retire(Process& process, CUdeviceptr base) {
-  Allocation allocation = process.allocations.Remove(base);
+  Allocation allocation = process.memory.allocations.Remove(base);
   process.ledger.RemoveAll(base);
-  process.retired.emplace(allocation.id, allocation);
+  process.memory.retired.emplace(allocation.id, allocation);
   return allocation;
 }
 
 void FreeRetired(Process& process, const Allocation& allocation) {
-  process.retired.erase(allocation.id);
-  const Mapping& block = *process.addresses.FindMapping(allocation.base);
+  process.memory.retired.erase(allocation.id);
+  const Mapping& block = *process.memory.addresses.FindMapping(allocation.base);
   RangeAllocator& heap = HeapOf(*allocation.context, allocation.kind, block.host_flags);
   if (heap.Covers(allocation.base)) {
     heap.Free(allocation.base, RoundUp(allocation.size, kAllocationAlignment));
     if (!heap.RemoveRegionIfFree(allocation.base)) return;
   }
-  process.addresses.UnmapAndRelease(block.base);
+  process.memory.addresses.UnmapAndRelease(block.base);
 }
 
 void SynchronizeAndFree(Call& call, CUdeviceptr base) {
@@ -150,7 +151,7 @@ void SynchronizeAndFree(Call& call, CUdeviceptr base) {
   const Allocation allocation = Retire(process, base);
   const ContextPtr& owner = allocation.context;
   std::vector<TaskPtr> users;
-  for (const auto& [handle, context] : process.contexts.all()) {
+  for (const auto& [handle, context] : process.contexts.by_handle.all()) {
     const bool can_reach_it = context == owner || context->peers.contains(owner->id) ||
                               allocation.is_host_memory() || allocation.kind == Kind::kManaged;
     if (can_reach_it) std::ranges::copy(OutstandingWork(*context), std::back_inserter(users));
@@ -162,7 +163,7 @@ void SynchronizeAndFree(Call& call, CUdeviceptr base) {
 
 const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_t size,
                                bool write) {
-  const Allocation* const first = process.allocations.Find(address);
+  const Allocation* const first = process.memory.allocations.Find(address);
   Require(first != nullptr,
           "the address is not in any allocation: it may be freed, unmapped or the host's");
   if (first->kind != Kind::kVirtual) {
@@ -174,7 +175,8 @@ const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_
     Require(!(write && first->read_only), "the memory was registered as read-only");
     return *first;
   }
-  for (const Allocation* part = first;; part = process.allocations.Find(part->base + part->size)) {
+  for (const Allocation* part = first;;
+       part = process.memory.allocations.Find(part->base + part->size)) {
     Require(part != nullptr && part->kind == Kind::kVirtual,
             "the range goes past the end of what is mapped");
     Require(

@@ -8,7 +8,8 @@ using Kind = Allocation::Kind;
 
 void MemGetInfo(Call& call, size_t* free, size_t* total) {
   const Device& device = *CurrentWideContext(call)->device;
-  SetIfWanted(free, device.model->memory - call.process().arena->accounts().Used(device.gpu));
+  SetIfWanted(free,
+              device.model->memory - call.process().memory.arena->accounts().Used(device.gpu));
   SetIfWanted(total, device.model->memory);
 }
 
@@ -49,7 +50,7 @@ void MemFree(Call& call, CUdeviceptr address) {
   if (!call.thread().context_stack.empty()) CurrentWideContext(call);
   ForbidUnsafeCall(call);
   if (address == 0) return;
-  Allocation* allocation = process.allocations.FindBase(address);
+  Allocation* allocation = process.memory.allocations.FindBase(address);
   Require(allocation != nullptr,
           "no allocation starts at the address: it may have been freed already");
   Require(!allocation->of_module, "the memory is a module's variable");

@@ -27,7 +27,7 @@ bool HostAllows(CUdeviceptr address, std::size_t size, bool write) {
 // The driver's queries of host memory also take managed memory, and mappings that have access.
 const Allocation& FindHostMemory(Call& call, const void* output, const void* pointer) {
   CurrentWideContext(call);
-  const Allocation* allocation = call.process().allocations.Find(AddressOf(pointer));
+  const Allocation* allocation = call.process().memory.allocations.Find(AddressOf(pointer));
   RequireOutput(output);
   Require(allocation != nullptr, "the memory is neither allocated by the driver nor registered");
   const bool is_open_mapping = allocation->kind == Kind::kVirtual && allocation->access.read.any();
@@ -58,7 +58,7 @@ void MemFreeHost(Call& call, void* pointer) {
   Process& process = call.process();
   ForbidUnsafeCall(call);
   if (pointer == nullptr) return;
-  const Allocation* allocation = process.allocations.FindBase(AddressOf(pointer));
+  const Allocation* allocation = process.memory.allocations.FindBase(AddressOf(pointer));
   Require(allocation != nullptr,
           "no allocation starts at the pointer: it may have been freed already");
   Require(allocation->kind == Kind::kPinned,
@@ -77,19 +77,19 @@ void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
   Require(size < kImpossibleSize, "the size is more than any machine has");
   Require(flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY, "a flag is unknown");
   if ((flags & CU_MEMHOSTREGISTER_IOMEMORY) != 0) call.NotModelled("I/O memory");
-  if (const Allocation* other = process.allocations.FindOverlap(base, size)) {
+  if (const Allocation* other = process.memory.allocations.FindOverlap(base, size)) {
     Require(other->kind != Kind::kRegistered, CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED,
             "the range overlaps one that is already registered");
     Fail(CUDA_ERROR_INVALID_VALUE, "the range overlaps memory that the driver allocated");
   }
-  Require(!process.addresses.IsDeviceAddress(base), "the pointer is a device address");
-  Require(!process.addresses.IsAnyMapped(base, size),
+  Require(!process.memory.addresses.IsDeviceAddress(base), "the pointer is a device address");
+  Require(!process.memory.addresses.IsAnyMapped(base, size),
           "the range overlaps memory that the driver holds");
   Require(HostAllows(base, size, !read_only),
           read_only ? "the host cannot read all of the range"
                     : "the host cannot read and write all of the range");
-  process.addresses.Map(base, std::make_shared<HostStorage>(PointerTo(base), size),
-                        flags & CU_MEMHOSTREGISTER_PORTABLE);
+  process.memory.addresses.Map(base, std::make_shared<HostStorage>(PointerTo(base), size),
+                               flags & CU_MEMHOSTREGISTER_PORTABLE);
   AddAllocation(process, {.base = base,
                           .size = size,
                           .kind = Kind::kRegistered,
@@ -107,7 +107,7 @@ void MemHostUnregister(Call& call, void* pointer) {
   Process& process = call.process();
   ForbidUnsafeCall(call);
   Require(pointer != nullptr, "the pointer is null");
-  const Allocation* allocation = process.allocations.Find(AddressOf(pointer));
+  const Allocation* allocation = process.memory.allocations.Find(AddressOf(pointer));
   Require(allocation != nullptr, CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED,
           "the memory is not registered");
   Require(allocation->kind == Kind::kRegistered,
@@ -126,7 +126,8 @@ void MemHostGetDevicePointer(Call& call, CUdeviceptr* address, void* pointer, un
 
 void MemHostGetFlags(Call& call, unsigned* flags, void* pointer) {
   const CUdeviceptr base = FindHostMemory(call, flags, pointer).base;
-  *flags = call.process().addresses.FindMapping(base)->host_flags | CU_MEMHOSTALLOC_DEVICEMAP;
+  *flags =
+      call.process().memory.addresses.FindMapping(base)->host_flags | CU_MEMHOSTALLOC_DEVICEMAP;
 }
 
 }  // namespace cuseam::model

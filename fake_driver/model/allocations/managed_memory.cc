@@ -70,7 +70,7 @@ void MemPrefetchAsyncV2(Call& call, CUdeviceptr address, size_t size, CUmemLocat
 void StreamAttachMemAsync(Call& call, CUstream stream, CUdeviceptr address, size_t size,
                           unsigned flags) {
   const StreamPtr on = FindStream(call, stream);
-  const Allocation* allocation = call.process().allocations.FindBase(address);
+  const Allocation* allocation = call.process().memory.allocations.FindBase(address);
   Require(allocation != nullptr, "no allocation starts at the address");
   Require(allocation->kind == Allocation::Kind::kManaged, "the memory is not managed");
   Require(size == 0 || size == allocation->size,

@@ -170,7 +170,7 @@ CUmemGenericAllocationHandle AddMulticastHandle(Process& process,
   handle->properties.type = CU_MEM_ALLOCATION_TYPE_PINNED;
   handle->properties.requestedHandleTypes = static_cast<CUmemAllocationHandleType>(handle_types);
   handle->properties.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
-  return process.memory_handles.Add(handle);
+  return process.memory.handles.Add(handle);
 }
 
 }  // namespace cuseam::model

@@ -13,7 +13,7 @@ constexpr std::size_t kRecommendedGranularity = 512 * kMiB;
 
 // Gives a GPU that has it.
 int RequireMulticast(Call& call) {
-  for (const Device& device : call.process().devices) {
+  for (const Device& device : call.process().contexts.devices) {
     if (SupportsMulticast(call.machine(), device.gpu)) return device.gpu;
   }
   Fail(CUDA_ERROR_NOT_SUPPORTED,
@@ -54,7 +54,7 @@ void Bind(Call& call, CUmemGenericAllocationHandle handle, size_t offset,
 
 const Allocation& FindMappingToBind(Call& call, CUdeviceptr address) {
   RequireMulticast(call);
-  const Allocation* mapping = call.process().allocations.Find(address);
+  const Allocation* mapping = call.process().memory.allocations.Find(address);
   if (mapping != nullptr && mapping->pool != nullptr) call.NotModelled("memory from a pool");
   Require(mapping != nullptr && mapping->handle != nullptr,
           "the address is not mapped by cuMemMap");
@@ -88,8 +88,8 @@ void MulticastCreate(Call& call, CUmemGenericAllocationHandle* multicast,
   RequireNoFlags(flags);
   RequireHandleTypes(call, gpu, handle_types);
   Process& process = call.process();
-  *multicast =
-      AddMulticastHandle(process, Multicast::Create(process.arena, members, size), handle_types);
+  *multicast = AddMulticastHandle(process, Multicast::Create(process.memory.arena, members, size),
+                                  handle_types);
   call.Hand(*multicast, size);
 }
 

@@ -53,10 +53,10 @@ CUmemAccess_flags AccessFromCurrentDevice(Call& call, const Allocation& allocati
 // Virtual memory reports its whole reservation, mapped or not.
 std::optional<std::uint64_t> RangeAttribute(Process& process, int attribute, CUdeviceptr address) {
   const bool start = attribute == CU_POINTER_ATTRIBUTE_RANGE_START_ADDR;
-  if (const Reservation* range = process.reservations.Find(address)) {
+  if (const Reservation* range = process.memory.reservations.Find(address)) {
     return start ? range->base : range->size;
   }
-  if (const Allocation* range = process.allocations.Find(address)) {
+  if (const Allocation* range = process.memory.allocations.Find(address)) {
     return start ? range->base : range->size;
   }
   return std::nullopt;
@@ -67,7 +67,7 @@ std::optional<std::uint64_t> AttributeOf(Call& call, const Allocation& allocatio
                                          CUdeviceptr address) {
   Process& process = call.process();
   const Kind kind = allocation.kind;
-  const Mapping& mapping = *process.addresses.FindMapping(address);
+  const Mapping& mapping = *process.memory.addresses.FindMapping(address);
   const std::size_t page = getpagesize();
   const auto address_if = [&](bool holds) {
     return holds ? std::optional<std::uint64_t>(address) : std::nullopt;
@@ -145,7 +145,7 @@ void RequireKnown(const Call& call, int attribute, const void* output) {
 
 void PointerGetAttribute(Call& call, void* value, CUpointer_attribute attribute,
                          CUdeviceptr address) {
-  const Allocation* allocation = call.process().allocations.Find(address);
+  const Allocation* allocation = call.process().memory.allocations.Find(address);
   RequireKnown(call, attribute, value);
   Require(allocation != nullptr, "the address is not in any allocation");
   Require(attribute != CU_POINTER_ATTRIBUTE_DEVICE_POINTER || !call.thread().context_stack.empty(),
@@ -163,7 +163,7 @@ void PointerGetAttributes(Call& call, unsigned count, CUpointer_attribute* attri
   Require(count > 0, "the count is 0");
   Require(attributes != nullptr && values != nullptr,
           "the array of attributes, or of their values, is null");
-  const Allocation* allocation = process.allocations.Find(address);
+  const Allocation* allocation = process.memory.allocations.Find(address);
   for (unsigned i = 0; i < count; ++i) {
     RequireKnown(call, attributes[i], values[i]);
     const std::optional<std::uint64_t> value =
@@ -175,7 +175,7 @@ void PointerGetAttributes(Call& call, unsigned count, CUpointer_attribute* attri
 
 void PointerSetAttribute(Call& call, const void* value, CUpointer_attribute attribute,
                          CUdeviceptr address) {
-  Allocation* allocation = call.process().allocations.Find(address);
+  Allocation* allocation = call.process().memory.allocations.Find(address);
   Require(value != nullptr, "the pointer to the value is null");
   Require(attribute == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS,
           "only CU_POINTER_ATTRIBUTE_SYNC_MEMOPS can be set");
@@ -188,7 +188,7 @@ void PointerSetAttribute(Call& call, const void* value, CUpointer_attribute attr
 void MemGetAddressRange(Call& call, CUdeviceptr* base, size_t* size, CUdeviceptr address) {
   if (base == nullptr && size == nullptr) return;
   CurrentWideContext(call);
-  const Allocation* allocation = call.process().allocations.Find(address);
+  const Allocation* allocation = call.process().memory.allocations.Find(address);
   Require(allocation != nullptr, CUDA_ERROR_NOT_FOUND, "the address is not in any allocation");
   Require(allocation->kind != Kind::kVirtual || allocation->access.read.any(), CUDA_ERROR_NOT_FOUND,
           "cuMemSetAccess has not granted access to the mapping");

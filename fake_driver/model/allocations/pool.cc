@@ -17,7 +17,7 @@ void ForEachChunk(const Pool& pool, CUdeviceptr base, std::size_t size, Visit vi
 void Back(Process& process, Pool& pool, CUdeviceptr base, std::size_t size) {
   ForEachChunk(pool, base, size, [&](CUdeviceptr chunk) {
     if (pool.chunk_users.contains(chunk)) return;
-    process.addresses.Map(chunk, NewDeviceStorage(process, *pool.device, Pool::kChunk));
+    process.memory.addresses.Map(chunk, NewDeviceStorage(process, *pool.device, Pool::kChunk));
     pool.chunk_users[chunk] = 0;
     pool.idle_chunks.insert(chunk);
   });
@@ -52,7 +52,7 @@ std::optional<CUdeviceptr> ReusePending(Pool& pool, std::size_t size, unsigned l
 
 CUdeviceptr TakeFresh(Process& process, Pool& pool, std::size_t size) {
   if (pool.base == 0) {
-    pool.base = process.addresses.Reserve(pool.span);
+    pool.base = process.memory.addresses.Reserve(pool.span);
     pool.ranges.AddRegion(pool.base, pool.span);
   }
   const std::optional<CUdeviceptr> base = pool.ranges.Allocate(size);
@@ -72,7 +72,7 @@ CUdeviceptr TakeFresh(Process& process, Pool& pool, std::size_t size) {
 }
 
 void FinishFree(Process& process, Pool& pool, unsigned long long stream, std::uint64_t id) {
-  process.retired.erase(id);
+  process.memory.retired.erase(id);
   const Pool::PendingFree range = pool.pending[stream].extract(id).mapped();
   if (pool.pending[stream].empty()) pool.pending.erase(stream);
   CountUsers(pool, range.base, range.size, -1);
@@ -91,7 +91,7 @@ std::shared_ptr<Pool> NewPool(Process& process, Device& device, const CUmemPoolP
   pool->properties = properties;
   pool->span = RoundUp(max_size != 0 ? std::min(max_size, ample) : ample, Pool::kChunk);
   pool->access.Set(device.ordinal, CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
-  process.pools.Add(pool);
+  process.memory.pools.Add(pool);
   return pool;
 }
 
@@ -135,15 +135,15 @@ void TrimPool(Process& process, Pool& pool, std::uint64_t keep) {
   while (!pool.idle_chunks.empty() && pool.reserved() - Pool::kChunk >= keep) {
     const CUdeviceptr chunk = pool.idle_chunks.extract(std::prev(pool.idle_chunks.end())).value();
     pool.chunk_users.erase(chunk);
-    process.addresses.Unmap(chunk);
+    process.memory.addresses.Unmap(chunk);
   }
   if (pool.destroyed && pool.base != 0 && pool.chunk_users.empty()) {
-    process.addresses.Release(std::exchange(pool.base, 0), pool.span);
+    process.memory.addresses.Release(std::exchange(pool.base, 0), pool.span);
   }
 }
 
 void TrimPools(Process& process) {
-  for (const auto& [handle, pool] : process.pools.all()) {
+  for (const auto& [handle, pool] : process.memory.pools.all()) {
     TrimPool(process, *pool, pool->release_threshold);
   }
 }

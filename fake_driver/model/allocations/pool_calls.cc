@@ -13,7 +13,7 @@ namespace {
 using Kind = Allocation::Kind;
 
 std::shared_ptr<Pool> FindPool(Call& call, CUmemoryPool handle) {
-  return call.Find(call.process().pools, handle, CUDA_ERROR_INVALID_VALUE);
+  return call.Find(call.process().memory.pools, handle, CUDA_ERROR_INVALID_VALUE);
 }
 
 const std::shared_ptr<Pool>& CurrentPool(Process& process, Device& device) {
@@ -93,7 +93,7 @@ void MemFreeAsync(Call& call, CUdeviceptr address, CUstream stream) {
   Process& process = call.process();
   const StreamPtr on = FindStream(call, stream);
   if (address == 0) return;
-  Allocation* allocation = process.allocations.FindBase(address);
+  Allocation* allocation = process.memory.allocations.FindBase(address);
   Require(allocation != nullptr,
           "no allocation starts at the address: it may have been freed already");
   Require(!allocation->of_module, "the memory is a module's variable");
@@ -146,7 +146,7 @@ void MemPoolDestroy(Call& call, CUmemoryPool pool) {
   Require(found != found->device->default_pool, "a device's default pool cannot be destroyed");
   if (found == found->device->current_pool) found->device->current_pool = nullptr;
   found->destroyed = true;
-  call.process().pools.Remove(pool);
+  call.process().memory.pools.Remove(pool);
   TrimPool(call.process(), *found, 0);
 }
 

@@ -29,8 +29,8 @@ static_assert(sizeof(Ticket) == CU_IPC_HANDLE_SIZE);
 
 void WriteTicket(void* output, Process& process, Ticket::Kind kind, SharedId object,
                  std::uint64_t offset = 0, std::uint64_t size = 0) {
-  const Ticket ticket{kind, process.arena->file().id(), object, process.arena->zone(), offset,
-                      size};
+  const Ticket ticket{
+      kind, process.memory.arena->file().id(), object, process.memory.arena->zone(), offset, size};
   std::memcpy(output, &ticket, sizeof ticket);
 }
 
@@ -38,15 +38,17 @@ Ticket ReadTicket(const void* input, Process& process, Ticket::Kind kind) {
   Ticket ticket{};
   std::memcpy(&ticket, input, sizeof ticket);
   Require(ticket.kind == kind, "the handle was not exported as this kind");
-  Require(ticket.machine_id == process.arena->file().id(), "the handle is from another machine");
+  Require(ticket.machine_id == process.memory.arena->file().id(),
+          "the handle is from another machine");
   return ticket;
 }
 
 std::shared_ptr<SharedStorage> OpenIpc(Process& process, const Ticket& ticket,
                                        SharedObject::Kind kind) {
-  Require(ticket.maker != process.arena->zone(), CUDA_ERROR_INVALID_CONTEXT,
+  Require(ticket.maker != process.memory.arena->zone(), CUDA_ERROR_INVALID_CONTEXT,
           "a process cannot open its own IPC handle");
-  std::shared_ptr<SharedStorage> storage = SharedStorage::Import(process.arena, ticket.object);
+  std::shared_ptr<SharedStorage> storage =
+      SharedStorage::Import(process.memory.arena, ticket.object);
   Require(storage != nullptr, "what the handle stood for has been released");
   Require(storage->kind() == kind, "the handle stands for another kind of object");
   return storage;
@@ -55,7 +57,8 @@ std::shared_ptr<SharedStorage> OpenIpc(Process& process, const Ticket& ticket,
 SharedId IdOfExported(Call& call, void* exported, CUmemAllocationHandleType type) {
   Process& process = call.process();
   if (type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) {
-    const auto id = process.arena->accounts().IdOfExported(static_cast<int>(AddressOf(exported)));
+    const auto id =
+        process.memory.arena->accounts().IdOfExported(static_cast<int>(AddressOf(exported)));
     Require(id.has_value(), CUDA_ERROR_UNKNOWN,
             "the descriptor is not one that the driver exported");
     return *id;
@@ -99,7 +102,7 @@ void MemExportToShareableHandle(Call& call, void* exported, CUmemGenericAllocati
                                            : static_cast<SharedStorage&>(*memory->storage).Share();
   if (type == CU_MEM_HANDLE_TYPE_FABRIC)
     return WriteTicket(exported, process, Ticket::Kind::kFabric, id);
-  *static_cast<int*>(exported) = process.arena->accounts().Export(id);
+  *static_cast<int*>(exported) = process.memory.arena->accounts().Export(id);
 }
 
 void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* handle, void* exported,
@@ -108,18 +111,18 @@ void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* hand
   RequireOutput(handle);
   Require(exported != nullptr, "the shareable handle is null");
   Require(type != CU_MEM_HANDLE_TYPE_NONE, "the handle type is none");
-  auto storage = SharedStorage::Import(process.arena, IdOfExported(call, exported, type));
+  auto storage = SharedStorage::Import(process.memory.arena, IdOfExported(call, exported, type));
   Require(storage != nullptr,
           type == CU_MEM_HANDLE_TYPE_FABRIC ? CUDA_ERROR_INVALID_HANDLE : CUDA_ERROR_UNKNOWN,
           "the exported memory has been released");
   if (storage->kind() == SharedObject::Kind::kMulticast) {
-    *handle =
-        AddMulticastHandle(process, std::make_shared<Multicast>(process.arena, storage), type);
+    *handle = AddMulticastHandle(process,
+                                 std::make_shared<Multicast>(process.memory.arena, storage), type);
     call.Hand(*handle);
     return;
   }
   Require(storage->kind() == SharedObject::Kind::kMemory, "the handle does not stand for memory");
-  *handle = process.memory_handles.Add(std::make_shared<MemoryHandle>(
+  *handle = process.memory.handles.Add(std::make_shared<MemoryHandle>(
       MemoryHandle{.storage = storage, .properties = PropertiesOfImported(process, *storage)}));
   call.Hand(*handle, storage->size());
 }
@@ -137,18 +140,18 @@ void MemGetHandleForAddressRange(Call& call, void* exported, CUdeviceptr address
   if (flags != 0) call.NotModelled("flags");
   RequireRange(process, address, size, false);
   auto* storage =
-      dynamic_cast<SharedStorage*>(process.addresses.FindMapping(address)->storage.get());
+      dynamic_cast<SharedStorage*>(process.memory.addresses.FindMapping(address)->storage.get());
   Require(storage != nullptr, "the memory is not device memory");
-  *static_cast<int*>(exported) = process.arena->accounts().Export(storage->Share());
+  *static_cast<int*>(exported) = process.memory.arena->accounts().Export(storage->Share());
 }
 
 void IpcGetMemHandle(Call& call, CUipcMemHandle* handle, CUdeviceptr address) {
   Process& process = call.process();
-  const Allocation* allocation = process.allocations.Find(address);
+  const Allocation* allocation = process.memory.allocations.Find(address);
   RequireOutput(handle);
   Require(allocation != nullptr, "the address is not in any allocation");
   Require(allocation->kind == Kind::kDevice, "only memory from cuMemAlloc has an IPC handle");
-  const Mapping& block = *process.addresses.FindMapping(address);
+  const Mapping& block = *process.memory.addresses.FindMapping(address);
   WriteTicket(handle, process, Ticket::Kind::kIpcMemory,
               static_cast<SharedStorage&>(*block.storage).Share(), allocation->base - block.base,
               allocation->size);
@@ -174,14 +177,14 @@ void IpcOpenMemHandle(Call& call, CUdeviceptr* address, CUipcMemHandle handle, u
   CUdeviceptr& base = context->opened_ipc[{ticket.object, ticket.offset}];
   if (base == 0) {
     const Device* owner = DeviceOfGpu(process, storage->gpu());
-    base = process.addresses.MapAnywhere(storage) + ticket.offset;
+    base = process.memory.addresses.MapAnywhere(storage) + ticket.offset;
     AddAllocation(process, {.base = base,
                             .size = ticket.size,
                             .kind = Kind::kImported,
                             .device = (owner != nullptr ? owner : context->device)->ordinal,
                             .context = context});
   }
-  ++process.allocations.FindBase(base)->times_opened;
+  ++process.memory.allocations.FindBase(base)->times_opened;
   *address = call.Hand(base, ticket.size);
 }
 
@@ -190,7 +193,7 @@ void IpcOpenMemHandleV1(Call& call, CUdeviceptr* address, CUipcMemHandle handle,
 }
 
 void IpcCloseMemHandle(Call& call, CUdeviceptr address) {
-  Allocation* allocation = call.process().allocations.FindBase(address);
+  Allocation* allocation = call.process().memory.allocations.FindBase(address);
   Require(allocation != nullptr && allocation->kind == Kind::kImported,
           "no memory opened by cuIpcOpenMemHandle starts at the address");
   call.process().ledger.RemoveOne(address);
@@ -216,7 +219,7 @@ void IpcOpenEventHandle(Call& call, CUevent* event, CUipcEventHandle handle) {
   const ContextPtr context = OwnerOf(CurrentContext(call));
   RequireOutput(event);
   const Ticket ticket = ReadTicket(&handle, process, Ticket::Kind::kIpcEvent);
-  *event = process.events.Add(
+  *event = process.streams.events.Add(
       std::make_shared<Event>(Event{.context = context,
                                     .flags = CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING,
                                     .shared = OpenIpc(process, ticket, SharedObject::Kind::kEvent),

@@ -41,21 +41,22 @@ std::shared_ptr<SharedStorage> NewStorage(Call& call, const CUmemAllocationProp&
   RequireHandleTypes(call, kOnHost, properties.requestedHandleTypes);
   Require(size < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY,
           "the size is more than any machine has");
-  return std::make_shared<SharedStorage>(call.process().arena, size, kOnHost);
+  return std::make_shared<SharedStorage>(call.process().memory.arena, size, kOnHost);
 }
 
 void ForgetIfUnused(Process& process, const MemoryHandle& memory) {
-  if (memory.references == 0 && memory.mappings == 0) process.memory_handles.Remove(memory.handle);
+  if (memory.references == 0 && memory.mappings == 0) process.memory.handles.Remove(memory.handle);
 }
 
 // The mappings in a range, which must start in a reservation and cut through none of them.
 std::vector<Allocation*> MappingsIn(Process& process, CUdeviceptr address, std::size_t size) {
   Require(size > 0, "the size is 0");
   Require(size < kImpossibleSize, "the size is more than any machine has");
-  Require(process.reservations.Find(address) != nullptr, "the address is not in a reservation");
+  Require(process.memory.reservations.Find(address) != nullptr,
+          "the address is not in a reservation");
   std::vector<Allocation*> mappings;
   for (CUdeviceptr next = address; next < address + size;) {
-    Allocation* mapping = process.allocations.FindOverlap(next, address + size - next);
+    Allocation* mapping = process.memory.allocations.FindOverlap(next, address + size - next);
     if (mapping == nullptr) break;
     next = mapping->base + mapping->size;
     Require(mapping->kind == Allocation::Kind::kVirtual,
@@ -89,7 +90,7 @@ void SetHostAccess(Process& process, Allocation& mapping, CUmemAccess_flags flag
     return;
   }
   const auto& storage = static_cast<const SharedStorage&>(*mapping.handle->storage);
-  process.arena->file().Map(storage.file_offset(), mapping.size, address);
+  process.memory.arena->file().Map(storage.file_offset(), mapping.size, address);
   if (flags == CU_MEM_ACCESS_FLAGS_PROT_READ) mprotect(address, mapping.size, PROT_READ);
 }
 
@@ -114,7 +115,7 @@ void ValidateGrant(Call& call, const Allocation& mapping, const CUmemAccessDesc&
 }  // namespace
 
 std::shared_ptr<MemoryHandle> FindMemoryHandle(Call& call, CUmemGenericAllocationHandle handle) {
-  return call.Find(call.process().memory_handles, handle, CUDA_ERROR_INVALID_VALUE);
+  return call.Find(call.process().memory.handles, handle, CUDA_ERROR_INVALID_VALUE);
 }
 
 void RequireHandleTypes(const Call& call, int gpu, unsigned long long types) {
@@ -130,8 +131,8 @@ void RequireHandleTypes(const Call& call, int gpu, unsigned long long types) {
 }
 
 const Device* DeviceOfGpu(const Process& process, int gpu) {
-  const auto device = std::ranges::find(process.devices, gpu, &Device::gpu);
-  return device != process.devices.end() ? &*device : nullptr;
+  const auto device = std::ranges::find(process.contexts.devices, gpu, &Device::gpu);
+  return device != process.contexts.devices.end() ? &*device : nullptr;
 }
 
 // The driver does not look at the properties.
@@ -154,20 +155,22 @@ void MemAddressReserve(Call& call, CUdeviceptr* address, size_t size, size_t ali
   Require(std::popcount(alignment) <= 1, "the alignment is not a power of two");
   Require(hint % kDevicePage == 0, "the address that is asked for is not a multiple of 2 MiB");
   RequireNoFlags(flags);
-  *address =
-      process.reservations.Add({process.addresses.Reserve(size, alignment, hint), size}).base;
+  *address = process.memory.reservations
+                 .Add({process.memory.addresses.Reserve(size, alignment, hint), size})
+                 .base;
   call.Hand(*address, size);
 }
 
 void MemAddressFree(Call& call, CUdeviceptr address, size_t size) {
   Process& process = call.process();
-  const Reservation* reservation = process.reservations.FindBase(address);
+  const Reservation* reservation = process.memory.reservations.FindBase(address);
   Require(reservation != nullptr, "no reservation starts at the address");
   Require(reservation->size == size, "the size is not that of the reservation");
-  Require(!process.addresses.IsAnyMapped(address, size), "part of the reservation is still mapped");
-  process.reservations.Remove(address);
+  Require(!process.memory.addresses.IsAnyMapped(address, size),
+          "part of the reservation is still mapped");
+  process.memory.reservations.Remove(address);
   process.ledger.RemoveReservation(address);
-  process.addresses.Release(address, size);
+  process.memory.addresses.Release(address, size);
 }
 
 void MemCreate(Call& call, CUmemGenericAllocationHandle* handle, size_t size,
@@ -182,7 +185,7 @@ void MemCreate(Call& call, CUmemGenericAllocationHandle* handle, size_t size,
                                                   .properties = *properties,
                                                   .poison = Poison(process)});
   memory->poison.Apply(*memory->storage);
-  *handle = call.Hand(process.memory_handles.Add(memory), size);
+  *handle = call.Hand(process.memory.handles.Add(memory), size);
 }
 
 void MemRelease(Call& call, CUmemGenericAllocationHandle handle) {
@@ -194,7 +197,7 @@ void MemRelease(Call& call, CUmemGenericAllocationHandle handle) {
 }
 
 void MemRetainAllocationHandle(Call& call, CUmemGenericAllocationHandle* handle, void* address) {
-  const Allocation* mapping = call.process().allocations.Find(AddressOf(address));
+  const Allocation* mapping = call.process().memory.allocations.Find(AddressOf(address));
   RequireOutput(handle);
   Require(mapping != nullptr && mapping->handle != nullptr,
           "the address is not mapped by cuMemMap");
@@ -223,14 +226,14 @@ void MemMap(Call& call, CUdeviceptr address, size_t size, size_t offset,
   if (const auto* multicast = dynamic_cast<const Multicast*>(memory->storage.get())) {
     multicast->WaitForAllMembers(call);
   }
-  const Reservation* reservation = process.reservations.Find(address);
+  const Reservation* reservation = process.memory.reservations.Find(address);
   Require(reservation != nullptr, "the address is not in a reservation");
   Require(address % kDevicePage == 0, "the address is not a multiple of 2 MiB");
   Require(Fits(address - reservation->base, size, reservation->size),
           "the range goes past the end of its reservation");
-  Require(!process.addresses.IsAnyMapped(address, size), "the range is already mapped");
+  Require(!process.memory.addresses.IsAnyMapped(address, size), "the range is already mapped");
   ++memory->mappings;
-  process.addresses.Map(address, memory->storage, CU_MEMHOSTALLOC_PORTABLE);
+  process.memory.addresses.Map(address, memory->storage, CU_MEMHOSTALLOC_PORTABLE);
   AddAllocation(
       process,
       {.base = address,
@@ -247,10 +250,10 @@ void MemUnmap(Call& call, CUdeviceptr address, size_t size) {
   for (Allocation* mapping : MappingsIn(process, address, size)) {
     if (mapping->host_access != CU_MEM_ACCESS_FLAGS_PROT_NONE)
       SetHostAccess(process, *mapping, CU_MEM_ACCESS_FLAGS_PROT_NONE);
-    const Allocation removed = process.allocations.Remove(mapping->base);
+    const Allocation removed = process.memory.allocations.Remove(mapping->base);
     WarnIfInUse(call, removed);
     process.ledger.RemoveOne(removed.base);
-    process.addresses.Unmap(removed.base);
+    process.memory.addresses.Unmap(removed.base);
     --removed.handle->mappings;
     ForgetIfUnused(process, *removed.handle);
   }
@@ -284,7 +287,7 @@ void MemSetAccess(Call& call, CUdeviceptr address, size_t size, const CUmemAcces
 
 void MemGetAccess(Call& call, unsigned long long* flags, const CUmemLocation* location,
                   CUdeviceptr address) {
-  const Allocation* allocation = call.process().allocations.Find(address);
+  const Allocation* allocation = call.process().memory.allocations.Find(address);
   RequireOutput(flags);
   Require(location != nullptr, "the location is null");
   if (IsHost(call, *location)) {

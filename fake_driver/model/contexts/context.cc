@@ -1,6 +1,5 @@
 // The life of a context.
 
-#include <algorithm>
 #include <bit>
 
 #include "cuseam/fake_driver/base/lifetime.h"
@@ -17,14 +16,6 @@ std::uint64_t FootprintOf(const Device& device) {
   return kWith132Sms * device.model->sm_count() / 132;
 }
 
-void FreeMemoryOf(Process& process, const Context& context) {
-  std::vector<CUdeviceptr> owned;
-  for (const auto& [base, allocation] : process.allocations.items()) {
-    if (allocation.context.get() == &context) owned.push_back(base);
-  }
-  for (const CUdeviceptr base : owned) FreeRetired(process, Retire(process, base));
-}
-
 }  // namespace
 
 ContextPtr FindContext(Call& call, CUcontext handle) {
@@ -34,7 +25,7 @@ ContextPtr FindContext(Call& call, CUcontext handle) {
     Require(!stack.empty(), CUDA_ERROR_INVALID_CONTEXT, "no context is current on this thread");
     return stack.back();
   }
-  ContextPtr context = call.Find(process.contexts, handle, CUDA_ERROR_INVALID_CONTEXT);
+  ContextPtr context = call.Find(process.contexts.by_handle, handle, CUDA_ERROR_INVALID_CONTEXT);
   Require(!context->is_green() || context->converted, CUDA_ERROR_INVALID_CONTEXT,
           "the handle is of a green context that cuCtxFromGreenCtx has not converted");
   return context;
@@ -73,16 +64,17 @@ void RequireValidContextFlags(const Call& call, unsigned flags) {
 
 void ActivateContext(Process& process, const ContextPtr& context) {
   const Device& device = *context->device;
-  Require(!process.live_machine->HasLost(device.gpu), kGpuIsLost, "a fault rule lost the GPU");
+  Require(!process.instance.live_machine->HasLost(device.gpu), kGpuIsLost,
+          "a fault rule lost the GPU");
   if (!context->is_green()) {
-    process.arena->accounts().Charge(device.gpu, FootprintOf(device), device.model->memory);
+    process.memory.arena->accounts().Charge(device.gpu, FootprintOf(device), device.model->memory);
     context->resources = WholeDevice(device.ordinal, *device.model);
   }
-  context->id = ++process.context_ids_given;
+  context->id = ++process.contexts.ids_given;
   context->alive = true;
   context->default_stream =
       NewStream(process, context, context->is_green() ? CU_STREAM_NON_BLOCKING : 0);
-  if (context->handle == nullptr) process.contexts.Add(context);
+  if (context->handle == nullptr) process.contexts.by_handle.Add(context);
 }
 
 void WaitUntilIdle(Call& call, const ContextPtr& context) {
@@ -94,36 +86,14 @@ void WaitUntilIdle(Call& call, const ContextPtr& context) {
 }
 
 void DeactivateContext(Process& process, Context& context) {
-  const auto is_ours = [&](const StreamPtr& stream) { return stream->context.get() == &context; };
-  for (const auto& capture : std::vector(process.captures)) {
-    if (is_ours(capture->streams.front())) {
-      AbandonCapture(process, capture);
-    } else if (behaviour::kStreamsOutliveTheirContextDetached.IsIn(
-                   process.machine.release.version) &&
-               std::ranges::any_of(capture->streams, is_ours)) {
-      capture->Invalidate("the context of one of its streams was destroyed");
-    }
+  process.graphs.TearDown(process, context);
+  process.streams.TearDown(context);
+  if (!context.is_green()) {
+    process.kernels.TearDown(context);
+    process.memory.TearDown(process, context);
+    process.memory.arena->accounts().Refund(context.device->gpu, FootprintOf(*context.device));
   }
-  context.alive = false;
-  context.default_stream = nullptr;
-  context.gate = nullptr;
-  if (!context.is_primary()) process.contexts.Remove(context.handle);
-  if (context.is_green()) return;  // Its streams stay, to report that it is gone.
-
-  process.streams.RemoveIf([&](Stream& stream) { return &stream.context->owner() == &context; });
-  process.events.RemoveIf([&](const Event& event) { return event.context.get() == &context; });
-  process.modules.RemoveIf([&](const Module& module) { return module.context.get() == &context; });
-  process.functions.RemoveIf([&](const Function& it) { return it.context.get() == &context; });
-  process.linkers.RemoveIf([&](const Linker& linker) { return linker.context == &context; });
-  FreeMemoryOf(process, context);
-  process.arena->accounts().Refund(context.device->gpu, FootprintOf(*context.device));
-  context.flags = 0;
-  context.cache_config = CU_FUNC_CACHE_PREFER_NONE;
-  context.changed_limits.clear();
-  context.peers.clear();
-  context.opened_ipc.clear();
-  context.sticky_error = CUDA_SUCCESS;
-  context.busy_streams.clear();
+  process.contexts.TearDown(context);
 }
 
 }  // namespace cuseam::model

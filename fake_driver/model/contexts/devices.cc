@@ -11,21 +11,21 @@
 namespace cuseam::model {
 
 void RequireOrdinal(const Process& process, CUdevice ordinal, CUresult otherwise) {
-  if (ordinal >= 0 && std::cmp_less(ordinal, process.devices.size())) return;
+  if (ordinal >= 0 && std::cmp_less(ordinal, process.contexts.devices.size())) return;
   Fail(otherwise, "there is no device " + std::to_string(ordinal) + ": the process sees " +
-                      internal::Counted(process.devices.size(), "device"));
+                      internal::Counted(process.contexts.devices.size(), "device"));
 }
 
 Device& FindDevice(Call& call, CUdevice ordinal, CUresult otherwise) {
   Process& process = call.process();
   RequireOrdinal(process, ordinal, otherwise);
-  return process.devices[ordinal];
+  return process.contexts.devices[ordinal];
 }
 
 void DeviceGetCount(Call& call, int* count) {
   const Process& process = call.process();
   RequireOutput(count);
-  *count = static_cast<int>(process.devices.size());
+  *count = static_cast<int>(process.contexts.devices.size());
 }
 
 void DeviceGet(Call& call, CUdevice* device, int ordinal) {
@@ -101,9 +101,10 @@ void DeviceGetByPCIBusId(Call& call, CUdevice* device, const char* bus_id) {
   Require(bus_id != nullptr, "the bus id is null");
   const std::optional<PciAddress> pci = ParsePciAddress(bus_id);
   Require(pci.has_value(), "the bus id is not of the form domain:bus:device.function");
-  const auto found = std::ranges::find_if(
-      process.devices, [&](const Device& visible) { return PciAddressOf(visible.gpu) == pci; });
-  Require(found != process.devices.end(), CUDA_ERROR_INVALID_DEVICE,
+  const auto found = std::ranges::find_if(process.contexts.devices, [&](const Device& visible) {
+    return PciAddressOf(visible.gpu) == pci;
+  });
+  Require(found != process.contexts.devices.end(), CUDA_ERROR_INVALID_DEVICE,
           "no visible device has that bus id");
   *device = found->ordinal;
 }

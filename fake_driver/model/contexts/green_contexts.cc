@@ -8,8 +8,8 @@ namespace {
 // A green context and its CUcontext have one handle, as they do in the driver.
 ContextPtr FindGreen(Call& call, CUgreenCtx handle) {
   Require(handle != nullptr, CUDA_ERROR_INVALID_CONTEXT, "the green context is null");
-  ContextPtr context = call.Find(call.process().contexts, reinterpret_cast<CUcontext>(handle),
-                                 CUDA_ERROR_INVALID_CONTEXT);
+  ContextPtr context = call.Find(call.process().contexts.by_handle,
+                                 reinterpret_cast<CUcontext>(handle), CUDA_ERROR_INVALID_CONTEXT);
   Require(context->is_green(), CUDA_ERROR_INVALID_CONTEXT, "the context is not green");
   return context;
 }
@@ -25,7 +25,8 @@ void Describe(Call& call, const Context& context, CUdevResource* resource, CUdev
 Resources Provision(Call& call, CUdevResourceDesc handle, const Device& device) {
   Resources resources = WholeDevice(device.ordinal, *device.model);
   if (handle == nullptr) return resources;
-  const auto description = call.Find(call.process().descriptions, handle, CUDA_ERROR_INVALID_VALUE);
+  const auto description =
+      call.Find(call.process().contexts.descriptions, handle, CUDA_ERROR_INVALID_VALUE);
   resources.sms = description->sms.value_or(resources.sms);
   resources.sms.from_split = false;
   resources.workqueues = description->workqueues.value_or(resources.workqueues);
@@ -88,7 +89,7 @@ void GreenCtxDestroy(Call& call, CUgreenCtx green) {
   Require(context->alive, CUDA_ERROR_INVALID_CONTEXT,
           "the green context has already been destroyed");
   const auto is_its = [&](const auto& entry) { return entry.second->context == context; };
-  if (std::ranges::any_of(call.process().streams.all(), is_its)) {
+  if (std::ranges::any_of(call.process().streams.by_handle.all(), is_its)) {
     call.ReleasesEarly("destroyed a green context before its streams");
   }
   DeactivateContext(call.process(), *context);
@@ -116,7 +117,7 @@ void GreenCtxStreamCreate(Call& call, CUstream* stream, CUgreenCtx green, unsign
   RequireOutput(stream);
   Require(flags == CU_STREAM_NON_BLOCKING, "the flags must be CU_STREAM_NON_BLOCKING");
   RequireUsable(*context);
-  *stream = process.streams.Add(NewStream(process, context, flags, priority));
+  *stream = process.streams.by_handle.Add(NewStream(process, context, flags, priority));
   call.Hand(*stream);
 }
 

@@ -12,7 +12,7 @@ namespace cuseam::model {
 namespace {
 
 std::shared_ptr<Arena> JoinMachine(Process& process) {
-  const Result<SharedFile>& shared = process.live_machine->file;
+  const Result<SharedFile>& shared = process.instance.live_machine->file;
   Result<SharedFile> file = shared.and_then(&SharedFile::Reopen);
   if (!file && shared && shared->descriptor() < 0) {
     process.notices.Tell(NoteKind::kIncomplete,
@@ -32,17 +32,18 @@ void Start(Process& process) {
           "the fake machine is set up to fail initialisation so");
   const std::vector<int> gpus =
       VisibleGpus(machine,
-                  process.visible_devices ? process.visible_devices->c_str()
-                                          : std::getenv("CUDA_VISIBLE_DEVICES"),
+                  process.instance.visible_devices ? process.instance.visible_devices->c_str()
+                                                   : std::getenv("CUDA_VISIBLE_DEVICES"),
                   std::getenv("CUDA_DEVICE_ORDER"));
   LoadPlugIns(process);
-  process.arena = JoinMachine(process);
+  process.memory.arena = JoinMachine(process);
   for (const int gpu : gpus) {
-    const auto ordinal = static_cast<CUdevice>(process.devices.size());
-    process.devices.push_back({.ordinal = ordinal, .gpu = gpu, .model = &machine.gpus[gpu]});
+    const auto ordinal = static_cast<CUdevice>(process.contexts.devices.size());
+    process.contexts.devices.push_back(
+        {.ordinal = ordinal, .gpu = gpu, .model = &machine.gpus[gpu]});
   }
   WatchExit();
-  process.initialized_in = ForkGeneration();
+  process.instance.initialized_in = ForkGeneration();
 }
 
 void Describe(Call& call, CUresult error, const char** text, const char* ResultCode::* field) {
@@ -58,7 +59,7 @@ void Describe(Call& call, CUresult error, const char** text, const char* ResultC
 void Init(Call& call, unsigned flags) {
   RequireNoFlags(flags);
   Process& process = call.UninitializedProcess();
-  if (process.initialized_in != 0) return;
+  if (process.instance.initialized_in != 0) return;
   try {
     Start(process);
   } catch (const Failure& failure) {

@@ -4,13 +4,13 @@
 
 namespace cuseam::model {
 
-void CountTowardsLoss(Process& process, Call& call) {
+void CountTowardsLoss(Call& call) {
   const Device* device = call.thread().CurrentDevice();
-  for (const LostGpu& lost : process.machine.lost_gpus) {
+  for (const LostGpu& lost : call.machine().lost_gpus) {
     if (device == nullptr || device->gpu != lost.gpu ||
-        process.ledger.CountCallOnGpu(lost.gpu) < lost.call)
+        call.instance().watcher.ledger().CountCallOnGpu(lost.gpu) < lost.call)
       continue;
-    for (const auto& [handle, context] : call.ProcessFromAnyThread().contexts.all()) {
+    for (const auto& [handle, context] : call.ProcessFromAnyThread().contexts.by_handle.all()) {
       if (context->device == device) context->Fault(kGpuIsLost, "a fault rule lost its GPU");
     }
   }

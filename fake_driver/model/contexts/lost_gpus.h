@@ -7,13 +7,12 @@
 namespace cuseam::model {
 
 class Call;
-struct Process;
 
 // What every call on a lost GPU gives.
 inline constexpr CUresult kGpuIsLost = CUDA_ERROR_LAUNCH_FAILED;
 
 // Counts a call on the current context's GPU, and faults that GPU's contexts once it is lost.
-void CountTowardsLoss(Process& process, Call& call);
+void CountTowardsLoss(Call& call);
 
 }  // namespace cuseam::model
 

@@ -10,7 +10,7 @@ bool IsActive(const Device& device) { return device.primary != nullptr && device
 // Green contexts each hold a reference, which nobody else may give up or reset.
 int GreenContextsOn(Call& call, const Device& device) {
   return static_cast<int>(
-      std::ranges::count_if(call.process().contexts.all(), [&](const auto& entry) {
+      std::ranges::count_if(call.process().contexts.by_handle.all(), [&](const auto& entry) {
         return entry.second->is_green() && entry.second->device == &device;
       }));
 }

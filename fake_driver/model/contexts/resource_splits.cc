@@ -156,7 +156,7 @@ void DevResourceGenerateDesc(Call& call, CUdevResourceDesc* description, CUdevRe
       made->workqueues = workqueues;
     }
   }
-  *description = process.descriptions.Add(made);
+  *description = process.contexts.descriptions.Add(made);
 }
 
 }  // namespace cuseam::model

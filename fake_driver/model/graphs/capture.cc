@@ -14,7 +14,7 @@ constexpr char kLegacyWouldJoin[] =
 template <class Conflicts>
 void ForbidCaptures(Process& process, CUresult code, const char* reason, Conflicts conflicts) {
   bool any = false;
-  for (const std::shared_ptr<Capture>& capture : process.captures) {
+  for (const std::shared_ptr<Capture>& capture : process.graphs.captures) {
     if (!conflicts(*capture)) continue;
     capture->Invalidate(reason);
     any = true;
@@ -154,7 +154,7 @@ void EndCapture(Process& process, Capture& capture) {
     stream->capture_frontier.clear();
   }
   std::exchange(capture.graph, nullptr)->being_captured = false;
-  std::erase_if(process.captures, [](const auto& other) { return other->ended(); });
+  std::erase_if(process.graphs.captures, [](const auto& other) { return other->ended(); });
 }
 
 void AbandonCapture(Process& process, const std::shared_ptr<Capture>& capture) {
@@ -176,8 +176,8 @@ void StreamBeginCapture(Call& call, CUstream stream, CUstreamCaptureMode mode) {
               .thread = call.thread().id,
               .graph = std::make_shared<Graph>(Graph{.being_captured = true}),
               .streams = {found}});
-  process.graphs.Add(found->capture->graph);
-  process.captures.push_back(found->capture);
+  process.graphs.by_handle.Add(found->capture->graph);
+  process.graphs.captures.push_back(found->capture);
 }
 
 void StreamBeginCaptureV1(Call& call, CUstream stream) {
@@ -225,7 +225,7 @@ void StreamGetCaptureInfoV3(Call& call, CUstream stream, CUstreamCaptureStatus* 
   RequireOutput(status);
   Require(edges == nullptr || dependencies != nullptr,
           "the edge data cannot be had without the dependencies");
-  for (const std::shared_ptr<Capture>& capture : call.process().captures) {
+  for (const std::shared_ptr<Capture>& capture : call.process().graphs.captures) {
     Require(!BlocksLegacyStream(*capture, *found), CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
             kLegacyWouldJoin);
   }
@@ -255,7 +255,7 @@ void StreamUpdateCaptureDependencies(Call& call, CUstream stream, CUgraphNode* d
   RequireValidCapture(*found);
   std::vector<GraphNode*> nodes;
   for (CUgraphNode handle : std::span(dependencies, count)) {
-    nodes.push_back(call.Find(call.process().graph_nodes, handle, CUDA_ERROR_INVALID_VALUE).get());
+    nodes.push_back(call.Find(call.process().graphs.nodes, handle, CUDA_ERROR_INVALID_VALUE).get());
     Require(nodes.back()->graph == found->capture->graph.get(),
             "a dependency is not a node of the graph being captured");
   }

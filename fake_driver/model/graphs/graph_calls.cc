@@ -11,7 +11,7 @@ using Nodes = std::vector<CUgraphNode>;
 
 std::shared_ptr<GraphExecutable> FindExecutable(Call& call, CUgraphExec handle) {
   Require(handle != nullptr, "the executable graph is null");
-  return call.Find(call.process().executables, handle, CUDA_ERROR_INVALID_VALUE);
+  return call.Find(call.process().graphs.executables, handle, CUDA_ERROR_INVALID_VALUE);
 }
 
 template <class Predicate>
@@ -79,12 +79,12 @@ TaskPtr LaunchStep(Process& process, const Stream& stream, const GraphExecutable
 
 std::shared_ptr<Graph> FindGraph(Call& call, CUgraph handle) {
   Require(handle != nullptr, "the graph is null");
-  return call.Find(call.process().graphs, handle, CUDA_ERROR_INVALID_VALUE);
+  return call.Find(call.process().graphs.by_handle, handle, CUDA_ERROR_INVALID_VALUE);
 }
 
 std::shared_ptr<GraphNode> FindNode(Call& call, CUgraphNode handle) {
   Require(handle != nullptr, "the node is null");
-  return call.Find(call.process().graph_nodes, handle, CUDA_ERROR_INVALID_VALUE);
+  return call.Find(call.process().graphs.nodes, handle, CUDA_ERROR_INVALID_VALUE);
 }
 
 std::vector<bool> NodesUpTo(const Graph& graph, std::vector<GraphNode*> nodes) {
@@ -102,8 +102,8 @@ std::vector<bool> NodesUpTo(const Graph& graph, std::vector<GraphNode*> nodes) {
 void DestroyGraph(Process& process, const std::shared_ptr<Graph>& graph) {
   ReleaseUserObjects(process, graph->user_objects, nullptr);
   for (const std::shared_ptr<GraphNode>& node : graph->nodes)
-    process.graph_nodes.Remove(node->handle);
-  process.graphs.Remove(graph->handle);
+    process.graphs.nodes.Remove(node->handle);
+  process.graphs.by_handle.Remove(graph->handle);
   ReleaseGraphMemory(process, *graph->memory, nullptr);
 }
 
@@ -111,7 +111,7 @@ void GraphCreate(Call& call, CUgraph* graph, unsigned flags) {
   Process& process = call.process();
   RequireOutput(graph);
   RequireNoFlags(flags);
-  *graph = call.Hand(process.graphs.Add(std::make_shared<Graph>()));
+  *graph = call.Hand(process.graphs.by_handle.Add(std::make_shared<Graph>()));
 }
 
 void GraphDestroy(Call& call, CUgraph graph) {
@@ -199,11 +199,12 @@ void GraphInstantiateWithFlags(Call& call, CUgraphExec* executable, CUgraph grap
   Require(found->memory->ranges.empty() || found->memory->users == 1, CUDA_ERROR_NOT_SUPPORTED,
           "a graph that allocates memory can have only one executable at a time");
   if ((flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH) != 0) call.NotModelled("device launch");
-  *executable = call.process().executables.Add(std::make_shared<GraphExecutable>(GraphExecutable{
-      .steps = StepsOf(*found),
-      .memory = found->memory,
-      .frees_on_launch = (flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH) != 0,
-      .user_objects = found->user_objects}));
+  *executable =
+      call.process().graphs.executables.Add(std::make_shared<GraphExecutable>(GraphExecutable{
+          .steps = StepsOf(*found),
+          .memory = found->memory,
+          .frees_on_launch = (flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH) != 0,
+          .user_objects = found->user_objects}));
   ++found->memory->users;
   for (const auto& [object, count] : found->user_objects) object->references += count;
   call.Hand(*executable);
@@ -257,7 +258,7 @@ void GraphLaunch(Call& call, CUgraphExec executable, CUstream stream) {
 
 void GraphExecDestroy(Call& call, CUgraphExec executable) {
   const std::shared_ptr<GraphExecutable> found = FindExecutable(call, executable);
-  call.process().executables.Remove(executable);
+  call.process().graphs.executables.Remove(executable);
   ReleaseUserObjects(call.process(), found->user_objects, found->last_launch);
   ReleaseGraphMemory(call.process(), *found->memory, found->last_launch);
 }

@@ -47,7 +47,7 @@ GraphNode& AddNode(Process& process, GraphNode node) {
   node.index = node.graph->nodes.size();
   const auto added = std::make_shared<GraphNode>(std::move(node));
   added->graph->nodes.push_back(added);
-  process.graph_nodes.Add(added);
+  process.graphs.nodes.Add(added);
   return *added;
 }
 

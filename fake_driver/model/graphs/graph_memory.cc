@@ -21,7 +21,7 @@ Allocation& AllocateInCapture(Process& process, const Stream& stream, const Pool
   if (const std::optional<CUdeviceptr> reused =
           memory.frees.Take(FreesUpTo(stream.capture_frontier), pool.device->ordinal, size)) {
     memory.ranges.at(*reused).is_freed = false;
-    return *process.allocations.FindBase(*reused);
+    return *process.memory.allocations.FindBase(*reused);
   }
   // The pool gives its access, but does not count the memory.
   std::shared_ptr<Pool>& own = pool.device->graph_pool;
@@ -68,7 +68,7 @@ void AllocateForLaunch(Call& call, GraphMemory& memory, bool frees_first) {
           "an allocation of the previous launch has not been freed");
   for (auto& [base, range] : memory.ranges) {
     if (range.is_freed || std::exchange(range.is_live, true)) continue;
-    call.Hand(base, call.process().allocations.FindBase(base)->size);
+    call.Hand(base, call.process().memory.allocations.FindBase(base)->size);
   }
 }
 
@@ -76,7 +76,7 @@ void ReleaseGraphMemory(Process& process, GraphMemory& memory, const TaskPtr& la
   memory.last_use = process.scheduler.Add(std::vector{memory.last_use, last_use});
   if (--memory.users > 0) return;
   for (const auto& [base, range] : memory.ranges) {
-    process.allocations.FindBase(base)->graph_memory = nullptr;
+    process.memory.allocations.FindBase(base)->graph_memory = nullptr;
     if (!range.is_live) FreeToPool(process, base, 0, memory.last_use);
   }
 }

@@ -10,7 +10,7 @@ namespace {
 
 std::shared_ptr<UserObject> FindObject(Call& call, CUuserObject handle, unsigned count) {
   Require(count > 0 && count <= INT_MAX, "the count is not from 1 to INT_MAX");
-  return call.Find(call.process().user_objects, handle, CUDA_ERROR_INVALID_VALUE);
+  return call.Find(call.process().graphs.user_objects, handle, CUDA_ERROR_INVALID_VALUE);
 }
 
 }  // namespace
@@ -21,13 +21,13 @@ void ReleaseUserObjects(Process& process, const UserObjects& objects, const Task
     object->last_use = process.scheduler.Add(std::vector{object->last_use, last_use});
     object->references -= std::min(count, object->references);
     if (object->references > 0) continue;
-    process.user_objects.Remove(object->handle);
+    process.graphs.user_objects.Remove(object->handle);
     const auto destroy = [&process, destroy = object->destroy, data = object->data](Lock& lock,
                                                                                     Activity&) {
       RunHostFunction(process, lock, [&] { destroy(data); });
       return true;
     };
-    process.scheduler.Add({&object->last_use, 1}, destroy, &process.destructors);
+    process.scheduler.Add({&object->last_use, 1}, destroy, &process.graphs.destructors);
   }
 }
 
@@ -40,7 +40,7 @@ void UserObjectCreate(Call& call, CUuserObject* object, void* data, CUhostFn des
           "the count of references is not from 1 to INT_MAX");
   Require(flags == CU_USER_OBJECT_NO_DESTRUCTOR_SYNC,
           "the flags must be CU_USER_OBJECT_NO_DESTRUCTOR_SYNC");
-  *object = process.user_objects.Add(
+  *object = process.graphs.user_objects.Add(
       std::make_shared<UserObject>(UserObject{nullptr, destroy, data, references}));
 }
 

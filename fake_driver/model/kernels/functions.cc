@@ -144,9 +144,9 @@ void DescribeParameter(const images::Kernel& kernel, size_t index, size_t* offse
 
 std::shared_ptr<Function> FindFunction(Call& call, CUfunction handle) {
   Process& process = call.process();
-  Require(process.library_kernels.Find(reinterpret_cast<CUkernel>(handle)) == nullptr,
+  Require(process.kernels.of_libraries.Find(reinterpret_cast<CUkernel>(handle)) == nullptr,
           CUDA_ERROR_INVALID_HANDLE, "the handle is a CUkernel, and the call needs a CUfunction");
-  return call.Find(process.functions, handle, CUDA_ERROR_INVALID_HANDLE);
+  return call.Find(process.kernels.functions, handle, CUDA_ERROR_INVALID_HANDLE);
 }
 
 void FuncGetAttribute(Call& call, int* value, CUfunction_attribute attribute, CUfunction function) {

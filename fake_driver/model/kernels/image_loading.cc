@@ -14,7 +14,7 @@ namespace {
 constexpr unsigned kJitOptionCount = 36;
 
 std::shared_ptr<Linker> FindLinker(Call& call, CUlinkState handle) {
-  return call.Find(call.process().linkers, handle, CUDA_ERROR_INVALID_HANDLE);
+  return call.Find(call.process().kernels.linkers, handle, CUDA_ERROR_INVALID_HANDLE);
 }
 
 void RequireUnspoiled(const Linker& linker) {
@@ -111,7 +111,7 @@ void LinkCreate(Call& call, unsigned count, CUjit_option* options, void** values
   const Context& context = CurrentContext(call)->owner();
   RequireOutput(state);
   const auto linker = std::make_shared<Linker>(Linker{nullptr, &context, {count, options, values}});
-  *state = call.Hand(call.process().linkers.Add(linker));
+  *state = call.Hand(call.process().kernels.linkers.Add(linker));
 }
 
 void LinkAddData(Call& call, CUlinkState state, CUjitInputType type, void* data, size_t size,
@@ -139,7 +139,7 @@ void LinkComplete(Call& call, CUlinkState state, void** image, size_t* size) {
 }
 
 void LinkDestroy(Call& call, CUlinkState state) {
-  call.process().linkers.Remove(FindLinker(call, state)->handle);
+  call.process().kernels.linkers.Remove(FindLinker(call, state)->handle);
 }
 
 }  // namespace cuseam::model

@@ -131,7 +131,8 @@ std::vector<std::byte> CopyArguments(const Request& request, const images::Kerne
 
 // Null for a kernel that is to be skipped.
 std::shared_ptr<const StandIn> FindStandIn(Process& process, const std::string& name) {
-  if (const auto found = process.stand_ins.find(name); found != process.stand_ins.end())
+  if (const auto found = process.kernels.stand_ins.find(name);
+      found != process.kernels.stand_ins.end())
     return found->second;
   if (process.machine.kernels == KernelPolicy::kSkip) return nullptr;
   process.notices.Tell(NoteKind::kKernelMissing, name,

@@ -6,11 +6,11 @@ namespace cuseam::model {
 namespace {
 
 std::shared_ptr<Library> FindLibrary(Call& call, CUlibrary handle) {
-  return call.Find(call.process().libraries, handle, CUDA_ERROR_INVALID_HANDLE);
+  return call.Find(call.process().kernels.libraries, handle, CUDA_ERROR_INVALID_HANDLE);
 }
 
 std::shared_ptr<LibraryKernel> FindKernel(Call& call, CUkernel handle) {
-  return call.Find(call.process().library_kernels, handle, CUDA_ERROR_INVALID_HANDLE);
+  return call.Find(call.process().kernels.of_libraries, handle, CUDA_ERROR_INVALID_HANDLE);
 }
 
 const std::shared_ptr<const images::Image>& ImageFor(Call& call, Library& library,
@@ -22,7 +22,7 @@ const std::shared_ptr<const images::Image>& ImageFor(Call& call, Library& librar
 
 // For questions that name no device. The library need suit only one of them.
 const Device& AnySuitedDevice(Call& call, Library& library) {
-  const std::deque<Device>& devices = call.process().devices;
+  const std::deque<Device>& devices = call.process().contexts.devices;
   for (const Device& device : devices) {
     try {
       ImageFor(call, library, device);
@@ -41,14 +41,15 @@ Library& WithKernels(Call& call, CUlibrary handle) {
        ImageFor(call, library, AnySuitedDevice(call, library))->kernels) {
     const auto made =
         std::make_shared<LibraryKernel>(LibraryKernel{.library = handle, .name = kernel.name});
-    if (library.kernels.emplace(kernel.name, made).second) call.process().library_kernels.Add(made);
+    if (library.kernels.emplace(kernel.name, made).second)
+      call.process().kernels.of_libraries.Add(made);
   }
   return library;
 }
 
 Module& ModuleIn(Call& call, Library& library, const ContextPtr& context) {
   CUmodule& handle = library.modules[context->owner().id];
-  if (handle != nullptr) return *call.process().modules.Find(handle);
+  if (handle != nullptr) return *call.process().kernels.modules.Find(handle);
   Module& module = *LoadModule(call, context, ImageFor(call, library, *context->device));
   module.of_library = true;
   handle = module.handle;
@@ -64,7 +65,7 @@ Module& ModuleIn(Call& call, Library& library, const ContextPtr& context) {
 // For what all contexts share.
 const Module& AnyModuleOf(Call& call, Library& library) {
   for (const auto& [context, handle] : library.modules) {
-    if (const auto module = call.process().modules.Find(handle)) return *module;
+    if (const auto module = call.process().kernels.modules.Find(handle)) return *module;
   }
   return ModuleIn(call, library, CurrentContext(call));
 }
@@ -83,7 +84,7 @@ std::shared_ptr<Function> FunctionIn(Call& call, const LibraryKernel& kernel,
 std::vector<Function*> FunctionsOn(Call& call, const LibraryKernel& kernel, CUdevice device) {
   std::vector<Function*> functions;
   for (const auto& [context, handle] : FindLibrary(call, kernel.library)->modules) {
-    const std::shared_ptr<Module> module = call.process().modules.Find(handle);
+    const std::shared_ptr<Module> module = call.process().kernels.modules.Find(handle);
     if (module != nullptr && module->context->device->ordinal == device)
       functions.push_back(module->functions.at(kernel.name).get());
   }
@@ -100,8 +101,8 @@ FunctionTraits TraitsOn(Call& call, LibraryKernel& kernel, const Device& device)
 
 void AddLibrary(Call& call, CUlibrary* library, std::string bytes) {
   RequireOutput(library);
-  *library =
-      call.process().libraries.Add(std::make_shared<Library>(Library{.bytes = std::move(bytes)}));
+  *library = call.process().kernels.libraries.Add(
+      std::make_shared<Library>(Library{.bytes = std::move(bytes)}));
   call.Hand(*library);
 }
 
@@ -109,7 +110,7 @@ void AddLibrary(Call& call, CUlibrary* library, std::string bytes) {
 
 std::shared_ptr<Function> FindFunctionOrKernel(Call& call, CUfunction handle,
                                                const ContextPtr& context) {
-  const auto kernel = call.process().library_kernels.Find(reinterpret_cast<CUkernel>(handle));
+  const auto kernel = call.process().kernels.of_libraries.Find(reinterpret_cast<CUkernel>(handle));
   return kernel != nullptr ? FunctionIn(call, *kernel, context) : FindFunction(call, handle);
 }
 
@@ -137,10 +138,11 @@ void LibraryLoadFromFile(Call& call, CUlibrary* library, const char* path,
 void LibraryUnload(Call& call, CUlibrary library) {
   Process& process = call.process();
   const std::shared_ptr<Library> found = FindLibrary(call, library);
-  process.libraries.Remove(library);
-  for (const auto& [name, kernel] : found->kernels) process.library_kernels.Remove(kernel->handle);
+  process.kernels.libraries.Remove(library);
+  for (const auto& [name, kernel] : found->kernels)
+    process.kernels.of_libraries.Remove(kernel->handle);
   for (const auto& [context, handle] : found->modules) {
-    if (const auto module = process.modules.Find(handle)) UnloadModule(call, module);
+    if (const auto module = process.kernels.modules.Find(handle)) UnloadModule(call, module);
   }
 }
 

@@ -10,7 +10,7 @@ namespace cuseam::model {
 namespace {
 
 std::shared_ptr<Module> FindModule(Call& call, CUmodule handle) {
-  return call.Find(call.process().modules, handle, CUDA_ERROR_INVALID_HANDLE);
+  return call.Find(call.process().kernels.modules, handle, CUDA_ERROR_INVALID_HANDLE);
 }
 
 Module::Variable Place(Process& process, const ContextPtr& context,
@@ -21,7 +21,7 @@ Module::Variable Place(Process& process, const ContextPtr& context,
                variable.size);
   allocation.of_module = true;
   std::string initial = variable.initial;
-  const View view = process.addresses.Resolve(allocation.base, variable.size);
+  const View view = process.memory.addresses.Resolve(allocation.base, variable.size);
   view.Fill(0, variable.size, std::array{std::byte{0}});
   if (!initial.empty())
     view.CopyFrom(0, View(std::as_writable_bytes(std::span(initial))), 0, initial.size());
@@ -56,11 +56,12 @@ std::shared_ptr<Module> LoadModule(Call& call, const ContextPtr& context,
     FreeVariables(process, *module);
     throw;
   }
-  process.modules.Add(module);
+  process.kernels.modules.Add(module);
   for (const images::Kernel& kernel : image->kernels) {
     const auto function = std::make_shared<Function>(Function{
         .module = module->handle, .context = module->context, .image = image, .kernel = &kernel});
-    if (module->functions.emplace(kernel.name, function).second) process.functions.Add(function);
+    if (module->functions.emplace(kernel.name, function).second)
+      process.kernels.functions.Add(function);
   }
   return module;
 }
@@ -68,9 +69,11 @@ std::shared_ptr<Module> LoadModule(Call& call, const ContextPtr& context,
 void UnloadModule(Call& call, const std::shared_ptr<Module>& module) {
   Process& process = call.process();
   Await(call, process.scheduler.Add(OutstandingWork(*module->context)));
-  if (process.modules.Find(module->handle) == nullptr) return;  // Its context went meanwhile.
-  process.modules.Remove(module->handle);
-  for (const auto& [name, function] : module->functions) process.functions.Remove(function->handle);
+  if (process.kernels.modules.Find(module->handle) == nullptr)
+    return;  // Its context went meanwhile.
+  process.kernels.modules.Remove(module->handle);
+  for (const auto& [name, function] : module->functions)
+    process.kernels.functions.Remove(function->handle);
   FreeVariables(process, *module);
 }
 

@@ -14,7 +14,7 @@
 #include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/base/standard_error.h"
 #include "cuseam/fake_driver/model/allocations/multicast.h"
-#include "cuseam/fake_driver/model/process.h"
+#include "cuseam/fake_driver/model/driver_instance.h"
 
 namespace cuseam::model {
 namespace {
@@ -76,7 +76,8 @@ class RunningLaunch : public CuseamLaunch {
   template <auto kMethod, class Return, class... Arguments>
   static Return Enter(const CuseamLaunch* launch, Arguments... given) noexcept {
     RunningLaunch& self = Of(launch);
-    const Lock lock(self.process_.mutex);
+    Lock lock;
+    self.process_.instance.Enter(lock);
     try {
       if (!self.failure_) return (self.*kMethod)(given...);
     } catch (const Failure& failure) {
@@ -90,7 +91,8 @@ class RunningLaunch : public CuseamLaunch {
   static int Pause(const CuseamLaunch* launch) noexcept {
     std::this_thread::sleep_for(std::chrono::microseconds(20));
     RunningLaunch& self = Of(launch);
-    Lock lock(self.process_.mutex);
+    Lock lock;
+    self.process_.instance.Enter(lock);
     if (const auto [address, word] = self.last_word_; word != nullptr) {
       self.activity_.flag = {address, nullptr, 0, std::atomic_ref(*word).load(), sizeof *word};
     }
@@ -131,7 +133,7 @@ class RunningLaunch : public CuseamLaunch {
       }
       checked = covered;
     }
-    return process_.addresses.Resolve(address, std::max<std::size_t>(size, 1));
+    return process_.memory.addresses.Resolve(address, std::max<std::size_t>(size, 1));
   }
 
   void* ViewRange(std::uint64_t address, std::size_t size, int writable) {
@@ -153,8 +155,8 @@ class RunningLaunch : public CuseamLaunch {
     stitched_.emplace_back(start, size);
     for (const View::Piece& piece : range.pieces()) {
       const std::size_t before = piece.position == 0 ? lead : 0;
-      process_.arena->file().Map(piece.file_offset - before, before + piece.bytes.size(),
-                                 start + lead + piece.position - before);
+      process_.memory.arena->file().Map(piece.file_offset - before, before + piece.bytes.size(),
+                                        start + lead + piece.position - before);
     }
     return start + lead;
   }
@@ -200,7 +202,7 @@ void LoadPlugIns(Process& process) {
         kernel,
         std::make_shared<StandIn>([=](const CuseamLaunch& launch) { stand_in(&launch, data); }));
   };
-  const Registry registry{{sizeof(CuseamRegistry), add}, &process.stand_ins};
+  const Registry registry{{sizeof(CuseamRegistry), add}, &process.kernels.stand_ins};
   for (const std::string& path : process.machine.stand_ins) {
     void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
     void* entry = library != nullptr ? dlsym(library, "CuseamRegisterStandIns") : nullptr;

@@ -25,13 +25,13 @@ using End = op::Copy::End;
 End Classify(Call& call, const Side& side, Shape shape, bool write) {
   Process& process = call.process();
   const std::size_t extent = shape.Extent(side.pitch);
-  if (side.may_be_pageable && process.allocations.Find(side.address) == nullptr) {
+  if (side.may_be_pageable && process.memory.allocations.Find(side.address) == nullptr) {
     Require(side.address != 0, "an address is null");
     Require(extent < kImpossibleSize, "the size is more than any machine has");
-    if (process.addresses.IsDeviceAddress(side.address)) {
+    if (process.memory.addresses.IsDeviceAddress(side.address)) {
       call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given a device address that is not allocated");
     }
-    if (process.addresses.FindMapping(side.address) != nullptr &&
+    if (process.memory.addresses.FindMapping(side.address) != nullptr &&
         FindUsable(process, side.address, 1) == nullptr) {
       call.Misuse(CUDA_ERROR_INVALID_VALUE,
                   "was given pinned or managed memory that is not allocated");

@@ -45,7 +45,8 @@ void CaptureEventNode(Call& call, Stream& stream, Operation operation) {
 
 EventPtr FindEvent(Call& call, CUevent handle) {
   Require(handle != nullptr, CUDA_ERROR_INVALID_HANDLE, "the event is null");
-  EventPtr event = call.Find(call.ProcessFromAnyThread().events, handle, CUDA_ERROR_INVALID_HANDLE);
+  EventPtr event =
+      call.Find(call.ProcessFromAnyThread().streams.events, handle, CUDA_ERROR_INVALID_HANDLE);
   RequireUsable(*event->context);
   return event;
 }
@@ -116,15 +117,15 @@ void EventCreate(Call& call, CUevent* event, unsigned flags) {
   if ((flags & CU_EVENT_INTERPROCESS) != 0) {
     Require((flags & CU_EVENT_DISABLE_TIMING) != 0,
             "an interprocess event needs CU_EVENT_DISABLE_TIMING");
-    created->shared = std::make_shared<SharedStorage>(process.arena, kRecordSize, kOnHost);
+    created->shared = std::make_shared<SharedStorage>(process.memory.arena, kRecordSize, kOnHost);
   }
-  *event = call.Hand(process.events.Add(created));
+  *event = call.Hand(process.streams.events.Add(created));
 }
 
 void EventDestroy(Call& call, CUevent event) {
   Process& process = call.process();
-  call.Find(process.events, event, CUDA_ERROR_INVALID_HANDLE);
-  process.events.Remove(event);
+  call.Find(process.streams.events, event, CUDA_ERROR_INVALID_HANDLE);
+  process.streams.events.Remove(event);
 }
 
 void EventDestroyV1(Call& call, CUevent event) { EventDestroy(call, event); }

@@ -3,7 +3,7 @@
 namespace cuseam::model {
 
 void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& function) {
-  ThreadState& thread = ThisThread(process);
+  ThreadState& thread = ThisThread(process.instance);
   const Unlocked unlocked(lock);
   thread.in_host_function = true;
   function();

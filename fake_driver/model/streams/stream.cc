@@ -55,7 +55,7 @@ StreamPtr FindStream(Call& call, CUstream handle) {
     return stream;
   }
   StreamPtr stream =
-      call.Find(call.ProcessFromAnyThread().streams, handle, CUDA_ERROR_INVALID_HANDLE);
+      call.Find(call.ProcessFromAnyThread().streams.by_handle, handle, CUDA_ERROR_INVALID_HANDLE);
   Require(stream->context->alive || !call.Has(behaviour::kStreamsOutliveTheirContextDetached),
           CUDA_ERROR_STREAM_DETACHED, "the stream's green context has been destroyed");
   RequireUsable(*stream->context);

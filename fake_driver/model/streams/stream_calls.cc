@@ -47,7 +47,8 @@ void StreamCreateWithPriority(Call& call, CUstream* stream, unsigned flags, int 
   Process& process = call.process();
   RequireOutput(stream);
   Require(flags <= CU_STREAM_NON_BLOCKING, "the flags are unknown");
-  *stream = process.streams.Add(NewStream(process, CurrentContext(call), flags, priority));
+  *stream =
+      process.streams.by_handle.Add(NewStream(process, CurrentContext(call), flags, priority));
   call.Hand(*stream);
 }
 
@@ -56,14 +57,14 @@ void StreamDestroy(Call& call, CUstream stream) {
   Process& process = call.process();
   Require(stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD, CUDA_ERROR_INVALID_HANDLE,
           "a default stream cannot be destroyed");
-  const StreamPtr found = call.Find(process.streams, stream, CUDA_ERROR_INVALID_HANDLE);
+  const StreamPtr found = call.Find(process.streams.by_handle, stream, CUDA_ERROR_INVALID_HANDLE);
   Require(found->context->alive || call.Has(behaviour::kStreamsOutliveTheirContextDetached),
           CUDA_ERROR_CONTEXT_IS_DESTROYED, "the stream's green context has been destroyed");
   if (const auto capture = found->capture;
       capture != nullptr && capture->streams.front() == found) {
     AbandonCapture(process, capture);
   }
-  process.streams.Remove(stream);
+  process.streams.by_handle.Remove(stream);
 }
 
 void StreamDestroyV1(Call& call, CUstream stream) { StreamDestroy(call, stream); }

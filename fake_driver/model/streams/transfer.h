@@ -36,7 +36,7 @@ void Transfer(Execution& execution, Shape shape, MoveRow move_row) {
 inline bool SyncsMemoryOperations(Process& process, const Stream& stream, CUdeviceptr address) {
   constexpr unsigned kContextSyncsMemops = 0x80;  // Added in 12.1.
   return (stream.context->owner().flags & kContextSyncsMemops) != 0 ||
-         process.allocations.Find(address)->sync_memops;
+         process.memory.allocations.Find(address)->sync_memops;
 }
 
 }  // namespace cuseam::model

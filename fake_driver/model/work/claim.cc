@@ -5,7 +5,7 @@
 #include "cuseam/fake_driver/base/arithmetic.h"
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/base/lifetime.h"
-#include "cuseam/fake_driver/model/process.h"
+#include "cuseam/fake_driver/model/driver_instance.h"
 
 namespace cuseam::model {
 namespace {
@@ -13,18 +13,18 @@ namespace {
 constexpr char kGone[] = "memory that had been freed or unmapped";
 
 const Allocation* FindLiveOrRetired(Process& process, CUdeviceptr address, std::size_t size) {
-  for (const auto& [id, retired] : process.retired) {
+  for (const auto& [id, retired] : process.memory.retired) {
     if (address >= retired.base && Fits(address - retired.base, size, retired.size))
       return &retired;
   }
-  return process.allocations.Find(address);
+  return process.memory.allocations.Find(address);
 }
 
 const Allocation* FindClaimed(Process& process, const Claim& claim, bool is_replayed) {
-  const Allocation* live = process.allocations.Find(claim.address);
+  const Allocation* live = process.memory.allocations.Find(claim.address);
   if (live != nullptr && live->id == claim.allocation) return live;
-  const auto retired = process.retired.find(claim.allocation);
-  if (retired != process.retired.end()) return &retired->second;
+  const auto retired = process.memory.retired.find(claim.allocation);
+  if (retired != process.memory.retired.end()) return &retired->second;
   if (!is_replayed && !claim.is_virtual) return nullptr;
   return FindLiveOrRetired(process, claim.address, claim.size);
 }
@@ -65,7 +65,7 @@ View Redeem(const Claim& claim, Execution& execution) {
   if (const char* wrong = WhatIsWrong(execution.process, claim, is_replayed))
     Fault(execution, wrong);
   try {
-    return execution.process.addresses.Resolve(claim.address, claim.size);
+    return execution.process.memory.addresses.Resolve(claim.address, claim.size);
   } catch (const Failure& failure) {
     if (failure.code != CUDA_ERROR_ILLEGAL_ADDRESS) throw;
     Fault(execution, kGone);

@@ -1,6 +1,6 @@
 #include "cuseam/fake_driver/model/work/work.h"
 
-#include "cuseam/fake_driver/model/process.h"
+#include "cuseam/fake_driver/model/driver_instance.h"
 
 namespace cuseam::model {
 namespace {
@@ -24,14 +24,15 @@ bool OnlyOrdersWork(const Operation& operation) {
 // Null for work that runs on whichever thread finds it ready.
 Lane* LaneFor(Process& process, Context& context, const Operation& operation, Occasion occasion) {
   const auto transfer = [&](Shape shape) {
-    return shape.is_large() && occasion != Occasion::kAwaited ? &process.copy_engines : nullptr;
+    return shape.is_large() && occasion != Occasion::kAwaited ? &process.streams.copy_engines
+                                                              : nullptr;
   };
   return std::visit(OneOf{[&](const op::Copy& copy) { return transfer(copy.shape); },
                           [&](const op::Fill& fill) { return transfer(fill.shape); },
                           [&](const op::HostFunction&) { return &context.owner().host_functions; },
                           [&](const op::Callback&) { return &context.owner().host_functions; },
                           [&](const op::Launch& launch) {
-                            return launch.stand_in ? &process.kernel_threads : nullptr;
+                            return launch.stand_in ? &process.kernels.threads : nullptr;
                           },
                           [](const auto&) -> Lane* { return nullptr; }},
                     operation);
@@ -109,7 +110,7 @@ TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& conte
   Lane* lane = LaneFor(process, *context, work->operation, occasion);
   auto step = [&process, work = std::move(work), occasion, progress = std::size_t{0},
                start = Task::Clock::time_point()](Lock& lock, Activity& activity) mutable {
-    internal::TraceWriter* trace = process.watcher.trace();
+    internal::TraceWriter* trace = process.instance.watcher.trace();
     if (trace != nullptr && start == Task::Clock::time_point()) start = Task::Clock::now();
     if (!Execute(work->operation, {process, *activity.context, lock, activity, occasion, progress}))
       return false;
