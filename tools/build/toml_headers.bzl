@@ -1,6 +1,6 @@
 """toml++'s separate headers, which the registry's module 3.4.0 has and keeps private.
 
-Its public single header will not do, since machine_file.cc mends one of the parts as it includes it.
+Every other source of toml++ offers those, and not its single header.
 """
 
 _BUILD = """
