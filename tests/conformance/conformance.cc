@@ -1,7 +1,11 @@
 #include "cuseam/tests/conformance/conformance.h"
 
+#include <dlfcn.h>
+
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <future>
 #include <stdexcept>
@@ -76,6 +80,21 @@ std::unique_ptr<IDriver> OpenDriver(StreamMode mode) {
 std::unique_ptr<INvml> OpenNvml() {
   if (kMachine) return std::make_unique<FakeNvml>(*kMachine);
   return kCallsPath != nullptr ? std::make_unique<NotingNvml>() : std::make_unique<RealNvml>();
+}
+
+void* FindExport(const char* symbol) {
+  void* function = dlsym(dlopen("libcuda.so.1", RTLD_NOW), symbol);
+  if (function == nullptr) throw std::runtime_error(dlerror());
+  return function;
+}
+
+// The page marks a function by its revision in IDriver, if it has one.
+CUresult NoteIfSuccess(const char* symbol, CUresult result) {
+  std::atomic<bool> noted =
+      kCallsPath == nullptr || std::ranges::any_of(kEntryPoints, [&](const EntryPointInfo& row) {
+        return std::string_view(symbol).substr(0, std::strcspn(symbol, "_")) == row.name;
+      });
+  return NoteSuccess(symbol, noted, result);
 }
 
 void Must(CUresult result) {

@@ -34,6 +34,16 @@ std::unique_ptr<IDriver> OpenDriver(StreamMode mode = StreamMode::kLegacy);
 // NVML on the same machine, likewise.
 std::unique_ptr<INvml> OpenNvml();
 
+// For a function that IDriver lacks, which only a library has: CallExport("cuCtxCreate", ...).
+void* FindExport(const char* symbol);
+CUresult NoteIfSuccess(const char* symbol, CUresult result);
+
+template <class... Arguments>
+CUresult CallExport(const char* symbol, Arguments... arguments) {
+  const auto function = reinterpret_cast<CUresult (*)(Arguments...)>(FindExport(symbol));
+  return NoteIfSuccess(symbol, function(arguments...));
+}
+
 // Throws unless the call succeeded, for the set-up of a test.
 void Must(CUresult result);
 
@@ -92,6 +102,9 @@ class Conformance : public testing::Test, public Session {};
 #define SKIP_WITHOUT(method)                                                 \
   if (const auto supported = cu.Supports(EntryPoint::k##method); !supported) \
   GTEST_SKIP() << supported.error().message
+
+#define SKIP_IN_PROCESS() \
+  if (IsInProcessFake()) GTEST_SKIP() << "only a library has functions that IDriver lacks"
 
 #define SKIP_WITHOUT_TWO_GPUS() \
   if (DeviceCount() < 2) GTEST_SKIP() << "this machine has one GPU"
