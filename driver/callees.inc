@@ -245,6 +245,7 @@ CUSEAM_CALLEE(kCuda, cuGraphAddEventRecordNode, .sweep_error = CUDA_ERROR_LAUNCH
     .arrays = {{"dependencies", "count"}})
 CUSEAM_CALLEE(kCuda, cuGraphAddEventWaitNode, .sweep_error = CUDA_ERROR_LAUNCH_FAILED,
     .arrays = {{"dependencies", "count"}})
+CUSEAM_CALLEE(kCuda, cuGraphMemsetNodeGetParams, .sweep_error = CUDA_ERROR_LAUNCH_FAILED)
 CUSEAM_CALLEE(kCuda, cuGraphAddDependencies, .sweep_error = CUDA_ERROR_LAUNCH_FAILED,
     .arrays = {{"from", "count"}, {"to", "count"}, {"edges", "count"}})
 CUSEAM_CALLEE(kCuda, cuGraphDebugDotPrint, .sweep_error = CUDA_ERROR_OPERATING_SYSTEM)

@@ -3,6 +3,10 @@
 
 #include "cuseam/driver/rows_begin.inc"
 
+// Graphs.
+CUSEAM_ROW(GraphMemsetNodeGetParams, cuGraphMemsetNodeGetParams, 10000, cuGraphMemsetNodeGetParams,
+    (CUgraphNode node, CUDA_MEMSET_NODE_PARAMS* parameters), (node, parameters))
+
 // Revisions that only differ by name.
 CUSEAM_ROW(DeviceGetUuidV1, cuDeviceGetUuid, 9020, cuDeviceGetUuid,
     (CUuuid* uuid, CUdevice device), (uuid, device))

@@ -317,5 +317,21 @@ TEST_F(Capture, AnEmptyGraphLaunches) {
   EXPECT_NO_THROW(Replay());
 }
 
+TEST_F(Capture, AMemsetsNodeHasItsParameters) {
+  SKIP_IN_PROCESS();
+  const CUdeviceptr rows = Allocate(1024);
+  During([&] { return cu.MemsetD2D16Async(rows + 2, 64, 7, 4, 3, stream); });
+  CUgraphNode node = nullptr;
+  count = 1;
+  ASSERT_OK(cu.GraphGetNodes(graph, &node, &count));
+  CUDA_MEMSET_NODE_PARAMS got{};
+  ASSERT_OK(CallExport("cuGraphMemsetNodeGetParams", node, &got));
+  EXPECT_EQ(std::tie(got.dst, got.pitch, got.value, got.elementSize, got.width, got.height),
+            std::tuple(rows + 2, 64U, 7U, 2U, 4U, 3U));
+  EXPECT_ERROR(CallExport("cuGraphMemsetNodeGetParams", node, nullptr), INVALID_VALUE);
+  ASSERT_OK(cu.GraphAddEmptyNode(&node, graph, nullptr, 0));
+  EXPECT_ERROR(CallExport("cuGraphMemsetNodeGetParams", node, &got), INVALID_VALUE);
+}
+
 }  // namespace
 }  // namespace cuseam::test

@@ -156,6 +156,18 @@ void GraphNodeGetType(Call& call, CUgraphNode node, CUgraphNodeType* type) {
   *type = FindNode(call, node)->work->type();
 }
 
+void GraphMemsetNodeGetParams(Call& call, CUgraphNode node, CUDA_MEMSET_NODE_PARAMS* parameters) {
+  const auto* fill = std::get_if<op::Fill>(&FindNode(call, node)->work->operation);
+  Require(fill != nullptr, "the node is not a memset");
+  RequireOutput(parameters);
+  *parameters = {fill->address,
+                 fill->pitch,
+                 fill->value,
+                 static_cast<unsigned>(fill->element_size),
+                 fill->shape.width / fill->element_size,
+                 fill->shape.height};
+}
+
 void GraphNodeGetDependencies(Call& call, CUgraphNode node, CUgraphNode* nodes, size_t* count) {
   GraphNodeGetDependenciesV2(call, node, nodes, nullptr, count);
 }
