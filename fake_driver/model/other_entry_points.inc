@@ -4,6 +4,10 @@
 #include "cuseam/driver/rows_begin.inc"
 
 // Graphs.
+CUSEAM_ROW(GraphAddMemsetNode, cuGraphAddMemsetNode, 10000, cuGraphAddMemsetNode,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
+     const CUDA_MEMSET_NODE_PARAMS* parameters, CUcontext context),
+    (node, graph, dependencies, count, parameters, context))
 CUSEAM_ROW(GraphMemsetNodeGetParams, cuGraphMemsetNodeGetParams, 10000, cuGraphMemsetNodeGetParams,
     (CUgraphNode node, CUDA_MEMSET_NODE_PARAMS* parameters), (node, parameters))
 

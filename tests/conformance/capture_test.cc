@@ -333,5 +333,26 @@ TEST_F(Capture, AMemsetsNodeHasItsParameters) {
   EXPECT_ERROR(CallExport("cuGraphMemsetNodeGetParams", node, &got), INVALID_VALUE);
 }
 
+TEST_F(Capture, AMemsetThatIsAddedByHandIsCheckedAtOnceAndRuns) {
+  SKIP_IN_PROCESS();
+  const CUdeviceptr words = Allocate(1024);
+  ASSERT_OK(cu.GraphCreate(&graph, 0));
+  const auto add = [&](CUDA_MEMSET_NODE_PARAMS parameters, CUcontext context) {
+    CUgraphNode node = nullptr;
+    return CallExport("cuGraphAddMemsetNode", &node, graph, nullptr, 0UL, &parameters, context);
+  };
+  const CUDA_MEMSET_NODE_PARAMS invalid[] = {
+      {words, 0, 7, 3, 4, 1},   {words, 0, 7, 4, 0, 1},   {words, 0, 7, 4, 4, 0},
+      {words, 8, 7, 4, 4, 2},   {words, 18, 7, 4, 4, 2},  {words + 1, 0, 7, 4, 4, 1},
+      {words, 0, 7, 4, 257, 1}, {words, 512, 7, 4, 4, 3}, {0, 0, 7, 4, 4, 1}};
+  for (const auto& parameters : invalid)
+    EXPECT_ERROR(add(parameters, primary), INVALID_VALUE) << &parameters - invalid;
+  EXPECT_OK(add({words, 32, 7, 4, 4, 2}, primary));
+  EXPECT_OK(add({words + 64, 3, UINT32_MAX, 1, 4, 1}, nullptr));
+  Replay();
+  EXPECT_EQ(Read(words + 44), 7);
+  EXPECT_EQ(Read(words + 64), UINT32_MAX);
+}
+
 }  // namespace
 }  // namespace cuseam::test

@@ -21,7 +21,7 @@ struct GraphNode {
   Graph* graph = nullptr;
 
   std::vector<GraphNode*> dependencies;
-  ContextPtr context;  // Null for an empty node that was added by hand.
+  ContextPtr context;  // With none, it runs in that of the stream that launches it.
   WorkPtr work;
   CapturedFrees::Seen frees;  // Those up to and with this node.
   std::size_t index = 0;      // Among its graph's nodes.

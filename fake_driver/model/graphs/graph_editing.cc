@@ -6,6 +6,7 @@
 #include <span>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/streams/transfer.h"
 
 namespace cuseam::model {
 namespace {
@@ -66,6 +67,25 @@ void GraphAddEventWaitNode(Call& call, CUgraphNode* node, CUgraph graph,
                            const CUgraphNode* dependencies, size_t count, CUevent event) {
   const EventPtr found = FindEventForNode(call, event);
   AddByHand(call, node, graph, dependencies, count, found->context, op::AwaitEvent{found});
+}
+
+// Unlike a capture, it checks the range at once. It needs no context, not even a current one.
+void GraphAddMemsetNode(Call& call, CUgraphNode* node, CUgraph graph,
+                        const CUgraphNode* dependencies, size_t count,
+                        const CUDA_MEMSET_NODE_PARAMS* parameters, CUcontext context) {
+  Require(parameters != nullptr, "the parameters are null");
+  const auto& [address, pitch, value, element_size, width, height] = *parameters;
+  Require(element_size == 1 || element_size == 2 || element_size == 4,
+          "the size of an element is not 1, 2 or 4");
+  const Shape shape{CheckedSize(width, element_size), height};
+  Require(!shape.empty(), "the width or the height is 0");
+  // An H200 ORs the spare bits into the neighbouring elements, which makes no difference to -1.
+  if (element_size < 4 && value >> 8 * element_size != 0 && value != UINT32_MAX)
+    call.NotModelled("a value that is wider than its element");
+  op::Fill fill = DescribeFill(address, pitch, shape, value, element_size);
+  ClaimRange(call.process(), fill);
+  AddByHand(call, node, graph, dependencies, count,
+            context != nullptr ? FindContext(call, context) : nullptr, fill);
 }
 
 // A cycle is found only when the graph is instantiated.
