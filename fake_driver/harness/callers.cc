@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include <filesystem>
+#include <mutex>
 #include <string_view>
 #include <utility>
 
@@ -97,10 +98,8 @@ class CallerFinder::Binary {
   }
 
   // The function at an address, after those that are inlined there. Names are mangled.
-  const std::vector<Caller>& FunctionsAt(std::uint64_t address) {
-    const auto [known, is_new] = functions_.try_emplace(address);
-    std::vector<Caller>& functions = known->second;
-    if (!is_new) return functions;
+  std::vector<Caller> FunctionsAt(std::uint64_t address) const {
+    std::vector<Caller> functions;
     std::string line;
     if (Dwarf_Die unit; FindUnit(address, unit)) {
       Dwarf_Line* row = dwarf_getsrc_die(&unit, address);
@@ -148,16 +147,30 @@ class CallerFinder::Binary {
   internal::Descriptor file_;
   Elf* elf_ = nullptr;
   Dwarf* dwarf_ = nullptr;
-  std::map<std::uint64_t, std::vector<Caller>> functions_;
 };
 
 CallerFinder::CallerFinder() = default;
 CallerFinder::~CallerFinder() = default;
 
 const std::vector<Caller>& CallerFinder::FunctionsAt(const Frame& frame) {
+  // Reading a large file takes a while, and each run of a sweep asks about the same places.
+  struct Answers {
+    std::mutex mutex;
+    std::map<std::pair<Frame, std::filesystem::file_time_type>, std::vector<Caller>> by_place;
+  };
+  static auto* const kAnswers = new Answers;
+  std::error_code ignored;
+  const std::pair place(frame, std::filesystem::last_write_time(frame.path, ignored));
+  {
+    const std::lock_guard lock(kAnswers->mutex);
+    if (const auto known = kAnswers->by_place.find(place); known != kAnswers->by_place.end())
+      return known->second;
+  }
   std::unique_ptr<Binary>& binary = binaries_[{frame.path, frame.inode}];
   if (binary == nullptr) binary = std::make_unique<Binary>(frame);
-  return binary->FunctionsAt(frame.address);
+  std::vector<Caller> functions = binary->FunctionsAt(frame.address);
+  const std::lock_guard lock(kAnswers->mutex);
+  return kAnswers->by_place.emplace(place, std::move(functions)).first->second;
 }
 
 Frame CallerFinder::FindSite(const std::vector<Frame>& stack) {
