@@ -101,7 +101,9 @@ Result<pid_t> Supervisor::Start(const Command& command, const Inheritance& inher
   const internal::Descriptor from_child(ends[0]);
   internal::Descriptor to_parent(ends[1]);
 
-  const pid_t child = fork();
+  // Not fork, whose copy of our mappings is much of the cost of a short run. The child makes only
+  // system calls, and posix_spawn cannot make them all.
+  const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
   int error = errno;
   if (child < 0) return CannotRun(command, error);
   if (child == 0) {
@@ -110,8 +112,7 @@ Result<pid_t> Supervisor::Start(const Command& command, const Inheritance& inher
     if (capture) MoveToBackground(*capture);
     sigprocmask(SIG_SETMASK, &inherited_mask_, nullptr);
     execvpe(arguments.front(), arguments.data(), variables.data());
-    error = errno;
-    _exit(write(to_parent.get(), &error, sizeof error) > 0 ? 127 : 126);
+    _exit(write(to_parent.get(), &errno, sizeof errno) > 0 ? 127 : 126);
   }
   to_parent = internal::Descriptor();
   if (read(from_child.get(), &error, sizeof error) <= 0) return child;
