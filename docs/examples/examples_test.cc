@@ -27,6 +27,13 @@ TEST(Partition, SkipsWithTheReasonWhereItCannotRun) {
             77);
 }
 
+TEST(Partition, GivesTheReportThatTheManualShows) {
+  const std::string report = WriteTemporary("report.json", "");
+  Execute({"tools/cuseam", "run", "--driver", "13.2", "--report", report, "--fail",
+           "cuStreamDestroy=LAUNCH_FAILED", "--", kPartition, "16"});
+  EXPECT_THAT(ReadFile("docs/harness.md"), HasSubstr("```json\n" + ReadFile(report) + "```"));
+}
+
 TEST(Partition, RefusesBadSizes) {
   for (const char* size : {"0", "200", "-8", "8x", "", "99999999999"}) {
     EXPECT_EQ(Execute({"tools/cuseam", "run", "--", kPartition, "8", size}).exit_code, 2) << size;
