@@ -34,7 +34,7 @@ bool IsSharedFile(const RunAddress& run, const struct stat& status) {
 Descriptor Checked(const RunAddress& run, Descriptor file) {
   struct stat status{};
   return fstat(file.get(), &status) == 0 && IsSharedFile(run, status) ? std::move(file)
-                                                                    : Descriptor();
+                                                                      : Descriptor();
 }
 
 // The number may name anything by now, and merely opening some files has effects.

@@ -37,7 +37,7 @@ void HostStorage::AppendTo(View& view, std::size_t offset, std::size_t size) con
 }
 
 SharedStorage::SharedStorage(std::shared_ptr<Arena> arena, std::size_t size, int gpu,
-                         std::uint64_t capacity, Contents contents)
+                             std::uint64_t capacity, Contents contents)
     : Storage(size), arena_(std::move(arena)), object_{.gpu = gpu, .size = size} {
   if (gpu != kOnHost) arena_->accounts().Charge(gpu, size, capacity);
   try {
@@ -51,7 +51,8 @@ SharedStorage::SharedStorage(std::shared_ptr<Arena> arena, std::size_t size, int
 SharedStorage::SharedStorage(std::shared_ptr<Arena> arena, SharedId id, const SharedObject& object)
     : Storage(object.size), arena_(std::move(arena)), object_(object), id_(id) {}
 
-std::shared_ptr<SharedStorage> SharedStorage::Import(const std::shared_ptr<Arena>& arena, SharedId id) {
+std::shared_ptr<SharedStorage> SharedStorage::Import(const std::shared_ptr<Arena>& arena,
+                                                     SharedId id) {
   const std::optional<SharedObject> object = arena->accounts().Hold(id);
   return object ? std::shared_ptr<SharedStorage>(new SharedStorage(arena, id, *object)) : nullptr;
 }

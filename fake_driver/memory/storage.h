@@ -52,7 +52,7 @@ class SharedStorage : public Storage {
  public:
   // Fresh memory, charged to a GPU that has `capacity` bytes in all, or to none for kOnHost.
   SharedStorage(std::shared_ptr<Arena> arena, std::size_t size, int gpu, std::uint64_t capacity = 0,
-              Contents contents = Contents::kZeros);
+                Contents contents = Contents::kZeros);
 
   // Null if the object is gone.
   static std::shared_ptr<SharedStorage> Import(const std::shared_ptr<Arena>& arena, SharedId id);
