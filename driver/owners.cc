@@ -1,18 +1,39 @@
 #include "cuseam/driver/owners.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 
 #include "cuseam/driver/check.h"
 
 namespace cuseam {
 namespace internal {
+namespace {
 
-Provenance::Provenance(IDriver& driver) : driver_(&driver), process_(getpid()) {}
+// Zero at first, and again in the child of any kind of fork. Null before Linux 4.14.
+std::atomic<pid_t>* NewWordWipedByFork() {
+  constexpr std::size_t kSize = sizeof(std::atomic<pid_t>);
+  void* page = mmap(nullptr, kSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (page == MAP_FAILED || madvise(page, kSize, MADV_WIPEONFORK) != 0) return nullptr;
+  return static_cast<std::atomic<pid_t>*>(page);
+}
+
+// getpid is a system call, and each owner asks twice.
+pid_t ThisProcess() {
+  static std::atomic<pid_t>* const remembered = NewWordWipedByFork();
+  if (remembered == nullptr) return getpid();
+  if (*remembered == 0) *remembered = getpid();
+  return *remembered;
+}
+
+}  // namespace
+
+Provenance::Provenance(IDriver& driver) : driver_(&driver), process_(ThisProcess()) {}
 
 IDriver* Provenance::DriverForCleanUp() const {
-  return driver_ != nullptr && process_ == getpid() ? driver_ : nullptr;
+  return driver_ != nullptr && process_ == ThisProcess() ? driver_ : nullptr;
 }
 
 Result<> CheckRelease(const IDriver& driver, EntryPoint entry, CUresult code) {
