@@ -39,7 +39,7 @@ class AnyContext : public Conformance {
     held_ = true;
     const auto wait = [](void* held) { static_cast<std::atomic<bool>*>(held)->wait(true); };
     Must(cu.LaunchHostFunc(stream, wait, &held_));
-    return {nullptr, [this](void*) {
+    return {nullptr, [](void*) {
               held_ = false;
               held_.notify_all();
             }};

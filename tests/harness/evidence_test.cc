@@ -179,8 +179,8 @@ TEST(Limits, AThreadMayHaveASmallStack) {
 }
 
 TEST(Sweeps, SeeACrashThatAHandlerCaught) {
-#ifdef __SANITIZE_ADDRESS__
-  const std::string crash = "a sanitizer's report";  // UBSan stops the store before it faults.
+#if defined(__SANITIZE_ADDRESS__) && !defined(__clang__)
+  const std::string crash = "a sanitizer's report";  // g++'s UBSan stops the store first.
 #else
   const std::string crash = "SIGSEGV";
 #endif

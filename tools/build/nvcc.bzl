@@ -20,7 +20,10 @@ def _nvcc(ctx):
     context = cc_common.merge_compilation_contexts(
         compilation_contexts = [library[CcInfo].compilation_context for library in ctx.attr.deps],
     )
-    arguments = ctx.actions.args().add(ctx.file._nvcc).add("-ccbin", toolchain.compiler_executable)
+
+    # For a build whose own compiler nvcc does not take.
+    host_compiler = ctx.var.get("nvcc_host_compiler", toolchain.compiler_executable)
+    arguments = ctx.actions.args().add(ctx.file._nvcc).add("-ccbin", host_compiler)
     arguments.add_all(["--fatbin"] if ctx.outputs.out.extension == "fatbin" else ["--compile", "-Xcompiler=-fPIC"])
     arguments.add_all(context.includes, format_each = "-I%s").add(ctx.file.src).add("-o", ctx.outputs.out)
     ctx.actions.run_shell(

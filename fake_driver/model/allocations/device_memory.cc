@@ -4,7 +4,9 @@
 
 namespace cuseam::model {
 
+namespace {
 using Kind = Allocation::Kind;
+}  // namespace
 
 void MemGetInfo(Call& call, size_t* free, size_t* total) {
   const Device& device = *CurrentWideContext(call)->device;
