@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cuseam/tests/support/processes.h"
+#include "cuseam/tools/inspect/test_files.h"
 
 namespace cuseam::test {
 namespace {
@@ -15,8 +16,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using Words = std::vector<std::string>;
 
-constexpr char kCuseam[] = "tools/cuseam";
-constexpr char kFragile[] = "tools/inspect/libfragile.so";
 constexpr char kStaticRuntime[] = "tools/inspect/libstatic_runtime.so";
 
 Finished On(Words machine, const char* subcommand) {

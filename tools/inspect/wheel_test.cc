@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cuseam/tests/support/processes.h"
+#include "cuseam/tools/inspect/test_files.h"
 
 namespace cuseam::test {
 namespace {
@@ -14,9 +15,6 @@ namespace {
 using nlohmann::json;
 using testing::AllOf;
 using testing::HasSubstr;
-
-constexpr char kCuseam[] = "tools/cuseam";
-constexpr char kFragile[] = "tools/inspect/libfragile.so";
 
 std::string LittleEndian(std::uint64_t value, int bytes) {
   return {reinterpret_cast<const char*>(&value), static_cast<std::size_t>(bytes)};
