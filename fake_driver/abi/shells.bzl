@@ -29,7 +29,8 @@ def shell(name, release, functions, script):
             "$(execpath :libcuseam_core.so)",
             "-Wl,--version-script=$(execpath {}.lds)".format(prefix),
             "-Wl,--gc-sections,-Bsymbolic,-z,nodelete,-soname," + name,
-            "-Wl,-rpath,$$ORIGIN/..",
+            # A RUNPATH, so that the loader does not look there for the core's libraries too.
+            "-Wl,--enable-new-dtags,-rpath,$$ORIGIN/..",
         ],
         linkshared = True,
         deps = [functions],

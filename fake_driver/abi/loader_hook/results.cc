@@ -20,11 +20,11 @@ void ChooseResultsFile(char* variable) {
     variable[0] = '_';
     return;
   }
-  for (char* letter = const_cast<char*>(stem); *letter != '.' && *letter != '\0'; ++letter) {
-    unsigned char random = 0;
-    SystemCall(SYS_getrandom, &random, 1);
-    *letter = static_cast<char>('a' + random % 26);
-  }
+  auto* letters = reinterpret_cast<unsigned char*>(const_cast<char*>(stem));
+  std::size_t count = 0;
+  while (letters[count] != '.' && letters[count] != '\0') ++count;
+  SystemCall(SYS_getrandom, letters, count);
+  for (std::size_t i = 0; i < count; ++i) letters[i] = 'a' + letters[i] % 26;
 }
 
 }  // namespace cuseam::abi

@@ -28,13 +28,14 @@ std::size_t AuxiliaryValue(std::size_t type) {
 std::size_t ThreadLocalSize(const char* path) {
   const long file = SystemCall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
   ElfW(Ehdr) header;
-  ElfW(Phdr) segment;
   std::size_t size = 0;
-  const bool has_header = SystemCall(SYS_pread64, file, &header, sizeof header, 0) == sizeof header;
-  for (int i = 0; has_header && i < header.e_phnum; ++i) {
-    const std::size_t offset = header.e_phoff + i * sizeof segment;
-    if (SystemCall(SYS_pread64, file, &segment, sizeof segment, offset) != sizeof segment) break;
-    if (segment.p_type == PT_TLS) size = segment.p_memsz + segment.p_align;
+  if (SystemCall(SYS_pread64, file, &header, sizeof header, 0) == sizeof header) {
+    const long length = header.e_phnum * long{sizeof(ElfW(Phdr))};
+    auto* segments = static_cast<ElfW(Phdr)*>(__builtin_alloca(length));
+    const bool is_whole = SystemCall(SYS_pread64, file, segments, length, header.e_phoff) == length;
+    for (int i = 0; is_whole && i < header.e_phnum; ++i) {
+      if (segments[i].p_type == PT_TLS) size = segments[i].p_memsz + segments[i].p_align;
+    }
   }
   SystemCall(SYS_close, file);
   return size;
