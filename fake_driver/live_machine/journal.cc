@@ -17,7 +17,8 @@ constexpr std::size_t kJournalSize = 64 * kMiB;
 // Its subject follows it. All but the count is fixed once it is in a bucket.
 struct Entry {
   std::atomic<std::uint64_t> count;
-  NoteId next;
+  NoteId next;   // In its bucket.
+  NoteId older;  // Among all entries.
   std::uint32_t length;
   NoteKind kind;
 
@@ -36,6 +37,7 @@ std::size_t Hash(std::string_view text) {
 // A hash table that only grows. A note's id is the offset of its entry, and all zeros is empty.
 struct Journal::Table {
   std::atomic<std::uint64_t> used;  // Of what follows this header.
+  std::atomic<NoteId> newest;       // For reading: each page of buckets costs a fault.
   std::atomic<bool> overflowed;
   std::atomic<bool> closed;
   std::atomic<NoteId> buckets[8191];
@@ -59,6 +61,8 @@ struct Journal::Table {
     Entry& entry = At(start);
     entry.kind = kind;
     entry.length = subject.copy(reinterpret_cast<char*>(&entry + 1), subject.size());
+    entry.older = newest;
+    while (!newest.compare_exchange_weak(entry.older, start)) continue;
     return start;
   }
 
@@ -96,13 +100,11 @@ void Journal::Retract(NoteId id) const {
 
 std::vector<Note> Journal::Read() const {
   std::vector<Note> notes;
-  if (table_ == nullptr || table_->used == 0) return notes;  // The buckets cost page faults.
-  for (const std::atomic<NoteId>& bucket : table_->buckets) {
-    for (NoteId id = bucket; id != 0; id = table_->At(id).next) {
-      const Entry& entry = table_->At(id);
-      if (const std::uint64_t count = entry.count) {
-        notes.push_back({entry.kind, std::string(entry.subject()), count, id});
-      }
+  if (table_ == nullptr) return notes;
+  for (NoteId id = table_->newest; id != 0; id = table_->At(id).older) {
+    const Entry& entry = table_->At(id);
+    if (const std::uint64_t count = entry.count) {
+      notes.push_back({entry.kind, std::string(entry.subject()), count, id});
     }
   }
   std::ranges::sort(notes, {}, &Note::id);
