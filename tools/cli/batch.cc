@@ -86,6 +86,10 @@ class Runner {
   ~Runner() { CleanUp(); }
 
   Result<> Run() {
+    if (batch_.reads_tests) {
+      CUSEAM_ASSIGN_OR_RETURN(ResultsFolder folder, ResultsFolder::Create());
+      results_.emplace(std::move(folder));
+    }
     while (finished_ < batch_.count) {
       while (running_.size() < batch_.jobs && started_ < batch_.count) {
         CUSEAM_RETURN_IF_ERROR(StartNext());
@@ -105,8 +109,8 @@ class Runner {
                             FakeEnvironment::Create(run.machine, batch_.watching));
     Job& job = running_.emplace_back(Job{started_++, std::move(run), std::move(environment)});
     job.outcome.driver = FormatDriver(job.run.machine);
-    if (batch_.reads_tests) {
-      CUSEAM_ASSIGN_OR_RETURN(ResultsFolder folder, ResultsFolder::Create());
+    if (results_) {
+      CUSEAM_ASSIGN_OR_RETURN(ResultsFolder folder, results_->CreateInner());
       job.environment.CollectTestResultsIn(job.results.emplace(std::move(folder)).path());
     }
     CUSEAM_ASSIGN_OR_RETURN(const internal::Descriptor output, job.output.Open());
@@ -169,6 +173,7 @@ class Runner {
     progress_.Erase();
     Supervisor::KillDescendants();
     running_.clear();
+    results_.reset();
   }
 
   const Batch& batch_;
@@ -176,6 +181,7 @@ class Runner {
   const Supervisor supervisor_{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
   Progress progress_{batch_.count, batch_.logs_progress};
 
+  std::optional<ResultsFolder> results_;
   std::list<Job> running_;
   std::size_t started_ = 0;
   std::size_t finished_ = 0;

@@ -69,7 +69,6 @@ const char* NameOf(Verdict verdict) {
   return verdict == Verdict::kFailed ? "failed" : "skipped";
 }
 
-// Anyone may write to the inner folder, but only the run knows its name.
 Result<ResultsFolder> ResultsFolder::Create() {
   using fs::perms;
   const char* given = std::getenv("TMPDIR");
@@ -77,9 +76,12 @@ Result<ResultsFolder> ResultsFolder::Create() {
   CUSEAM_ASSIGN_OR_RETURN(const fs::path outer,
                           MakeFolder(root / "cuseam-XXXXXX",
                                      perms::owner_all | perms::group_exec | perms::others_exec));
-  ResultsFolder folder(outer / "XXXXXX");
-  CUSEAM_ASSIGN_OR_RETURN(folder.path_, MakeFolder(folder.path_, perms::all));
-  return folder;
+  return ResultsFolder(outer);
+}
+
+Result<ResultsFolder> ResultsFolder::CreateInner() const {
+  CUSEAM_ASSIGN_OR_RETURN(const fs::path inner, MakeFolder(path_ / "XXXXXX", fs::perms::all));
+  return ResultsFolder(inner);
 }
 
 ResultsFolder::ResultsFolder(ResultsFolder&& other) noexcept
@@ -87,7 +89,7 @@ ResultsFolder::ResultsFolder(ResultsFolder&& other) noexcept
 
 ResultsFolder::~ResultsFolder() {
   std::error_code ignored;
-  if (!path_.empty()) fs::remove_all(path_.parent_path(), ignored);
+  if (!path_.empty()) fs::remove_all(path_, ignored);
 }
 
 std::vector<TestResult> ResultsFolder::Read(std::string_view output) const {

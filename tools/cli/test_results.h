@@ -27,11 +27,15 @@ struct TestResult {
   bool finished = true;  // If not, its process ended in it, and it has failed.
 };
 
-// A folder that the processes of one run can write to, whichever user they are. It goes, with its
-// contents, when this object does.
+// A temporary folder. It goes, with its contents, when this object does.
 class ResultsFolder {
  public:
+  // For a batch. Other users cannot list it.
   static Result<ResultsFolder> Create();
+
+  // For one run, whose processes alone know its name. Any user can write to it.
+  Result<ResultsFolder> CreateInner() const;
+
   ResultsFolder(ResultsFolder&& other) noexcept;
   ResultsFolder& operator=(ResultsFolder&&) = delete;
   ~ResultsFolder();
