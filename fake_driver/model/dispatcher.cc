@@ -1,7 +1,7 @@
 #include "cuseam/fake_driver/model/dispatcher.h"
 
-#include <algorithm>
-#include <array>
+#include <atomic>
+#include <iterator>
 
 #include "cuseam/driver/result_codes.h"
 #include "cuseam/fake_driver/base/function_ref.h"
@@ -37,16 +37,11 @@ constexpr Row kRows[] = {
 #include "cuseam/fake_driver/model/all_entry_points.inc"
 };
 
-using RowExports = std::array<const internal::Export*, std::size(kRows)>;
-
-const RowExports& ExportOfEachRow() {
-  static const RowExports kExports = [] {
-    RowExports exports{};
-    std::ranges::transform(kRows, exports.begin(),
-                           [](const Row& row) { return internal::FindExport(row.symbol); });
-    return exports;
-  }();
-  return kExports;
+// Each is found on first use, since finding them all would be a twentieth of start-up.
+const internal::Export& ExportOf(std::size_t row) {
+  static std::atomic<const internal::Export*> found[std::size(kRows)];
+  if (found[row] == nullptr) found[row] = internal::FindExport(kRows[row].symbol);
+  return *found[row];
 }
 
 class Dispatcher final : public IAllEntryPoints {
@@ -177,7 +172,7 @@ class Dispatcher final : public IAllEntryPoints {
     });
   }
 
-  bool Has(std::size_t row) const { return PassesGate(instance_->machine, *exports_[row]); }
+  bool Has(std::size_t row) const { return PassesGate(instance_->machine, ExportOf(row)); }
 
   [[gnu::noinline]] CUresult Run(RowId id, internal::ArrayView<internal::Argument> arguments,
                                  BoundCall body) {
@@ -226,7 +221,6 @@ class Dispatcher final : public IAllEntryPoints {
 
   std::shared_ptr<DriverInstance> instance_;
   StreamMode mode_;
-  const RowExports& exports_ = ExportOfEachRow();
 };
 
 }  // namespace
