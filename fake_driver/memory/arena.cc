@@ -41,8 +41,13 @@ void Arena::Free(std::uint64_t offset, std::size_t size) {
     spare_page_ = offset;
     return;
   }
+  const std::uint64_t within = offset % kWindowSize;
+  const auto window = windows_.find(offset - within);
+  std::byte* mapped =
+      window != windows_.end() && size <= kWindowSize - within ? window->second + within : nullptr;
   lock.unlock();
-  file().Discard(offset, size);
+  // A mapping, unlike a descriptor, needs no system call to show that it is still ours.
+  if (mapped == nullptr || madvise(mapped, size, MADV_REMOVE) != 0) file().Discard(offset, size);
   lock.lock();
   ranges_.Free(offset, size);
 }
