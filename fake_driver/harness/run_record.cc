@@ -88,7 +88,8 @@ RunRecord ReadRun(const MachineDescription& machine, const SharedFile& file,
   RunRecord run;
   Report& report = run.report;
   run.processes = ReadLedgers(file, report.incomplete);
-  run.notes = journal.Read();  // Second, so that it has the stack of every handle.
+  // Second, so that it has the stack of every handle.
+  if (!Journal::IsEmpty(file)) run.notes = journal.Read();
   for (const Note& note : run.notes) AddNote(report, note);
   report.leaks = LeaksOf(run);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstddef>
 #include <functional>
 #include <iterator>
 
@@ -82,6 +83,11 @@ struct Journal::Table {
 Journal::Journal(const SharedFile& file)
     : table_(reinterpret_cast<Table*>(file.Map(kJournalStart, kJournalSize)),
              [](Table* table) { munmap(table, kJournalSize); }) {}
+
+bool Journal::IsEmpty(const SharedFile& file) {
+  std::uint64_t used = 0;
+  return file.Read(kJournalStart + offsetof(Table, used), &used, sizeof used) && used == 0;
+}
 
 NoteId Journal::Append(NoteKind kind, std::string_view subject) const {
   const NoteId id = table_ != nullptr ? table_->FindOrAdd(kind, subject) : 0;

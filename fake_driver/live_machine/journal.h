@@ -61,6 +61,9 @@ class Journal {
   // Throws a Failure if the host refuses the mapping.
   explicit Journal(const SharedFile& file);
 
+  // Unlike Read, this makes the host allocate no page, which counts in a sweep.
+  static bool IsEmpty(const SharedFile& file);
+
   NoteId Append(NoteKind kind, std::string_view subject) const;
   void SetCount(NoteKind kind, std::string_view subject, std::uint64_t count) const;
 
