@@ -49,6 +49,7 @@ def _clang_tidy(target, ctx):
             mnemonic = "ClangTidy",
             outputs = [stamp],
             progress_message = "Linting " + source.short_path,
+            use_default_shell_env = True,
         )
         stamps.append(stamp)
     return [OutputGroupInfo(clang_tidy = depset(stamps))]
