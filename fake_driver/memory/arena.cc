@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t kWindowSize = kGiB;
 
+std::uint64_t WindowOf(std::uint64_t offset) { return offset - offset % kWindowSize; }
+
 }  // namespace
 
 Arena::Arena(SharedFile file) : accounts_(std::move(file)), zone_(accounts_.Join()) {
@@ -41,13 +43,11 @@ void Arena::Free(std::uint64_t offset, std::size_t size) {
     spare_page_ = offset;
     return;
   }
-  const std::uint64_t within = offset % kWindowSize;
-  const auto window = windows_.find(offset - within);
-  std::byte* mapped =
-      window != windows_.end() && size <= kWindowSize - within ? window->second + within : nullptr;
+  const std::span<std::byte> mapped = MappedBytes(offset, size);
   lock.unlock();
   // A mapping, unlike a descriptor, needs no system call to show that it is still ours.
-  if (mapped == nullptr || madvise(mapped, size, MADV_REMOVE) != 0) file().Discard(offset, size);
+  if (mapped.size() < size || madvise(mapped.data(), size, MADV_REMOVE) != 0)
+    file().Discard(offset, size);
   lock.lock();
   ranges_.Free(offset, size);
 }
@@ -58,12 +58,17 @@ void Arena::Lend(SharedId id, std::uint64_t offset, std::size_t size) {
 }
 
 std::span<std::byte> Arena::Bytes(std::uint64_t offset, std::size_t size) {
-  const std::uint64_t within = offset % kWindowSize;
-  const std::uint64_t start = offset - within;
   const std::lock_guard lock(accounts_);
-  auto window = windows_.find(start);
-  if (window == windows_.end())
-    window = windows_.emplace(start, file().Map(start, kWindowSize)).first;
+  if (const std::span<std::byte> mapped = MappedBytes(offset, size); !mapped.empty()) return mapped;
+  const std::uint64_t start = WindowOf(offset);
+  if (!windows_.contains(start)) windows_.emplace(start, file().Map(start, kWindowSize));
+  return MappedBytes(offset, size);
+}
+
+std::span<std::byte> Arena::MappedBytes(std::uint64_t offset, std::size_t size) const {
+  const auto window = windows_.find(WindowOf(offset));
+  if (window == windows_.end()) return {};
+  const std::uint64_t within = offset - window->first;
   return {window->second + within, std::min(size, kWindowSize - within)};
 }
 

@@ -47,6 +47,9 @@ class Arena {
     std::size_t size;
   };
 
+  // As Bytes, but empty if the range's window is not mapped yet. It needs the lock.
+  std::span<std::byte> MappedBytes(std::uint64_t offset, std::size_t size) const;
+
   void CollectLoans();
 
   Accounts accounts_;  // Its lock guards the rest too.
