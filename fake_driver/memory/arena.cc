@@ -1,6 +1,7 @@
 #include "cuseam/fake_driver/memory/arena.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <mutex>
@@ -26,9 +27,16 @@ Arena::~Arena() {
 }
 
 std::uint64_t Arena::Allocate(std::size_t size, Contents contents) {
-  const std::lock_guard lock(accounts_);
-  if (spare_page_ && size == kDevicePage && contents == Contents::kAnything)
-    return *std::exchange(spare_page_, std::nullopt);
+  std::unique_lock lock(accounts_);
+  if (spare_page_ && size == kDevicePage) {
+    const std::uint64_t offset = *std::exchange(spare_page_, std::nullopt);
+    if (contents == Contents::kAnything) return offset;
+    // The first of the host's pages is kept, since poison is about to be written to it.
+    const std::span<std::byte> kept = MappedBytes(offset, getpagesize());
+    std::ranges::fill(kept, std::byte{0});
+    Discard(lock, offset + kept.size(), size - kept.size());
+    return offset;
+  }
   if (loans_.size() > loans_before_collecting_) CollectLoans();
   // Small ranges are aligned to their size, so that they never straddle a window.
   const std::optional<std::uint64_t> offset = ranges_.Allocate(size, std::min(size, kDevicePage));
@@ -43,13 +51,17 @@ void Arena::Free(std::uint64_t offset, std::size_t size) {
     spare_page_ = offset;
     return;
   }
+  Discard(lock, offset, size);
+  ranges_.Free(offset, size);
+}
+
+void Arena::Discard(std::unique_lock<Accounts>& lock, std::uint64_t offset, std::size_t size) {
   const std::span<std::byte> mapped = MappedBytes(offset, size);
   lock.unlock();
   // A mapping, unlike a descriptor, needs no system call to show that it is still ours.
   if (mapped.size() < size || madvise(mapped.data(), size, MADV_REMOVE) != 0)
     file().Discard(offset, size);
   lock.lock();
-  ranges_.Free(offset, size);
 }
 
 void Arena::Lend(SharedId id, std::uint64_t offset, std::size_t size) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <unordered_map>
@@ -49,6 +50,9 @@ class Arena {
 
   // As Bytes, but empty if the range's window is not mapped yet. It needs the lock.
   std::span<std::byte> MappedBytes(std::uint64_t offset, std::size_t size) const;
+
+  // Gives a range's bytes back to the host, which leaves zeros. It releases the lock meanwhile.
+  void Discard(std::unique_lock<Accounts>& lock, std::uint64_t offset, std::size_t size);
 
   void CollectLoans();
 
