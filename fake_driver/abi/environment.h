@@ -8,6 +8,9 @@ namespace cuseam::abi {
 // The text of a machine file. Without it, the machine is the default one.
 inline constexpr char kMachineVariable[] = "CUSEAM_MACHINE";
 
+// The plug-in with the stand-ins for cuseam's own kernels.
+inline constexpr char kShippedStandInsVariable[] = "CUSEAM_SHIPPED_STAND_INS";
+
 // The driver's release, for the command itself to read.
 inline constexpr char kDriverVariable[] = "CUSEAM_DRIVER";
 

@@ -106,6 +106,7 @@ model::LiveMachine MachineFromEnvironment() {
           .journal = shared.journal,
           .trace = shared.trace,
           .lookups = shared.lookups,
+          .shipped_stand_ins = Variable(kShippedStandInsVariable),
           .ranks_forks = true,
           .explains = IsOn(kExplainVariable),
           .notes_sites = shared.notes_sites,

@@ -2,6 +2,7 @@
 #define CUSEAM_FAKE_DRIVER_LIVE_MACHINE_LIVE_MACHINE_H_
 
 #include <memory>
+#include <string>
 
 #include "cuseam/driver/trace_file.h"
 #include "cuseam/fake_driver/live_machine/journal.h"
@@ -21,6 +22,7 @@ struct LiveMachine {
   Journal journal;
   internal::TraceWriter::Sink trace;     // Empty for no trace.
   std::shared_ptr<LookupTrail> lookups;  // Null where nothing can be looked up.
+  std::string shipped_stand_ins;         // A plug-in that comes after the machine's, or empty.
   bool ranks_forks = false;     // Whether children with no rank are numbered as they were forked.
   bool explains = false;        // Whether each refusal is told with its reason.
   bool notes_sites = false;     // Whether each call's site is journalled, for a sweep.

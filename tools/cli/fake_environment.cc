@@ -64,9 +64,8 @@ Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machin
   const fs::path core = folder / abi::kCore.library;
   CUSEAM_ASSIGN_OR_RETURN(auto host, RunHost::Create(machine, core, watching.read_trace));
   FakeEnvironment environment(folder, std::move(host));
-  MachineDescription complete = machine;
-  complete.stand_ins.push_back(ShippedStandIns(folder));  // Last, so that a user's come first.
-  environment.changes_ = {{abi::kMachineVariable, FormatMachineFile(complete)},
+  environment.changes_ = {{abi::kMachineVariable, FormatMachineFile(machine)},
+                          {abi::kShippedStandInsVariable, ShippedStandIns(folder)},
                           {abi::kDriverVariable, FormatDriver(machine)},
                           {abi::kRunVariable, environment.host().address().ToString()},
                           {abi::kHiddenVariable, HiddenExports(machine)},

@@ -27,6 +27,7 @@ struct KernelArea {
   HandleTable<CUkernel, LibraryKernel> of_libraries;
   HandleTable<CUlinkState, Linker> linkers;
   StandIns stand_ins;
+  bool has_shipped_stand_ins = false;
   Lane threads{INT_MAX};  // One each, since a kernel may wait for other work.
 };
 

@@ -130,10 +130,8 @@ std::vector<std::byte> CopyArguments(const Request& request, const images::Kerne
 }
 
 // Null for a kernel that is to be skipped.
-std::shared_ptr<const StandIn> FindStandIn(Process& process, const std::string& name) {
-  if (const auto found = process.kernels.stand_ins.find(name);
-      found != process.kernels.stand_ins.end())
-    return found->second;
+std::shared_ptr<const StandIn> RequireStandIn(Process& process, const std::string& name) {
+  if (std::shared_ptr<const StandIn> found = FindStandIn(process, name)) return found;
   if (process.machine.kernels == KernelPolicy::kSkip) return nullptr;
   process.notices.Tell(NoteKind::kKernelMissing, name,
                        "has no stand-in, and the fake cannot run GPU code. Give it one with "
@@ -170,7 +168,7 @@ op::Launch CheckLaunch(Call& call, const ContextPtr& context, const Request& req
           request.block,
           request.dynamic_shared,
           CopyArguments(request, traits.kernel),
-          FindStandIn(call.process(), traits.kernel.name)};
+          RequireStandIn(call.process(), traits.kernel.name)};
 }
 
 void CheckAndSubmit(Call& call, const Request& request) {

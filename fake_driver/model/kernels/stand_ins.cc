@@ -193,27 +193,42 @@ class RunningLaunch : public CuseamLaunch {
   std::optional<Failure> failure_;
 };
 
-}  // namespace
-
-void LoadPlugIns(Process& process) {
+void LoadPlugIn(const std::string& path, StandIns& stand_ins) {
   const auto add = [](const CuseamRegistry* registry, const char* kernel, CuseamStandIn stand_in,
                       void* data) {
     static_cast<const Registry*>(registry)->stand_ins->emplace(
         kernel,
         std::make_shared<StandIn>([=](const CuseamLaunch& launch) { stand_in(&launch, data); }));
   };
-  const Registry registry{{sizeof(CuseamRegistry), add}, &process.kernels.stand_ins};
-  for (const std::string& path : process.machine.stand_ins) {
-    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    void* entry = library != nullptr ? dlsym(library, "CuseamRegisterStandIns") : nullptr;
-    if (entry == nullptr) {
-      const char* error = dlerror();
-      const std::string reason = "cannot load stand-ins: " + (error != nullptr ? error : path);
-      Say(reason);
-      Fail(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, reason);
-    }
-    reinterpret_cast<decltype(&CuseamRegisterStandIns)>(entry)(&registry);
+  const Registry registry{{sizeof(CuseamRegistry), add}, &stand_ins};
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* entry = library != nullptr ? dlsym(library, "CuseamRegisterStandIns") : nullptr;
+  if (entry == nullptr) {
+    const char* error = dlerror();
+    const std::string reason = "cannot load stand-ins: " + (error != nullptr ? error : path);
+    Say(reason);
+    Fail(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, reason);
   }
+  reinterpret_cast<decltype(&CuseamRegisterStandIns)>(entry)(&registry);
+}
+
+}  // namespace
+
+void LoadPlugIns(Process& process) {
+  for (const std::string& path : process.machine.stand_ins)
+    LoadPlugIn(path, process.kernels.stand_ins);
+}
+
+std::shared_ptr<const StandIn> FindStandIn(Process& process, const std::string& kernel) {
+  KernelArea& area = process.kernels;
+  // Not at cuInit, where it would be a tenth of the time of every program's start.
+  const std::string& shipped = process.instance.live_machine->shipped_stand_ins;
+  if (!area.has_shipped_stand_ins && !shipped.empty() && !area.stand_ins.contains(kernel)) {
+    LoadPlugIn(shipped, area.stand_ins);
+    area.has_shipped_stand_ins = true;
+  }
+  const auto found = area.stand_ins.find(kernel);
+  return found != area.stand_ins.end() ? found->second : nullptr;
 }
 
 void RunStandIn(const op::Launch& launch, Execution& execution) {

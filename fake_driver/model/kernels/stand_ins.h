@@ -16,6 +16,9 @@ using StandIns = std::map<std::string, std::shared_ptr<const StandIn>, std::less
 // load.
 void LoadPlugIns(Process& process);
 
+// Null if the kernel has none. A user's comes before one that cuseam ships.
+std::shared_ptr<const StandIn> FindStandIn(Process& process, const std::string& kernel);
+
 // Releases the lock while the stand-in runs, and then fails if it faulted.
 void RunStandIn(const op::Launch& launch, Execution& execution);
 
