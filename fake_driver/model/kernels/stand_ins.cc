@@ -221,7 +221,7 @@ void LoadPlugIns(Process& process) {
 
 std::shared_ptr<const StandIn> FindStandIn(Process& process, const std::string& kernel) {
   KernelArea& area = process.kernels;
-  // Not at cuInit, where it would be a tenth of the time of every program's start.
+  // Not at cuInit, which every program would pay for.
   const std::string& shipped = process.instance.live_machine->shipped_stand_ins;
   if (!area.has_shipped_stand_ins && !shipped.empty() && !area.stand_ins.contains(kernel)) {
     LoadPlugIn(shipped, area.stand_ins);
