@@ -3,8 +3,9 @@
 # Lowest first. The empty name is //fake_driver itself, which has the public classes.
 _LAYERS = [
     ["profiles"],
-    ["base", "images"],
-    ["hardware", "live_machine"],
+    ["base"],
+    ["ptx"],
+    ["images", "hardware", "live_machine"],
     ["memory", "scheduling", "harness"],
     ["model"],
     ["nvml", "runtime"],
