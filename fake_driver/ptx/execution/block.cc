@@ -1,0 +1,107 @@
+#include "cuseam/fake_driver/ptx/execution/block.h"
+
+#include "cuseam/fake_driver/ptx/execution/windows.h"
+
+namespace cuseam::ptx {
+
+Block::Block(Cluster& cluster, const Place& place)
+    : cluster_(cluster),
+      place_(place),
+      thread_count_(VolumeOf(place.launch.block)),
+      shared_base_(place.RankInCluster() << kRankShift | FirstSharedAddress(place.launch)),
+      shared_size_(SharedBytesOf(place.program, place.launch)),
+      shared_(NewBank(shared_size_)),
+      bank_(NewBank(place.program.bank_bytes[static_cast<int>(Bank::kBlock)])) {
+  for (const Input& input : place.program.inputs[static_cast<int>(Bank::kBlock)]) {
+    if (input.source == Input::Source::kShared)
+      Broadcast(bank(), input.operand, shared_base_ + input.index + input.addend);
+  }
+  for (unsigned i = 0; i * kLanes < thread_count_; ++i)
+    warps_.push_back(std::make_unique<Warp>(*this, i));
+}
+
+void Block::Start(const Extent& index) {
+  place_.block = index;
+  for (const Input& input : place_.program.inputs[static_cast<int>(Bank::kBlock)]) {
+    if (input.source != Input::Source::kSpecial) continue;
+    const Special& special = SpecialAt(input.index);
+    Broadcast(bank(), input.operand, special.value(place_, special.axis));
+  }
+  for (const int barrier : LanesOf(std::exchange(barriers_in_use_, 0))) barriers_[barrier] = {};
+  for (const auto& warp : warps_) warp->Start();
+  live_warps_ = warps_.size();
+}
+
+void Block::Arrive(Warp& warp, unsigned barrier, unsigned expected, bool waits,
+                   const Tally& votes) {
+  Barrier& state = barriers_[barrier];
+  barriers_in_use_ |= 1U << barrier;
+  state.arrived += kLanes;
+  state.expected = expected;
+  state.votes = {state.votes.voters + votes.voters, state.votes.ayes + votes.ayes};
+  if (waits) {
+    state.waiting |= 1U << warp.index();
+    warp.WaitAtBarrier(barrier);
+  }
+  ReleaseIfComplete(barrier);
+}
+
+void Block::ReleaseIfComplete(unsigned barrier) {
+  Barrier& state = barriers_[barrier];
+  if (state.arrived < Awaited(state)) return;
+  for (const int warp : LanesOf(state.waiting)) warps_[warp]->Release(state.votes);
+  state = {};
+  barriers_in_use_ &= ~(1U << barrier);
+  has_released_ = true;
+}
+
+std::string Block::DescribeBarrier(unsigned barrier) const {
+  return "at barrier " + std::to_string(barrier) + ", which " +
+         std::to_string(barriers_[barrier].arrived) + " of " +
+         std::to_string(Awaited(barriers_[barrier])) + " threads have reached";
+}
+
+Cluster::Cluster(const Program& program, const Launch& launch, std::byte* launch_bank,
+                 DeviceMemory& memory)
+    : launch_(launch), launch_bank_(launch_bank), memory_(memory) {
+  for (unsigned rank = 0; rank < VolumeOf(ClusterOf(launch)); ++rank) {
+    blocks_.push_back(std::make_unique<Block>(*this, Place{launch, program, IndexOf(0, rank)}));
+    for (const auto& warp : blocks_.back()->warps()) warps_.push_back(warp.get());
+  }
+}
+
+Extent Cluster::IndexOf(std::uint64_t number, unsigned rank) const {
+  if (!launch_.cluster && number < launch_.grid[0]) return {static_cast<unsigned>(number), 0, 0};
+  const Extent shape = ClusterOf(launch_);
+  Extent index{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const unsigned clusters = launch_.grid[axis] / shape[axis];
+    index[axis] = number % clusters * shape[axis] + rank % shape[axis];
+    number /= clusters;
+    rank /= shape[axis];
+  }
+  return index;
+}
+
+void Cluster::Start(std::uint64_t number) {
+  for (unsigned rank = 0; rank < blocks_.size(); ++rank)
+    blocks_[rank]->Start(IndexOf(number, rank));
+  live_threads_ = blocks_.size() * blocks_[0]->thread_count();
+  arrived_ = 0;
+  phase_ = false;
+}
+
+void Cluster::Arrive(unsigned threads) {
+  arrived_ += threads;
+  if (arrived_ == 0 || arrived_ < live_threads_) return;
+  arrived_ = 0;
+  phase_ = !phase_;
+}
+
+void Cluster::NoteExit(Mask lanes, Mask phases) {
+  live_threads_ -= std::popcount(lanes);
+  arrived_ -= std::min<std::uint64_t>(std::popcount(lanes & (phase_ ? ~phases : phases)), arrived_);
+  Arrive(0);
+}
+
+}  // namespace cuseam::ptx
