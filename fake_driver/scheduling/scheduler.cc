@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::chrono::microseconds kShortestPoll{10};
 constexpr std::chrono::microseconds kLongestPoll{1000};
+constexpr std::chrono::microseconds kDoze{200};
 
 }  // namespace
 
@@ -61,6 +62,10 @@ bool Scheduler::Wait(Lock& lock, const TaskPtr& task, Clock::time_point deadline
   Demand(task);
   for (Drain(lock); !IsDone(task) && !stopping_; Drain(lock)) {
     if (PollIfMany(lock)) continue;
+    if (!for_workers_.empty() && for_workers_.front()->activity_.purpose.is_brief) {
+      Finish(RunNextForWorkers(lock));
+      continue;
+    }
     // What it depends on is waiting for a flag, which any held work might set.
     if (Task* other = order_.TakeNext(false)) {
       StartTurn(*other);
@@ -76,6 +81,11 @@ void Scheduler::Yield(Lock& lock, const Activity& activity) {
   turn_ = nullptr;
   Advance(lock);
   task_finished_.notify_all();
+}
+
+void Scheduler::KeepTurn(const Activity& activity) {
+  if (turn_ != nullptr && &turn_->activity_ == &activity)
+    turn_ends_ = Clock::now() + std::chrono::years(1);
 }
 
 void Scheduler::Abandon(const TaskPtr& task) {
@@ -131,7 +141,10 @@ void Scheduler::HandToWorker(Task& task) {
     ++idle_workers_;
     StartThread(&Scheduler::Work);
   }
-  worker_needed_.notify_one();
+  if (task.activity_.purpose.is_brief) ++brief_tasks_;
+  const bool can_wait = task.activity_.purpose.is_brief && order_.is_eager() &&
+                        dozing_workers_ >= for_workers_.size();
+  if (!can_wait) worker_needed_.notify_one();
 }
 
 void Scheduler::Finish(Task& task) {
@@ -213,18 +226,32 @@ void Scheduler::StartThread(void (Scheduler::*body)()) {
   threads_.emplace_back([this, body] { CUSEAM_UNINSTRUMENTED((this->*body)()); });
 }
 
+Task& Scheduler::RunNextForWorkers(Lock& lock) {
+  Task& task = *for_workers_.front();
+  for_workers_.pop_front();
+  task.step_(lock, task.activity_);
+  return task;
+}
+
+// While brief tasks keep coming, a worker dozes. They then cost no waking: it finds them by itself,
+// unless a thread that waits for them has run them first.
 void Scheduler::Work() {
   Lock lock(mutex_);
-  for (;;) {
-    worker_needed_.wait(lock, [&] { return !for_workers_.empty() || stopping_; });
-    if (stopping_) return;
-    Task& task = *for_workers_.front();
-    for_workers_.pop_front();
-    --idle_workers_;
-    task.step_(lock, task.activity_);
-    ++idle_workers_;
-    Finish(task);
-    Advance(lock);
+  const auto is_needed = [&] { return !for_workers_.empty() || stopping_; };
+  for (std::uint64_t seen = 0; !stopping_;) {
+    if (!for_workers_.empty()) {
+      --idle_workers_;
+      Task& task = RunNextForWorkers(lock);
+      ++idle_workers_;
+      Finish(task);
+      Advance(lock);
+    } else if (std::exchange(seen, brief_tasks_) != brief_tasks_) {
+      ++dozing_workers_;
+      worker_needed_.wait_for(lock, kDoze, is_needed);
+      --dozing_workers_;
+    } else {
+      worker_needed_.wait(lock);
+    }
   }
 }
 

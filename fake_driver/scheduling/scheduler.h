@@ -53,6 +53,13 @@ class Scheduler {
   // For a task on a worker that is waiting for other work: ends its turn.
   void Yield(Lock& lock, const Activity& activity);
 
+  // For one that counts its own steps, and will yield: lifts the limit of time on its turn.
+  void KeepTurn(const Activity& activity);
+
+  // A long task says that it is getting somewhere, so that a wait for it is not taken for a hang.
+  void NoteProgress() { progressed_at_ = Clock::now(); }
+  Clock::time_point progressed_at() const { return progressed_at_; }
+
   // Counts a task that is waiting for memory to change as done.
   void Abandon(const TaskPtr& task);
 
@@ -76,6 +83,7 @@ class Scheduler {
   void Advance(Lock& lock);
   void WakePoller();
   void StartThread(void (Scheduler::*body)());
+  Task& RunNextForWorkers(Lock& lock);
   void Work();
   void KeepPolling();
 
@@ -87,11 +95,14 @@ class Scheduler {
   PolledTasks polling_;
   Task* turn_ = nullptr;  // Held work that is on a worker.
   Clock::time_point turn_ends_;
+  Clock::time_point progressed_at_;
   std::condition_variable task_finished_;
   std::condition_variable worker_needed_;
   std::condition_variable poller_needed_;
   std::vector<std::thread> threads_;
   std::size_t idle_workers_ = 0;
+  std::size_t dozing_workers_ = 0;  // Of those, the ones that will soon look for work unasked.
+  std::uint64_t brief_tasks_ = 0;
   std::chrono::microseconds poll_interval_{};
   bool has_poller_ = false;
   bool stopping_ = false;

@@ -11,6 +11,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "cuseam/driver/cuda_compat.h"
@@ -55,6 +56,7 @@ struct AddressRange {
 struct Purpose {
   const char* name = nullptr;  // The entry point, or the kernel. It lives as long as the work.
   CUevent awaited_event = nullptr;
+  bool is_brief = false;           // It never waits, and takes less time than waking a thread may.
   std::vector<AddressRange> uses;  // As far as is known before it runs.
 };
 
@@ -73,6 +75,7 @@ struct Activity {
   std::shared_ptr<Context> context;
   Purpose purpose;
   std::optional<FlagWait> flag;  // As it was last seen.
+  std::string kernel_wait;       // Likewise, of a kernel that runs from PTX.
 };
 
 class Task {
