@@ -137,6 +137,7 @@ Allocation Retire(Process& process, CUdeviceptr base) {
 
 void FreeRetired(Process& process, const Allocation& allocation) {
   process.memory.retired.erase(allocation.id);
+  ++process.memory.revocations;
   const Mapping& block = *process.memory.addresses.FindMapping(allocation.base);
   RangeAllocator& heap = HeapOf(*allocation.context, allocation.kind, block.host_flags);
   if (heap.Covers(allocation.base)) {

@@ -27,6 +27,7 @@ struct MemoryArea {
   AddressSpace addresses;
   RangeMap<Allocation> allocations;
   std::map<std::uint64_t, Allocation> retired;  // By id. Freed, but not yet for queued work.
+  std::atomic<std::uint64_t> revocations = 0;   // Counts what may end a running kernel's access.
   RangeMap<Reservation> reservations;
   std::shared_ptr<const void> poison_budget = std::make_shared<char>();
   HandleTable<CUmemGenericAllocationHandle, MemoryHandle> handles;

@@ -152,6 +152,7 @@ void MulticastUnbind(Call& call, CUmemGenericAllocationHandle multicast, CUdevic
   Require((offset | size) % kDevicePage == 0, "the offset or the size is not a multiple of 2 MiB");
   Require(Fits(offset, size, found->size()), "the range goes past the end of the multicast object");
   found->Unbind(FindDevice(call, device).gpu, offset, size);
+  ++call.process().memory.revocations;
 }
 
 }  // namespace cuseam::model

@@ -73,6 +73,7 @@ CUdeviceptr TakeFresh(Process& process, Pool& pool, std::size_t size) {
 
 void FinishFree(Process& process, Pool& pool, unsigned long long stream, std::uint64_t id) {
   process.memory.retired.erase(id);
+  ++process.memory.revocations;
   const Pool::PendingFree range = pool.pending[stream].extract(id).mapped();
   if (pool.pending[stream].empty()) pool.pending.erase(stream);
   CountUsers(pool, range.base, range.size, -1);

@@ -217,6 +217,7 @@ void MemPoolSetAccess(Call& call, CUmemoryPool pool, const CUmemAccessDesc* gran
     access.Set(device.ordinal, grant.flags);
   }
   found.access = access;
+  ++call.process().memory.revocations;
 }
 
 void DeviceGetDefaultMemPool(Call& call, CUmemoryPool* pool, CUdevice device) {

@@ -250,6 +250,7 @@ void MemUnmap(Call& call, CUdeviceptr address, size_t size) {
   for (Allocation* mapping : MappingsIn(process, address, size)) {
     if (mapping->host_access != CU_MEM_ACCESS_FLAGS_PROT_NONE)
       SetHostAccess(process, *mapping, CU_MEM_ACCESS_FLAGS_PROT_NONE);
+    ++process.memory.revocations;
     const Allocation removed = process.memory.allocations.Remove(mapping->base);
     WarnIfInUse(call, removed);
     process.ledger.RemoveOne(removed.base);
@@ -283,6 +284,7 @@ void MemSetAccess(Call& call, CUdeviceptr address, size_t size, const CUmemAcces
                                    : mapping->access.Set(grant.location.id, grant.flags);
     }
   }
+  ++process.memory.revocations;
 }
 
 void MemGetAccess(Call& call, unsigned long long* flags, const CUmemLocation* location,

@@ -62,6 +62,7 @@ void CtxDisablePeerAccess(Call& call, CUcontext peer) {
   Context& context = CurrentContext(call)->owner();
   Require(context.peers.erase(FindPeer(call, peer).id) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED,
           "access to the peer is not enabled");
+  ++call.process().memory.revocations;
 }
 
 }  // namespace cuseam::model

@@ -47,7 +47,10 @@ void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& alloca
   node.frees = memory.frees.Add(node.frees, allocation.device, allocation.size, allocation.base);
 }
 
-void Run(const op::Free& free, Execution& /*execution*/) { *free.is_allocated_now = false; }
+void Run(const op::Free& free, Execution& execution) {
+  *free.is_allocated_now = false;
+  ++execution.process.memory.revocations;
+}
 
 void FreeOutsideGraph(Process& process, Allocation& allocation, const TaskPtr& turn) {
   Require(
