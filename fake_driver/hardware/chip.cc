@@ -17,6 +17,16 @@ void MoveOne(TpcSet& from, TpcSet& to) {
 
 }  // namespace
 
+std::vector<unsigned> SmIdsOf(const TpcSet& tpcs) {
+  std::vector<unsigned> ids(SmCountOf(tpcs));
+  for (unsigned tpc = 0, found = 0; found < ids.size(); ++tpc) {
+    if (!tpcs[tpc]) continue;
+    ids[found++] = 2 * tpc;
+    ids[found++] = 2 * tpc + 1;
+  }
+  return ids;
+}
+
 // The hardware numbers TPCs across the GPCs, one from each in turn, and lone TPCs last.
 Chip::Chip(const GpuModel& model)
     : gpcs_(model.gpcs.size()),

@@ -15,6 +15,9 @@ using TpcSet = std::bitset<256>;
 
 inline unsigned SmCountOf(const TpcSet& tpcs) { return 2 * static_cast<unsigned>(tpcs.count()); }
 
+// The %smid of each.
+std::vector<unsigned> SmIdsOf(const TpcSet& tpcs);
+
 // Only the SMs of one GPC can be co-scheduled, which is why splits that add up may not fit.
 class Chip {
  public:

@@ -65,6 +65,8 @@ class Cubin {
     return sections_[found != by_name_.end() ? found->second : 0];
   }
 
+  const std::vector<Section>& sections() const { return sections_; }
+
   const Section& At(std::size_t index) const {
     return sections_[index < sections_.size() ? index : 0];
   }
@@ -146,13 +148,59 @@ Kernel ReadKernel(const Cubin& cubin, const std::string& name, Target target) {
 
 Variable ReadVariable(const Section& section, const Elf64_Sym& symbol, std::string_view name) {
   using enum Variable::Space;
-  Variable variable{.name = std::string(name), .size = symbol.st_size};
+  Variable variable{.name = std::string(name),
+                    .size = symbol.st_size,
+                    .is_private = ELF64_ST_BIND(symbol.st_info) == STB_LOCAL};
   variable.space = (symbol.st_other & kManagedSymbol) != 0    ? kManaged
                    : section.name.starts_with(".nv.constant") ? kConstant
                                                               : kGlobal;
   if (!section.content.empty())
     variable.initial = Slice(section.content, symbol.st_value, symbol.st_size);
   return variable;
+}
+
+// Where a variable's initial value has the address of another.
+void ReadAddresses(const Cubin& cubin, const Elf64_Sym& of, Variable& variable) {
+  const Section& symbols = cubin.Named(".symtab");
+  const std::string section(cubin.At(of.st_shndx).name);
+  for (const bool has_addends : {false, true}) {
+    const std::string_view records =
+        cubin.Named((has_addends ? ".rela" : ".rel") + section).content;
+    for (std::size_t at = 0; at < records.size();
+         at += has_addends ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel)) {
+      const auto record = Read<Elf64_Rel>(records, at);
+      const std::size_t offset = record.r_offset - of.st_value;
+      if (offset >= variable.initial.size() ||
+          variable.initial.size() - offset < sizeof(std::uint64_t))
+        continue;
+      const auto target =
+          Read<Elf64_Sym>(symbols.content, ELF64_R_SYM(record.r_info) * sizeof(Elf64_Sym));
+      variable.addresses.push_back(
+          {offset, std::string(cubin.String(symbols.header.sh_link, target.st_name)),
+           has_addends ? Read<Elf64_Rela>(records, at).r_addend
+                       : Read<std::int64_t>(variable.initial, offset)});
+    }
+  }
+}
+
+// With line information, a cubin has the text of each unit that it was made from, with a NUL for
+// each newline and without comments.
+Source SourceInLineInformation(const Cubin& cubin) {
+  constexpr std::string_view kStart = "\n.version ";
+  Source source;
+  for (const Section& section : cubin.sections()) {
+    if (!section.name.starts_with(".nv_debug_ptx_txt")) continue;
+    std::string text = "\n" + std::string(section.content);
+    std::ranges::replace(text, '\0', '\n');
+    for (std::size_t from = 1, start = text.find(kStart); start != std::string::npos;
+         from = start) {
+      start = text.find(kStart, start + 1);
+      source.units.emplace_back([part = text.substr(from, start - from)] {
+        return std::make_shared<const ptx::Unit>(part);
+      });
+    }
+  }
+  return source;
 }
 
 }  // namespace
@@ -163,7 +211,8 @@ Image ParseCubin(std::string_view bytes, Target target) {
   const auto flags_at = [&](int shift) { return static_cast<int>(header.e_flags >> shift & 0xff); };
   Image image{.source_architecture = flags_at(cubin.has_second_layout() ? 8 : 16),
               .binary_architecture = flags_at(cubin.has_second_layout() ? 8 : 0),
-              .linkable = header.e_type == ET_REL};
+              .linkable = header.e_type == ET_REL,
+              .source = SourceInLineInformation(cubin)};
   if (!cubin.has_second_layout()) RequireToolkitFits(header.e_version, target);
   Expect(Architecture{image.binary_architecture}.RunsOn(target.compute_capability, false),
          "the cubin is for another GPU", CUDA_ERROR_NO_BINARY_FOR_GPU);
@@ -180,8 +229,11 @@ Image ParseCubin(std::string_view bytes, Target target) {
       image.kernels.push_back(ReadKernel(cubin, std::string(name), target));
     } else if (type != STT_SECTION && symbol.st_size > 0 &&
                (section.name.starts_with(".nv.global") || section.name == ".nv.constant3")) {
-      image.variables.push_back(ReadVariable(section, symbol, name));
+      ReadAddresses(cubin, symbol,
+                    image.variables.emplace_back(ReadVariable(section, symbol, name)));
     }
+    if (ELF64_ST_BIND(symbol.st_info) != STB_LOCAL && symbol.st_shndx != SHN_UNDEF)
+      image.exports.emplace_back(name);
   }
   ForEachAttribute(cubin.Named(".nv.info").content, [&](int attribute, std::string_view payload) {
     if (attribute != kRegisters && attribute != kFrameSize) return;

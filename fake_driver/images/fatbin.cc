@@ -4,7 +4,9 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <climits>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "cuseam/fake_driver/images/formats.h"
@@ -39,15 +41,16 @@ struct Entry {
   EntryHeader header;
   std::string_view payload;
 
+  int architecture() const { return static_cast<int>(header.architecture & 0xffff); }
+
   bool RunsOn(int compute_capability) const {
     using enum Architecture::Scope;
-    const Architecture architecture{
-        static_cast<int>(header.architecture & 0xffff),
-        (header.flags & EntryHeader::kArchitectureSpecific) != 0 ? kExactly
-        : (header.flags & EntryHeader::kFamilySpecific) != 0     ? kFamily
-                                                                 : kAndLater};
+    const Architecture own{architecture(),
+                           (header.flags & EntryHeader::kArchitectureSpecific) != 0 ? kExactly
+                           : (header.flags & EntryHeader::kFamilySpecific) != 0     ? kFamily
+                                                                                    : kAndLater};
     return (header.kind == EntryHeader::kPtx || header.kind == EntryHeader::kCubin) &&
-           architecture.RunsOn(compute_capability, header.kind == EntryHeader::kPtx);
+           own.RunsOn(compute_capability, header.kind == EntryHeader::kPtx);
   }
 
   // Any cubin beats any PTX, and then the newer wins.
@@ -76,24 +79,62 @@ std::string Unpack(const Entry& entry, int driver_version) {
   return bytes;
 }
 
-}  // namespace
-
-Image ParseFatbin(std::string_view bytes, Target target) {
+std::vector<Entry> EntriesOf(std::string_view bytes) {
   const auto header = Read<FatbinHeader>(bytes);
-  std::optional<Entry> best;
+  std::vector<Entry> entries;
   for (std::string_view rest = Slice(bytes, header.header_size, header.size); !rest.empty();) {
-    Entry entry{Read<EntryHeader>(rest)};
+    Entry& entry = entries.emplace_back(Entry{Read<EntryHeader>(rest)});
     Expect(entry.header.header_size >= sizeof(EntryHeader), "a part's header is too short");
     entry.payload = Slice(rest, entry.header.header_size, entry.header.padded_size);
+    rest.remove_prefix(entry.header.header_size + entry.payload.size());
+  }
+  return entries;
+}
+
+}  // namespace
+
+Source SourceInFatbin(std::string_view bytes, int cubin_architecture, Target target) {
+  // The cubin's own comes first, then the nearest older one, and then the nearest newer one.
+  const auto rank = [&](const Entry& entry) {
+    return std::tuple(entry.RunsOn(target.compute_capability),
+                      entry.architecture() <= cubin_architecture,
+                      -std::abs(entry.architecture() - cubin_architecture),
+                      entry.header.flags & EntryHeader::kArchitectureSpecific);
+  };
+  std::vector<Entry> entries = EntriesOf(bytes);
+  std::erase_if(entries, [](const Entry& entry) { return entry.header.kind != EntryHeader::kPtx; });
+  Source source;
+  if (entries.empty()) return source;
+  const Entry& best = *std::ranges::max_element(entries, {}, rank);
+  const bool runs = best.RunsOn(target.compute_capability);
+  if (!runs || best.architecture() != cubin_architecture)
+    source.other_architecture = best.architecture();
+  if (!runs) return source;
+  // No driver unpacks this, so no driver's limits apply.
+  source.units.emplace_back([header = best.header, payload = std::string(best.payload)] {
+    std::string text = Unpack({header, payload}, INT_MAX);
+    text.resize(std::min(text.find('\0'), text.size()));
+    return std::make_shared<const ptx::Unit>(std::move(text));
+  });
+  return source;
+}
+
+Image ParseFatbin(std::string_view bytes, Target target) {
+  std::optional<Entry> best;
+  for (const Entry& entry : EntriesOf(bytes)) {
     if (entry.RunsOn(target.compute_capability) && (!best || entry.Rank() > best->Rank()))
       best = entry;
-    rest.remove_prefix(entry.header.header_size + entry.payload.size());
   }
   Expect(best.has_value(), "no part of the fatbin is for this GPU", CUDA_ERROR_NO_BINARY_FOR_GPU);
   const std::string part = Unpack(*best, target.driver_version);
-  return best->header.kind == EntryHeader::kCubin
-             ? ParseCubin(part, target)
-             : ParsePtx(part.substr(0, part.find('\0')), target);
+  if (best->header.kind == EntryHeader::kPtx) return ParsePtx(part, target);
+
+  // What a cubin's line information holds is its own PTX too, but names no source lines.
+  Image image = ParseCubin(part, target);
+  Source beside = SourceInFatbin(bytes, image.source_architecture, target);
+  if (image.source.units.empty() || (!beside.units.empty() && !beside.other_architecture))
+    image.source = std::move(beside);
+  return image;
 }
 
 }  // namespace cuseam::images

@@ -12,13 +12,12 @@
 namespace cuseam::images {
 
 inline constexpr std::size_t kLargestImage = std::size_t{1} << 30;
-inline constexpr std::size_t kLargestParameters = 32764;
 
 inline constexpr std::string_view kElfMagic = "\177ELF";
 inline constexpr std::string_view kFatbinMagic = "\x50\xed\x55\xba";
 
 inline void Expect(bool holds, const char* reason, CUresult code = CUDA_ERROR_INVALID_IMAGE) {
-  if (!holds) throw Refusal{code, reason};
+  if (!holds) model::Fail(code, reason);
 }
 
 inline std::string_view Slice(std::string_view bytes, std::size_t offset, std::size_t size) {
@@ -59,6 +58,9 @@ struct FatbinHeader {
 Image ParsePtx(std::string_view text, Target target);
 Image ParseCubin(std::string_view bytes, Target target);
 Image ParseFatbin(std::string_view bytes, Target target);
+
+// The PTX in a fatbin that best stands for a cubin of that architecture.
+Source SourceInFatbin(std::string_view bytes, int cubin_architecture, Target target);
 
 }  // namespace cuseam::images
 

@@ -1,24 +1,19 @@
-// What the driver learns from PTX, a cubin or a fatbin: everything but the code.
+// What the driver learns from PTX, a cubin or a fatbin, and the PTX that its kernels run from.
 #ifndef CUSEAM_FAKE_DRIVER_IMAGES_IMAGE_H_
 #define CUSEAM_FAKE_DRIVER_IMAGES_IMAGE_H_
 
-#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "cuseam/driver/cuda_compat.h"
+#include "cuseam/fake_driver/images/source.h"
 
 namespace cuseam::images {
 
-using Extent = std::array<unsigned, 3>;
-
-struct Parameter {
-  std::size_t offset;
-  std::size_t size;
-};
+using ptx::Extent;
+using ptx::Parameter;
 
 struct Kernel {
   std::string name;
@@ -37,14 +32,7 @@ struct Kernel {
   }
 };
 
-struct Variable {
-  enum class Space { kGlobal, kConstant, kManaged };
-
-  std::string name;
-  std::size_t size = 0;
-  Space space = Space::kGlobal;
-  std::string initial;  // The rest is zeros.
-};
+using Variable = ptx::Global;
 
 struct Image {
   std::vector<Kernel> kernels;
@@ -52,22 +40,22 @@ struct Image {
   int source_architecture = 0;  // 80 for compute_80.
   int binary_architecture = 0;
   bool linkable = false;
+  std::vector<std::string> imports;  // With any, it cannot be loaded until it is linked.
+  std::vector<std::string> exports;
+  Source source;
 };
 
 struct Target {
   int compute_capability;  // 90 for 9.0.
   int driver_version;
+  std::size_t shared_memory = 227 << 10;  // The most that a block can have.
 };
 
-// Every function here throws this, with the error that the driver gives, for a bad image.
-struct Refusal {
-  CUresult code;
-  std::string reason;
-};
+// Every function here fails, with the error that the driver gives, for a bad image.
 
 // Copies the image that a caller points to, whose size only its own header says. It refuses one
-// that runs into unreadable memory.
-std::string CopyImage(const void* image);
+// that runs into unreadable memory. A wrapper is what nvcc puts round a fatbin.
+std::string CopyImage(const void* image, bool may_be_wrapper);
 
 // Picks the part of a fatbin that suits the target, and checks that it does.
 Image ParseImage(std::string_view bytes, Target target);

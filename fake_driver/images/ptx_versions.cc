@@ -6,8 +6,6 @@
 #include <string>
 #include <utility>
 
-#include "cuseam/fake_driver/images/ptx_tokens.h"
-
 namespace cuseam::images {
 namespace {
 
@@ -16,6 +14,8 @@ int NewestPtxOf(int driver_version) {
   // CUDA 12.6 brought no new PTX.
   return driver_version >= 12060 && driver_version < 13000 ? in_step - 1 : in_step;
 }
+
+void ExpectInPtx(bool holds, const char* reason) { Expect(holds, reason, CUDA_ERROR_INVALID_PTX); }
 
 bool IsDigit(char letter) { return letter >= '0' && letter <= '9'; }
 
@@ -50,7 +50,7 @@ Architecture ParsePtxTarget(std::string_view text, int ptx_version) {
                 "this version of PTX does not know the target");
     return {number, scope};
   }
-  throw Refusal{CUDA_ERROR_INVALID_PTX, "unknown .target"};
+  model::Fail(CUDA_ERROR_INVALID_PTX, "the .target is missing or unknown");
 }
 
 }  // namespace cuseam::images

@@ -1,16 +1,17 @@
-"""Compiles a .cu file: to a .fatbin, which has the device code alone, or to a .o."""
+"""Compiles a .cu file: to a .fatbin, which has the device code alone, to a .o, or to a program."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
 load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
 
-# Machine code for each GPU that this nvcc knows, and PTX for later ones. Drivers before 12.4
-# cannot unpack all that later toolkits pack.
+# Machine code for each GPU that this nvcc knows, and its PTX, for later GPUs and for the fake.
+# Drivers before 12.4 cannot unpack all that later toolkits pack.
 _COMPILE = """
 set -eu
 nvcc=$(readlink -f "$1"); shift
-targets=-gencode=arch=compute_80,code=compute_80
-for gpu in $("$nvcc" --list-gpu-code | sed -nE 's/^sm_(80|90|100)$/\\1/p'); do
-  targets="$targets -gencode=arch=compute_$gpu,code=sm_$gpu"
+gpus=$1; shift
+targets=
+for gpu in $("$nvcc" --list-gpu-code | sed -nE "s/^sm_($gpus)\\$/\\1/p"); do
+  targets="$targets -gencode=arch=compute_$gpu,code=sm_$gpu -gencode=arch=compute_$gpu,code=compute_$gpu"
 done
 exec "$nvcc" -std=c++17 --no-compress -Werror all-warnings $targets "$@"
 """
@@ -23,13 +24,14 @@ def _nvcc(ctx):
 
     # For a build whose own compiler nvcc does not take.
     host_compiler = ctx.var.get("nvcc_host_compiler", toolchain.compiler_executable)
-    arguments = ctx.actions.args().add(ctx.file._nvcc).add("-ccbin", host_compiler)
-    arguments.add_all(["--fatbin"] if ctx.outputs.out.extension == "fatbin" else ["--compile", "-Xcompiler=-fPIC"])
+    arguments = ctx.actions.args().add(ctx.file._nvcc).add("|".join(ctx.attr.gpus)).add("-ccbin", host_compiler)
+    modes = {"": ["-rdc=true"], "fatbin": ["--fatbin"], "o": ["--compile", "-Xcompiler=-fPIC"]}
+    arguments.add_all(modes[ctx.outputs.out.extension]).add_all(ctx.files.linked_with)
     arguments.add_all(context.includes, format_each = "-I%s").add(ctx.file.src).add("-o", ctx.outputs.out)
     ctx.actions.run_shell(
         arguments = [arguments],
         command = _COMPILE,
-        inputs = depset([ctx.file.src, ctx.file._nvcc], transitive = [context.headers, toolchain.all_files]),
+        inputs = depset([ctx.file.src, ctx.file._nvcc] + ctx.files.linked_with, transitive = [context.headers, toolchain.all_files]),
         mnemonic = "Nvcc",
         outputs = [ctx.outputs.out],
         use_default_shell_env = True,
@@ -40,6 +42,8 @@ nvcc = rule(
     implementation = _nvcc,
     attrs = {
         "deps": attr.label_list(providers = [CcInfo], doc = "For their headers."),
+        "gpus": attr.string_list(default = ["80", "90", "100"], doc = "Compute capabilities."),
+        "linked_with": attr.label_list(allow_files = [".cu"], doc = "A program's other sources."),
         "out": attr.output(mandatory = True),
         "src": attr.label(allow_single_file = [".cu"]),
         "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
