@@ -178,13 +178,13 @@ TEST(KernelNames, AreDemangledForPeopleAndNotInTheReportsKeys) {
     return MessageOf(CUSEAM_CALL(gpu.cu, LaunchKernel, function, 1, 1, 1, 1, 1, 1, 0, nullptr,
                                  nullptr, nullptr));
   };
-  const FakeMachine failing;
+  const FakeMachine failing({.kernels = KernelPolicy::kFail});
   Session gpu(std::make_unique<FakeDriver>(failing));
   testing::internal::CaptureStderr();
   EXPECT_THAT(launch(gpu), HasSubstr("kernel work() has no stand-in"));
   EXPECT_THAT(testing::internal::GetCapturedStderr(),
               testing::AllOf(testing::StartsWith("cuseam: work() has no stand-in"),
-                             EndsWith("under the name _Z4workv\n")));
+                             EndsWith("needs the name _Z4workv\n")));
   EXPECT_THAT(failing.Inspect().unmodelled, ElementsAre("kernel _Z4workv"));
   EXPECT_THAT(failing.Inspect().Summary(), testing::Contains("not modelled: kernel work()"));
 

@@ -31,7 +31,7 @@ struct Report {
   std::vector<Leak> leaks;
   std::vector<std::string> misuse;
   std::vector<std::string> hangs;
-  std::vector<std::string> unmodelled;                 // Calls, and kernels with no stand-in.
+  std::vector<std::string> unmodelled;                 // Calls, and kernels that could not run.
   std::map<std::string, std::size_t> skipped_kernels;  // Launches of each.
   std::vector<std::string> unfired_rules;
   std::vector<std::string> incomplete;  // Why findings may be missing.

@@ -129,7 +129,7 @@ TEST(StandIn, StoresToAndReducesOverAMulticastGroup) {
 
 TEST(StandIn, AKernelWithoutOneFailsByNameOrIsCounted) {
   testing::internal::CaptureStderr();
-  EXPECT_ERROR(OneKernel().Launch(0), NOT_SUPPORTED);
+  EXPECT_ERROR(OneKernel({.kernels = KernelPolicy::kFail}).Launch(0), NOT_SUPPORTED);
   EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::HasSubstr("work has no stand-in"));
 
   OneKernel skipping({.kernels = KernelPolicy::kSkip});

@@ -67,8 +67,8 @@ class Isolated : public AnyContext {
     std::set<int> taken;
     for (const GreenContext* context : contexts) {
       std::fill_n(seen, 256, 0);
-      Must(cu.LaunchKernel(mark_sms_, 4096, 1, 1, 1024, 1, 1, 0,
-                           ValueOrThrow(context->NextStream()), arguments, nullptr));
+      Must(cu.LaunchKernel(mark_sms_, 2048, 1, 1, 32, 1, 1, 0, ValueOrThrow(context->NextStream()),
+                           arguments, nullptr));
       ValueOrThrow(context->Synchronize());
       EXPECT_EQ(std::count(seen, seen + 256, 1), context->sm_count());
       for (int sm = 0; sm < 256; ++sm)

@@ -59,13 +59,12 @@ TEST(Dist, RunsFromAPathWithSpacesAndNamesNoPathOfTheBuild) {
 TEST(GpuBundle, PassesOnAFakeGpuAndFailsWithoutOne) {
   const std::string root = Unpack("tests/gpu_bundle.tar.gz", "bundle");
   const auto run_with = [&](const char* gpus) {
-    return Execute({root + "/runfiles/tools/cuseam", "run", "--driver=13.0", "--gpus", gpus,
-                    "--stand-ins", root + "/runfiles/tests/runtime/libstand_ins.so", "--",
+    return Execute({root + "/runfiles/tools/cuseam", "run", "--driver=13.0", "--gpus", gpus, "--",
                     root + "/run", "--gtest_filter=RealDriver.*:Memory.*"});
   };
   const Finished with_gpu = run_with("1");
   EXPECT_EQ(with_gpu.exit_code, 0) << with_gpu.output << with_gpu.errors;
-  EXPECT_THAT(run_with("0").output, HasSubstr(" passed, 4 failed"));
+  EXPECT_THAT(run_with("0").output, HasSubstr(" passed, 5 failed"));
 }
 
 }  // namespace

@@ -30,7 +30,12 @@ enum class Topology {
 };
 
 // What a kernel with no stand-in does.
-enum class KernelPolicy { kFail, kSkip };
+enum class KernelPolicy {
+  kFail,
+  kSkip,
+  kRun,  // From its PTX. One that cannot run so fails.
+  kRunOrSkip,
+};
 
 // When queued work runs. docs/harness.md describes each.
 enum class ScheduleKind { kEager, kLazy, kRandom };
@@ -57,7 +62,7 @@ struct MachineDescription {
   bool has_nvml = true;
   std::optional<Release> nvml;     // By default, the driver's release.
   std::optional<Release> runtime;  // By default, that of the libcudart that a program would load.
-  KernelPolicy kernels = KernelPolicy::kFail;
+  KernelPolicy kernels = KernelPolicy::kRun;
   std::vector<std::string> stand_ins;  // Paths of plug-in libraries.
   std::vector<FaultRule> faults;
   std::vector<LostGpu> lost_gpus;
@@ -74,6 +79,10 @@ struct MachineDescription {
   // Never kAutomatic.
   Topology EffectiveTopology() const;
   bool HasImexChannel() const;
+
+  bool RunsPtx() const {
+    return kernels == KernelPolicy::kRun || kernels == KernelPolicy::kRunOrSkip;
+  }
 
   // It comes with the driver, unless a release is asked for.
   bool HasNvml() const { return has_nvml && (installation != Installation::kAbsent || nvml); }

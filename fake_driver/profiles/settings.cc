@@ -21,7 +21,9 @@ constexpr Choice<Topology> kTopologies[] = {{"auto", Topology::kAutomatic},
                                             {"pcie", Topology::kPcie},
                                             {"nvswitch", Topology::kNvSwitch},
                                             {"fabric", Topology::kFabric}};
-constexpr Choice<KernelPolicy> kKernelPolicies[] = {{"fail", KernelPolicy::kFail},
+constexpr Choice<KernelPolicy> kKernelPolicies[] = {{"run", KernelPolicy::kRun},
+                                                    {"run-or-skip", KernelPolicy::kRunOrSkip},
+                                                    {"fail", KernelPolicy::kFail},
                                                     {"skip", KernelPolicy::kSkip}};
 constexpr Choice<bool> kBooleans[] = {{"true", true}, {"false", false}};
 

@@ -26,9 +26,7 @@ constexpr char kFakeVariable[] = "CUSEAM_TEST_FAKE";
 const std::optional<FakeMachine> kMachine = []() -> std::optional<FakeMachine> {
   if (!IsInProcessFake()) return std::nullopt;
   const std::vector<std::string> words = internal::Split(std::getenv(kFakeVariable), ' ');
-  MachineDescription machine = ValueOrThrow(DescribeMachine(words.front(), words.back()));
-  machine.stand_ins = {"tests/kernels/libstand_ins.so"};
-  return FakeMachine(machine);
+  return FakeMachine(ValueOrThrow(DescribeMachine(words.front(), words.back())));
 }();
 
 const char* const kCallsPath = std::getenv("CUSEAM_TEST_CALLS");

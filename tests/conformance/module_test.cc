@@ -90,6 +90,100 @@ TEST_F(Module, ImagesAreCheckedAgainstTheGpuAndTheRelease) {
   EXPECT_ERROR(cu.ModuleLoad(&module, "/no/such/file"), FILE_NOT_FOUND);
 }
 
+TEST_F(Module, BadPtxIsRefusedWithItsLine) {
+  for (const char* line :
+       {"frob.u32 r, r;", "add.u32 r, r, absent;", "bra nowhere;", "add.u32 r, r;",
+        "add.f32 r, r, 1;", "add.u64 r, r, r;", "add.rn.u32 r, r, r;", "@r ret;",
+        "again: again: ret;", ".reg .b32 r;", "elect.sync r|p, -1;", "call absent;",
+        "add.u32 r, r, r r;", "ld.shared.u32 r, [word];"}) {
+    char log[512] = "";
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void* values[] = {log, reinterpret_cast<void*>(sizeof log)};
+    const std::string text = Ptx(
+        "8.0", "sm_80",
+        ".global .u32 word; .entry k() { .reg .b32 r; .reg .pred p;\n" + std::string(line) + "\n}");
+    EXPECT_ERROR(cu.ModuleLoadDataEx(&module, text.c_str(), 2, options, values), INVALID_PTX)
+        << line;
+    EXPECT_THAT(log, testing::HasSubstr("line 5")) << line;
+  }
+  EXPECT_ERROR(Load(Ptx("8.0", "sm_80", ".const .b8 all[65537];")), INVALID_PTX);
+  const int most = Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+  for (const int bytes : {most, most + 1}) {
+    EXPECT_EQ(Load(Ptx("8.0", "sm_80",
+                       ".visible .entry k() { .shared .b8 all[" + std::to_string(bytes) +
+                           "]; .reg .b32 r, s; "
+                           "mov.u32 r, %tid.x; mov.u32 s, all; add.u32 r, r, s; "
+                           "st.volatile.shared.u8 [r], 0; }")),
+              bytes == most ? CUDA_SUCCESS : CUDA_ERROR_INVALID_PTX);
+  }
+}
+
+TEST_F(Module, LinkedUnitsCallEachOtherAndKeepTheirOwnVariables) {
+  std::string caller = Ptx("7.0", "sm_80", R"(
+    .extern .func (.param .u32 sum) bump(.param .u32 x);
+    .extern .global .u32 step;
+    .global .u32 own = 1000;
+    .visible .entry sum(.param .u64 words) {
+      .reg .b32 x, y; .reg .b64 address; .param .u32 in; .param .u32 out;
+      ld.global.u32 x, [own]; ld.global.u32 y, [step]; add.u32 x, x, y;
+      st.param.u32 [in], x; call (out), bump, (in); ld.param.u32 x, [out];
+      ld.param.u64 address, [words]; st.global.u32 [address], x;
+    })");
+  std::string callee = Ptx("7.0", "sm_80", R"(
+    .visible .global .u32 step = 200;
+    .global .u32 own = 34;
+    .global .u64 pointer = generic(own);
+    .visible .func (.param .u32 sum) bump(.param .u32 x) {
+      .reg .b32 a, b; .reg .b64 address;
+      ld.param.u32 a, [x]; ld.global.u64 address, [pointer]; ld.u32 b, [address]; add.u32 a, a, b;
+      st.param.u32 [sum], a; ret;
+    })");
+  EXPECT_ERROR(Load(caller), INVALID_PTX);
+  for (const bool is_whole : {false, true}) {
+    CUlinkState state = nullptr;
+    void* image = nullptr;
+    Must(cu.LinkCreate(0, nullptr, nullptr, &state));
+    Must(cu.LinkAddData(state, CU_JIT_INPUT_PTX, caller.data(), caller.size(), "", 0, nullptr,
+                        nullptr));
+    if (is_whole)
+      Must(cu.LinkAddData(state, CU_JIT_INPUT_PTX, callee.data(), callee.size(), "", 0, nullptr,
+                          nullptr));
+    EXPECT_EQ(cu.LinkComplete(state, &image, &size), is_whole ? CUDA_SUCCESS : CUDA_ERROR_UNKNOWN);
+    if (is_whole) Must(cu.ModuleLoadData(&module, image));
+    Must(cu.LinkDestroy(state));
+  }
+  CUdeviceptr word = Allocate(4);
+  void* arguments[] = {&word};
+  Must(cu.LaunchKernel(Function("sum"), 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));
+  EXPECT_EQ(Read(word), 1234);
+}
+
+TEST_F(Module, AnInitialValueMayBeAnAddress) {
+  for (const char* name : {"kernels.ptx", "sm_90.cubin", "packed.fatbin"}) {
+    CUdeviceptr pointer = 0;
+    Must(Load(Image(name)));
+    Must(cu.ModuleGetGlobal(&address, &size, module, "pointer"));
+    Must(cu.MemcpyDtoH(&pointer, address, sizeof pointer));
+    Must(cu.ModuleGetGlobal(&address, &size, module, "table"));
+    EXPECT_EQ(pointer, address + 4) << name;
+  }
+}
+
+TEST_F(Module, OnlyALibraryTakesNvccsWrapperRoundAFatbin) {
+  const std::string fatbin = Image("packed.fatbin");
+  const struct {
+    int magic = 0x466243b1;
+    int version = 1;
+    const void* data;
+    const void* unused = nullptr;
+  } wrapper{.data = fatbin.data()};
+  CUlibrary library = nullptr;
+  EXPECT_ERROR(cu.ModuleLoadData(&module, &wrapper), INVALID_IMAGE);
+  ASSERT_OK(cu.LibraryLoadData(&library, &wrapper, nullptr, nullptr, 0, nullptr, nullptr, 0));
+  ASSERT_OK(cu.LibraryGetModule(&module, library));
+  EXPECT_EQ(AddTwo(Function("add")), 42);
+}
+
 TEST_F(Module, LaunchesAreChecked) {
   CUfunction nothing = Function("nothing");
   EXPECT_ERROR(Launch(nullptr, 1, 1), INVALID_HANDLE);
@@ -245,8 +339,8 @@ TEST_F(Module, KernelsOfSiblingGreenContextsRunOnDisjointSms) {
     ASSERT_OK(cu.DevResourceGenerateDesc(&description, &part, 1));
     ASSERT_OK(cu.GreenCtxCreate(&green, description, 0, CU_GREEN_CTX_DEFAULT_STREAM));
     Must(cu.GreenCtxStreamCreate(&stream, green, CU_STREAM_NON_BLOCKING, 0));
-    EXPECT_OK(cu.LaunchKernel(Function("mark_sms"), 3000, 1, 1, 1024, 1, 1, 0, stream, arguments,
-                              nullptr));
+    EXPECT_OK(
+        cu.LaunchKernel(Function("mark_sms"), 2048, 1, 1, 32, 1, 1, 0, stream, arguments, nullptr));
     EXPECT_OK(cu.StreamSynchronize(stream));
     EXPECT_EQ(std::count(seen, seen + 256, 1), expected += part.sm.smCount);
     Must(cu.StreamDestroy(stream));

@@ -30,7 +30,7 @@ TEST(Evidence, ARefusedKernelFailsEachRelease) {
   EXPECT_EQ(finished.exit_code, 1);
   EXPECT_THAT(finished.output,
               AllOf(HasSubstr("11.4-" + NewestRelease().name() +
-                              "  failed  exit 0; no stand-in for kernel image::Sharpen()"),
+                              "  failed  exit 0; could not run kernel image::Sharpen()"),
                     EndsWith("0 passed, " + std::to_string(Releases().size()) + " failed\n")));
 }
 

@@ -105,7 +105,7 @@ int ReuseDescriptors() {
   return End();
 }
 
-// It ignores what its launches give.
+// Its kernel cannot run, and it ignores what its launches give.
 int Launch() {
   Begin();
   CUmodule module = nullptr;
@@ -113,7 +113,7 @@ int Launch() {
   Must(cuModuleLoadData(&module, R"(.version 7.0
 .target sm_80
 .address_size 64
-.visible .entry _ZN5image7SharpenEv() { ret; })"));
+.visible .entry _ZN5image7SharpenEv() { brkpt; })"));
   Must(cuModuleGetFunction(&kernel, module, "_ZN5image7SharpenEv"));
   for (long i = 0; i < number; ++i) {
     cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr);

@@ -37,7 +37,6 @@ Algorithm ExpectSumWorks(const Rank& self) {
 void ExpectProcessesWork(const std::string& job, const std::function<void()>& prepare) {
   const auto body = [&](int rank, FakeDriver& driver) {
     prepare();
-    AddSymmMemStandIns(driver);
     const OnItsGpu current(driver, rank, 2);
     ExpectSumWorks(Rank(driver, ValueOrThrow(ConnectSocketBootstrap(job, rank, 2))));
   };

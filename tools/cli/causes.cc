@@ -151,7 +151,7 @@ class Inquiry {
     }
     AddLast("", NoteKind::kRuntimeTooNew);
     AddLast("not modelled: ", NoteKind::kNotModelled);
-    AddKernels("no stand-in for kernel ", outcome_.run.Subjects(NoteKind::kKernelMissing));
+    AddKernels("could not run kernel ", outcome_.run.Subjects(NoteKind::kKernelMissing));
   }
 
   void BlameALookup() {

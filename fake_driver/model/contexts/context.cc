@@ -83,6 +83,7 @@ void WaitUntilIdle(Call& call, const ContextPtr& context) {
     if (HasShutDown()) return;
     Await(call, scheduler.Add(work));
   }
+  call.process().kernels.output.Flush();
 }
 
 void DeactivateContext(Process& process, Context& context) {

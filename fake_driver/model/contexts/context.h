@@ -100,6 +100,8 @@ ContextPtr CurrentContext(Call& call);
 // The same, for a call that takes 64-bit device addresses.
 ContextPtr CurrentWideContext(Call& call);
 
+std::size_t MallocHeapSize(const Context& owner);
+
 void RequireValidContextFlags(const Call& call, unsigned flags);
 
 // Gives a context its id and default stream, and charges the device for it.

@@ -25,7 +25,7 @@ std::size_t DefaultLimit(const Call& call, const Context& context, int limit) {
     case CU_LIMIT_PRINTF_FIFO_SIZE:
       return 64 * kKiB * model.sm_count();
     case CU_LIMIT_MALLOC_HEAP_SIZE:
-      return 8 * kMiB;
+      return MallocHeapSize(context);
     case CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH:
       Require(model.compute_capability() < 90, CUDA_ERROR_UNSUPPORTED_LIMIT,
               "GPUs of compute capability 9.0 and above do not have the limit");
@@ -69,6 +69,11 @@ std::size_t GrantedLimit(const Context& context, int limit, std::size_t wanted) 
 }
 
 }  // namespace
+
+std::size_t MallocHeapSize(const Context& owner) {
+  const auto changed = owner.changed_limits.find(CU_LIMIT_MALLOC_HEAP_SIZE);
+  return changed != owner.changed_limits.end() ? changed->second : 8 * kMiB;
+}
 
 void CtxGetDevice(Call& call, CUdevice* device) { CtxGetDeviceV2(call, device, nullptr); }
 
@@ -116,6 +121,8 @@ void CtxGetLimit(Call& call, size_t* value, CUlimit limit) {
 void CtxSetLimit(Call& call, CUlimit limit, size_t value) {
   Context& context = CurrentContext(call)->owner();
   DefaultLimit(call, context, limit);
+  Require(limit != CU_LIMIT_MALLOC_HEAP_SIZE || !call.process().kernels.heaps.contains(context.id),
+          "the heap's size is fixed once a kernel has called malloc");
   context.changed_limits[limit] = GrantedLimit(context, limit, value);
 }
 

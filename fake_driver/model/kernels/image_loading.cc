@@ -22,6 +22,28 @@ void RequireUnspoiled(const Linker& linker) {
     Fail(linker.failure->code, "an earlier input spoiled the link: " + linker.failure->reason);
 }
 
+[[noreturn]] void FailAndLog(const JitLogs* logs, const Failure& failure) {
+  if (logs != nullptr) logs->WriteError(failure.reason);
+  Fail(failure.code, failure.reason);
+}
+
+// It may use what only another part defines.
+images::Image ParsePart(Call& call, const std::string& bytes, const Device& device,
+                        const JitLogs* logs) {
+  try {
+    const std::size_t shared_memory =
+        device.model->Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
+    return images::ParseImage(bytes,
+                              {device.model->compute_capability(), call.version(), shared_memory});
+  } catch (const Failure& failure) {
+    FailAndLog(logs, failure);
+  }
+}
+
+std::string DescribeUnresolved(const images::Image& image) {
+  return "Undefined reference to " + internal::Quote(image.imports[0]);
+}
+
 // A malformed input is merely refused. One that cannot be linked spoils the whole link.
 void AddInput(Call& call, CUlinkState state, CUjitInputType type, std::string bytes) {
   const std::shared_ptr<Linker> linker = FindLinker(call, state);
@@ -29,12 +51,14 @@ void AddInput(Call& call, CUlinkState state, CUjitInputType type, std::string by
   Require(static_cast<unsigned>(type) < CU_JIT_NUM_INPUT_TYPES, "the type of input is unknown");
   if (type > CU_JIT_INPUT_FATBINARY) call.NotModelled("objects, archives or NVVM");
   RequireUnspoiled(*linker);
-  const bool linkable = ParseImage(call, bytes, device, &linker->logs)->linkable;
+  const bool linkable = ParsePart(call, bytes, device, &linker->logs).linkable;
   linker->inputs.push_back(std::move(bytes));
   try {
     Require(linkable, CUDA_ERROR_NO_BINARY_FOR_GPU,
             "the input is neither PTX nor relocatable code for this GPU");
-    ParseImage(call, images::LinkImages(linker->inputs), device, &linker->logs);
+    const images::Image linked =
+        ParsePart(call, images::LinkImages(linker->inputs), device, &linker->logs);
+    linker->unresolved = linked.imports.empty() ? "" : DescribeUnresolved(linked);
   } catch (const Failure& failure) {
     linker->failure = failure;
     throw;
@@ -75,13 +99,9 @@ void JitLogs::WriteError(const std::string& text) const {
   *length_ = PointerTo(length);
 }
 
-std::string CopyImage(const void* image) {
+std::string CopyImage(const void* image, bool may_be_wrapper) {
   Require(image != nullptr, "the image is null");
-  try {
-    return images::CopyImage(image);
-  } catch (const images::Refusal& refusal) {
-    Fail(refusal.code, refusal.reason);
-  }
+  return images::CopyImage(image, may_be_wrapper);
 }
 
 std::string ReadImageFile(const char* path) {
@@ -97,13 +117,10 @@ std::string ReadImageFile(const char* path) {
 
 std::shared_ptr<const images::Image> ParseImage(Call& call, const std::string& bytes,
                                                 const Device& device, const JitLogs* logs) {
-  try {
-    return std::make_shared<images::Image>(
-        images::ParseImage(bytes, {device.model->compute_capability(), call.version()}));
-  } catch (const images::Refusal& refusal) {
-    if (logs != nullptr) logs->WriteError(refusal.reason);
-    Fail(refusal.code, refusal.reason);
-  }
+  auto image = std::make_shared<const images::Image>(ParsePart(call, bytes, device, logs));
+  if (!image->imports.empty())
+    FailAndLog(logs, {CUDA_ERROR_INVALID_PTX, DescribeUnresolved(*image)});
+  return image;
 }
 
 void LinkCreate(Call& call, unsigned count, CUjit_option* options, void** values,
@@ -133,6 +150,8 @@ void LinkComplete(Call& call, CUlinkState state, void** image, size_t* size) {
   const std::shared_ptr<Linker> linker = FindLinker(call, state);
   RequireOutput(image);
   RequireUnspoiled(*linker);
+  if (!linker->unresolved.empty())
+    FailAndLog(&linker->logs, {CUDA_ERROR_UNKNOWN, linker->unresolved});
   linker->output = images::LinkImages(linker->inputs);
   *image = linker->output.data();
   SetIfWanted(size, linker->output.size());

@@ -4,6 +4,8 @@
 #include <climits>
 
 #include "cuseam/fake_driver/model/handle_table.h"
+#include "cuseam/fake_driver/model/kernels/device_heap.h"
+#include "cuseam/fake_driver/model/kernels/kernel_output.h"
 #include "cuseam/fake_driver/model/kernels/module.h"
 #include "cuseam/fake_driver/model/kernels/stand_ins.h"
 
@@ -28,6 +30,10 @@ struct KernelArea {
   HandleTable<CUlinkState, Linker> linkers;
   StandIns stand_ins;
   bool has_shipped_stand_ins = false;
+  bool has_told_of_other_ptx = false;
+  std::uint64_t launches = 0;                                     // That have run PTX.
+  std::map<unsigned long long, std::optional<DeviceHeap>> heaps;  // By context id.
+  KernelOutput output;
   Lane threads{INT_MAX};  // One each, since a kernel may wait for other work.
 };
 

@@ -3,8 +3,9 @@
 #include <span>
 #include <utility>
 
-#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/kernels/kernel_choice.h"
+#include "cuseam/fake_driver/model/kernels/running_kernel.h"
 
 namespace cuseam::model {
 namespace {
@@ -70,7 +71,9 @@ unsigned LargestCluster(const FunctionTraits& traits, const SmResource& sms) {
   return is_whole || sms.for_large_clusters ? of_gpu : std::clamp(sms.alignment, 2U, of_gpu);
 }
 
-void CheckCluster(const Request& request, const FunctionTraits& traits, const SmResource& sms) {
+// Gives the cluster, if there is one.
+std::optional<Extent> CheckCluster(const Request& request, const FunctionTraits& traits,
+                                   const SmResource& sms) {
   const auto require = [](bool holds, const char* reason) {
     Require(holds, CUDA_ERROR_INVALID_CLUSTER_SIZE, reason);
   };
@@ -80,8 +83,8 @@ void CheckCluster(const Request& request, const FunctionTraits& traits, const Sm
   const bool is_required = required != Extent{};
   if (!request.cluster && !is_required) {
     require(!traits.kernel.needs_cluster, "the kernel needs a cluster size");
-    return require(request.preferred_cluster == Extent{},
-                   "a preferred cluster size needs a cluster size");
+    require(request.preferred_cluster == Extent{}, "a preferred cluster size needs a cluster size");
+    return std::nullopt;
   }
 
   const Extent cluster = request.cluster.value_or(required);
@@ -98,6 +101,7 @@ void CheckCluster(const Request& request, const FunctionTraits& traits, const Sm
             "the preferred cluster is not a multiple of the cluster");
     require(request.grid[axis] % preferred[axis] == 0, "the grid is not a multiple of the cluster");
   }
+  return cluster;
 }
 
 // The arguments come one by one, or packed in a buffer that `extra` names.
@@ -129,18 +133,6 @@ std::vector<std::byte> CopyArguments(const Request& request, const images::Kerne
   return packed;
 }
 
-// Null for a kernel that is to be skipped.
-std::shared_ptr<const StandIn> RequireStandIn(Process& process, const std::string& name) {
-  if (std::shared_ptr<const StandIn> found = FindStandIn(process, name)) return found;
-  if (process.machine.kernels == KernelPolicy::kSkip) return nullptr;
-  process.notices.Tell(NoteKind::kKernelMissing, name,
-                       "has no stand-in, and the fake cannot run GPU code. Give it one with "
-                       "--stand-ins, under the name " +
-                           name);
-  Fail(CUDA_ERROR_NOT_SUPPORTED,
-       "kernel " + internal::Demangle(name) + " has no stand-in, and the fake cannot run GPU code");
-}
-
 op::Launch CheckLaunch(Call& call, const ContextPtr& context, const Request& request) {
   const std::shared_ptr<Function> function = FindFunctionOrKernel(call, request.function, context);
   Require(function->context == OwnerOf(context), CUDA_ERROR_INVALID_HANDLE,
@@ -155,25 +147,31 @@ op::Launch CheckLaunch(Call& call, const ContextPtr& context, const Request& req
     settings[CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED] = *request.any_cluster_size;
   const FunctionTraits traits = {own.image, own.kernel, own.gpu, settings, own.cache_config};
   CheckShape(request, traits);
-  CheckCluster(request, traits, context->resources.sms);
-  if (request.cooperative) {
-    const double resident =
-        traits.BlocksPerSm(static_cast<int>(Volume(request.block)), request.dynamic_shared);
-    Require(Volume(request.grid) <= resident * SmCountOf(context->resources.sms.tpcs),
-            CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,
-            "the context's SMs cannot hold all blocks of the cooperative grid at once");
-  }
-  return {function,
-          request.grid,
-          request.block,
-          request.dynamic_shared,
-          CopyArguments(request, traits.kernel),
-          RequireStandIn(call.process(), traits.kernel.name)};
+  const std::optional<Extent> cluster = CheckCluster(request, traits, context->resources.sms);
+  const unsigned blocks_per_sm =
+      traits.BlocksPerSm(static_cast<int>(Volume(request.block)), request.dynamic_shared);
+  Require(!request.cooperative ||
+              Volume(request.grid) <= 1.0 * blocks_per_sm * SmCountOf(context->resources.sms.tpcs),
+          CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE,
+          "the context's SMs cannot hold all blocks of the cooperative grid at once");
+  return {.function = function,
+          .grid = request.grid,
+          .block = request.block,
+          .cluster = cluster,
+          .is_cooperative = request.cooperative,
+          .dynamic_shared = request.dynamic_shared,
+          .blocks_per_sm = blocks_per_sm,
+          .arguments = CopyArguments(request, traits.kernel)};
 }
 
 void CheckAndSubmit(Call& call, const Request& request) {
   const StreamPtr stream = FindStream(call, request.stream);
-  Submit(call, stream, CheckLaunch(call, stream->context, request));
+  op::Launch launch = CheckLaunch(call, stream->context, request);
+  // Another thread may have changed anything while the lock was released.
+  if (DecodeIfNeeded(call, *launch.function)) return CheckAndSubmit(call, request);
+  ChooseWhatRuns(call.process(), launch);
+  call.process().kernels.output.Flush();
+  Submit(call, stream, std::move(launch));
 }
 
 // The ids of launch attributes, some of which older toolkits lack.
@@ -247,6 +245,7 @@ void Apply(Call& call, const CUlaunchAttribute& attribute, Request& request) {
 
 void Run(const op::Launch& launch, Execution& execution) {
   if (launch.stand_in != nullptr) return RunStandIn(launch, execution);
+  if (launch.program != nullptr) return RunProgram(launch, execution);
   execution.process.notices.journal().Append(NoteKind::kKernelSkipped,
                                              launch.function->kernel->name);
 }

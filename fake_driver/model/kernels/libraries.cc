@@ -47,10 +47,19 @@ Library& WithKernels(Call& call, CUlibrary handle) {
   return library;
 }
 
+// Null if no context has loaded it.
+const Module* LoadedModuleOf(Call& call, const Library& library) {
+  for (const auto& [context, handle] : library.modules) {
+    if (const auto module = call.process().kernels.modules.Find(handle)) return module.get();
+  }
+  return nullptr;
+}
+
 Module& ModuleIn(Call& call, Library& library, const ContextPtr& context) {
   CUmodule& handle = library.modules[context->owner().id];
   if (handle != nullptr) return *call.process().kernels.modules.Find(handle);
-  Module& module = *LoadModule(call, context, ImageFor(call, library, *context->device));
+  Module& module = *LoadModule(call, context, ImageFor(call, library, *context->device),
+                               LoadedModuleOf(call, library));
   module.of_library = true;
   handle = module.handle;
   for (const auto& [name, function] : module.functions) {
@@ -64,10 +73,8 @@ Module& ModuleIn(Call& call, Library& library, const ContextPtr& context) {
 
 // For what all contexts share.
 const Module& AnyModuleOf(Call& call, Library& library) {
-  for (const auto& [context, handle] : library.modules) {
-    if (const auto module = call.process().kernels.modules.Find(handle)) return *module;
-  }
-  return ModuleIn(call, library, CurrentContext(call));
+  const Module* loaded = LoadedModuleOf(call, library);
+  return loaded != nullptr ? *loaded : ModuleIn(call, library, CurrentContext(call));
 }
 
 std::shared_ptr<Function> FunctionIn(Call& call, const LibraryKernel& kernel,
@@ -122,7 +129,7 @@ void LibraryLoadData(Call& call, CUlibrary* library, const void* image, CUjit_op
   const JitLogs logs(jit_count, jit_options, jit_values);
   Require(count == 0 || (options != nullptr && values != nullptr),
           "the array of library options, or of their values, is null");
-  AddLibrary(call, library, CopyImage(image));
+  AddLibrary(call, library, CopyImage(image, true));
 }
 
 void LibraryLoadFromFile(Call& call, CUlibrary* library, const char* path,

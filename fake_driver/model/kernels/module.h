@@ -20,6 +20,12 @@ namespace cuseam::model {
 using FunctionSettings = std::map<int, int>;
 
 struct Function {
+  // Its PTX, ready to run, or why it cannot.
+  struct Decoded {
+    std::shared_ptr<const ptx::Program> program;
+    std::string obstacle;
+  };
+
   CUfunction handle = nullptr;
   CUmodule module = nullptr;
   ContextPtr context;
@@ -29,6 +35,7 @@ struct Function {
   std::set<int> set_directly;  // These win over what is set for its kernel, in either order.
   CUfunc_cache cache_config = CU_FUNC_CACHE_PREFER_NONE;
   CUfunc_cache cache_config_of_kernel = CU_FUNC_CACHE_PREFER_NONE;
+  std::optional<Decoded> decoded;  // At its first launch.
 };
 
 struct Module {
@@ -36,12 +43,16 @@ struct Module {
     CUdeviceptr address;
     std::size_t size;
     bool managed;
+    bool is_borrowed = false;  // From the same library's module in another context.
   };
 
   CUmodule handle = nullptr;
   ContextPtr context;
+  std::shared_ptr<const images::Image> image;
   std::map<std::string, std::shared_ptr<Function>, std::less<>> functions;
   std::map<std::string, Variable, std::less<>> variables;
+  std::map<std::string, Variable, std::less<>> variables_of_ptx;  // That its cubin does without.
+  std::shared_ptr<const std::vector<std::uint64_t>> globals;      // Null until BindGlobals.
   bool of_library = false;
 };
 
@@ -80,6 +91,7 @@ struct Linker {
   std::vector<std::string> inputs;
   std::string output;
   std::optional<Failure> failure;
+  std::string unresolved;  // What the inputs so far lack, as the log says it.
 };
 
 // Fails a search of `known` for `name`. A name that lacks only its mangling is told so.
@@ -95,17 +107,25 @@ template <class Named>
 }
 
 // These fail as the driver does for a bad image or a missing file.
-std::string CopyImage(const void* image);
+std::string CopyImage(const void* image, bool may_be_wrapper = false);
 std::string ReadImageFile(const char* path);
 std::shared_ptr<const images::Image> ParseImage(Call& call, const std::string& bytes,
                                                 const Device& device,
                                                 const JitLogs* logs = nullptr);
 
+// A library's managed variables are those of `sibling`, its module in another context.
 std::shared_ptr<Module> LoadModule(Call& call, const ContextPtr& context,
-                                   const std::shared_ptr<const images::Image>& image);
+                                   const std::shared_ptr<const images::Image>& image,
+                                   const Module* sibling = nullptr);
 void UnloadModule(Call& call, const std::shared_ptr<Module>& module);
 void DescribeVariable(const Module& module, const char* name, CUdeviceptr* address,
                       std::size_t* size);
+
+void PlaceVariables(Process& process, Module& module, const Module* sibling);
+void FreeVariables(Process& process, const Module& module);
+
+// Finds an address for each global of the module's PTX.
+void BindGlobals(Process& process, Module& module, const ptx::Code& code);
 
 std::shared_ptr<Function> FindFunction(Call& call, CUfunction handle);
 

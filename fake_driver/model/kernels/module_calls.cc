@@ -1,6 +1,4 @@
-#include <array>
 #include <cstdlib>
-#include <span>
 #include <string_view>
 
 #include "cuseam/fake_driver/model/call.h"
@@ -13,27 +11,6 @@ std::shared_ptr<Module> FindModule(Call& call, CUmodule handle) {
   return call.Find(call.process().kernels.modules, handle, CUDA_ERROR_INVALID_HANDLE);
 }
 
-Module::Variable Place(Process& process, const ContextPtr& context,
-                       const images::Variable& variable) {
-  const bool managed = variable.space == images::Variable::Space::kManaged;
-  Allocation& allocation =
-      Allocate(process, context, managed ? Allocation::Kind::kManaged : Allocation::Kind::kDevice,
-               variable.size);
-  allocation.of_module = true;
-  std::string initial = variable.initial;
-  const View view = process.memory.addresses.Resolve(allocation.base, variable.size);
-  view.Fill(0, variable.size, std::array{std::byte{0}});
-  if (!initial.empty())
-    view.CopyFrom(0, View(std::as_writable_bytes(std::span(initial))), 0, initial.size());
-  return {allocation.base, variable.size, managed};
-}
-
-void FreeVariables(Process& process, const Module& module) {
-  for (const auto& [name, variable] : module.variables) {
-    FreeRetired(process, Retire(process, variable.address));
-  }
-}
-
 void Load(Call& call, CUmodule* module, const std::string& bytes, const JitLogs* logs = nullptr) {
   const ContextPtr context = CurrentContext(call);
   RequireOutput(module);
@@ -44,14 +21,12 @@ void Load(Call& call, CUmodule* module, const std::string& bytes, const JitLogs*
 }  // namespace
 
 std::shared_ptr<Module> LoadModule(Call& call, const ContextPtr& context,
-                                   const std::shared_ptr<const images::Image>& image) {
+                                   const std::shared_ptr<const images::Image>& image,
+                                   const Module* sibling) {
   Process& process = call.process();
-  const auto module = std::make_shared<Module>(Module{.context = OwnerOf(context)});
+  const auto module = std::make_shared<Module>(Module{.context = OwnerOf(context), .image = image});
   try {
-    for (const images::Variable& variable : image->variables) {
-      if (module->variables.contains(variable.name)) continue;
-      module->variables.emplace(variable.name, Place(process, context, variable));
-    }
+    PlaceVariables(process, *module, sibling);
   } catch (const Failure&) {
     FreeVariables(process, *module);
     throw;

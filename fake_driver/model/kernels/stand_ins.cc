@@ -36,10 +36,7 @@ class RunningLaunch : public CuseamLaunch {
       pointers_.push_back(launch.arguments.data() + parameter.offset);
       sizes_.push_back(parameter.size);
     }
-    const TpcSet& tpcs = execution.context.resources.sms.tpcs;
-    for (unsigned sm = 0; sm < 2 * tpcs.size(); ++sm) {
-      if (tpcs[sm / 2]) sm_ids_.push_back(sm);
-    }
+    sm_ids_ = SmIdsOf(execution.context.resources.sms.tpcs);
     const auto [grid_x, grid_y, grid_z] = launch.grid;
     const auto [block_x, block_y, block_z] = launch.block;
     static_cast<CuseamLaunch&>(*this) = {.struct_size = sizeof(CuseamLaunch),
@@ -223,7 +220,8 @@ std::shared_ptr<const StandIn> FindStandIn(Process& process, const std::string& 
   KernelArea& area = process.kernels;
   // Not at cuInit, which every program would pay for.
   const std::string& shipped = process.instance.live_machine->shipped_stand_ins;
-  if (!area.has_shipped_stand_ins && !shipped.empty() && !area.stand_ins.contains(kernel)) {
+  if (!process.machine.RunsPtx() && !area.has_shipped_stand_ins && !shipped.empty() &&
+      !area.stand_ins.contains(kernel)) {
     LoadPlugIn(shipped, area.stand_ins);
     area.has_shipped_stand_ins = true;
   }

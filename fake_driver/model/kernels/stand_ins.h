@@ -16,7 +16,8 @@ using StandIns = std::map<std::string, std::shared_ptr<const StandIn>, std::less
 // load.
 void LoadPlugIns(Process& process);
 
-// Null if the kernel has none. A user's comes before one that cuseam ships.
+// Null if the kernel has none. A user's comes before one that cuseam ships, and those serve only
+// where no PTX runs.
 std::shared_ptr<const StandIn> FindStandIn(Process& process, const std::string& kernel);
 
 // Releases the lock while the stand-in runs, and then fails if it faulted.

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/ptx/tensor_map.h"
 
 namespace cuseam::model {
 namespace {
@@ -9,16 +10,19 @@ namespace {
 struct ElementType {
   std::size_t size;
   bool is_float;
+  ptx::TensorMap::Element in_map;
 };
 
 // In the order of CUtensorMapDataType.
-constexpr ElementType kElementTypes[] = {{1, false}, {2, false}, {4, false}, {4, false}, {8, false},
-                                         {8, false}, {2, true},  {4, true},  {8, true},  {2, true},
-                                         {4, true},  {4, true},  {4, true}};
+using enum ptx::TensorMap::Element;
+constexpr ElementType kElementTypes[] = {
+    {1, false, kU8},        {2, false, kU16}, {4, false, kU32},       {4, false, kS32},
+    {8, false, kU64},       {8, false, kS64}, {2, true, kF16},        {4, true, kF32},
+    {8, true, kF64},        {2, true, kBf16}, {4, true, kF32Flushed}, {4, true, kTf32},
+    {4, true, kTf32Flushed}};
 
 }  // namespace
 
-// A map is opaque, so only the checks can be seen. The fake's holds just the tensor's address.
 void TensorMapEncodeTiled(Call& call, CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank,
                           void* address, const cuuint64_t* dimensions, const cuuint64_t* strides,
                           const cuuint32_t* box, const cuuint32_t* element_strides,
@@ -68,15 +72,27 @@ void TensorMapEncodeTiled(Call& call, CUtensorMap* map, CUtensorMapDataType type
                           gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)),
           "the box is larger than an SM's shared memory");
   std::fill_n(reinterpret_cast<std::byte*>(map), sizeof *map, std::byte{0});
-  TensorMapReplaceAddress(call, map, address);
+  ptx::TensorMap encoded{.address = AddressOf(address),
+                         .last_dimension = static_cast<std::uint8_t>(rank - 1),
+                         .element = kElementTypes[type].in_map,
+                         .interleave = static_cast<std::uint8_t>(interleave),
+                         .swizzle = static_cast<std::uint8_t>(swizzle),
+                         .fills_with_nan = static_cast<std::uint8_t>(fill)};
+  for (cuuint32_t i = 0; i < rank; ++i) {
+    encoded.last_indices[i] = dimensions[i] - 1;
+    encoded.strides[i] = i + 1 < rank ? strides[i] : 0;
+    encoded.box[i] = box[i];
+    encoded.steps[i] = element_strides[i];
+  }
+  std::memcpy(reinterpret_cast<std::byte*>(map), &encoded, sizeof encoded);
 }
 
 void TensorMapReplaceAddress(Call& call, CUtensorMap* map, void* address) {
   CurrentContext(call);
   Require(map != nullptr, "the tensor map is null");
   Require(AddressOf(address) % 16 == 0, "the address is not a multiple of 16");
-  std::memcpy(reinterpret_cast<std::byte*>(map), static_cast<const void*>(&address),
-              sizeof address);
+  std::memcpy(reinterpret_cast<std::byte*>(map) + offsetof(ptx::TensorMap, address),
+              static_cast<const void*>(&address), sizeof address);
 }
 
 }  // namespace cuseam::model

@@ -4,6 +4,7 @@ namespace cuseam::model {
 
 void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& function) {
   ThreadState& thread = ThisThread(process.instance);
+  process.kernels.output.Flush();
   const Unlocked unlocked(lock);
   thread.in_host_function = true;
   function();

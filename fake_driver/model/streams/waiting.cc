@@ -35,6 +35,8 @@ std::string Describe(const Task& task) {
   }
   if (task.is_blocked()) return "";
   const std::string work = internal::Demangle(activity.purpose.name);
+  if (!activity.kernel_wait.empty())
+    return stream + " is stuck in " + work + ": " + activity.kernel_wait;
   if (!activity.flag) return stream + " is still running " + work;
   const auto& [address, condition, wanted, actual, width] = *activity.flag;
   return stream + " waits in " + work + " for the word at " + Hex(address) +
@@ -69,13 +71,16 @@ void Await(Call& call, const TaskPtr& task) {
   if (HasShutDown()) return;
   scheduler.Demand(awaited);
   scheduler.Drain(call.lock());
-  while (!IsDone(awaited)) {
+  const Task::Clock::duration patience = Seconds(call.machine().hang_after_seconds);
+  for (Task::Clock::time_point since; !IsDone(awaited);) {
     std::vector<TaskPtr> running = UnfinishedBehind(awaited);
     std::erase_if(running, [](const TaskPtr& it) { return it->is_blocked(); });
-    const auto deadline = Task::Clock::now() + Seconds(call.machine().hang_after_seconds);
-    if (scheduler.Wait(call.lock(), awaited, deadline)) return;
-    if (std::ranges::none_of(running, IsDone)) GiveUp(call, UnfinishedBehind(awaited));
+    if (since == Task::Clock::time_point()) since = Task::Clock::now();
+    if (scheduler.Wait(call.lock(), awaited, since + patience)) break;
+    since = std::ranges::any_of(running, IsDone) ? Task::Clock::now() : scheduler.progressed_at();
+    if (since + patience <= Task::Clock::now()) GiveUp(call, UnfinishedBehind(awaited));
   }
+  call.process().kernels.output.Flush();
 }
 
 bool HasFinished(Call& call, const TaskPtr& task) {

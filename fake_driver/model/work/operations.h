@@ -98,9 +98,16 @@ struct Launch {
   std::shared_ptr<Function> function;
   images::Extent grid;
   images::Extent block;
+  std::optional<images::Extent> cluster;
+  bool is_cooperative;
   unsigned dynamic_shared;
+  unsigned blocks_per_sm;
   std::vector<std::byte> arguments;
-  std::shared_ptr<const StandIn> stand_in;  // With none, the kernel is skipped.
+
+  // With neither a stand-in nor a program, the kernel is skipped.
+  std::shared_ptr<const StandIn> stand_in;
+  std::shared_ptr<const ptx::Program> program;
+  std::shared_ptr<const std::vector<std::uint64_t>> globals;  // Of the program.
 };
 
 // The moment at which pooled memory, whose address is known already, becomes usable.

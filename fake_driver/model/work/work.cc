@@ -1,6 +1,7 @@
 #include "cuseam/fake_driver/model/work/work.h"
 
 #include "cuseam/fake_driver/model/driver_instance.h"
+#include "cuseam/fake_driver/ptx/launch.h"
 
 namespace cuseam::model {
 namespace {
@@ -32,7 +33,8 @@ Lane* LaneFor(Process& process, Context& context, const Operation& operation, Oc
                           [&](const op::HostFunction&) { return &context.owner().host_functions; },
                           [&](const op::Callback&) { return &context.owner().host_functions; },
                           [&](const op::Launch& launch) {
-                            return launch.stand_in ? &process.kernels.threads : nullptr;
+                            return launch.stand_in || launch.program ? &process.kernels.threads
+                                                                     : nullptr;
                           },
                           [](const auto&) -> Lane* { return nullptr; }},
                     operation);
@@ -48,6 +50,10 @@ Purpose PurposeOf(const Work& work) {
                      use(copy.from.claim);
                    },
                    [&](const op::Fill& fill) { use(*fill.claim); },
+                   [&](const op::Launch& launch) {
+                     purpose.is_brief =
+                         launch.program && ptx::IsBrief(*launch.program, launch.grid, launch.block);
+                   },
                    [&](const op::WordBatch& batch) {
                      for (const op::WordBatch::Word& word : batch.words) use(word.claim);
                    },

@@ -1,0 +1,210 @@
+#include "cuseam/fake_driver/model/kernels/running_kernel.h"
+
+#include "cuseam/driver/text.h"
+#include "cuseam/fake_driver/base/lifetime.h"
+#include "cuseam/fake_driver/model/allocations/multicast.h"
+#include "cuseam/fake_driver/model/driver_instance.h"
+#include "cuseam/fake_driver/ptx/launch.h"
+
+namespace cuseam::model {
+namespace {
+
+// Under a schedule that takes turns, a kernel keeps its own until it waits, or for this long.
+constexpr std::uint64_t kWarpTurnsInATurn = 1 << 20;
+
+// Of things with a base and a size.
+template <class Items>
+std::string DescribeNearest(const Items& items, CUdeviceptr address) {
+  const auto after = items.upper_bound(address);
+  std::uint64_t distance = after != items.end() ? after->first - address : UINT64_MAX;
+  auto nearest = after;
+  const char* relation = " before";
+  if (after != items.begin()) {
+    const auto before = std::prev(after);
+    const std::uint64_t offset = address - before->first;
+    const bool is_inside = offset < before->second.size;
+    if (is_inside || offset - before->second.size <= distance) {
+      nearest = before;
+      distance = is_inside ? offset : offset - before->second.size;
+      relation = is_inside ? " into" : " past the end of";
+    }
+  }
+  if (nearest == items.end()) return "not near any allocation";
+  return internal::Counted(distance, "byte") + relation + " the allocation of " +
+         internal::Counted(nearest->second.size, "byte") + " at " + internal::Hex(nearest->first);
+}
+
+// The process, as one launch sees it. Each method takes the lock.
+class KernelsView final : public ptx::Machine {
+ public:
+  explicit KernelsView(Execution& execution)
+      : instance_(execution.process.instance),
+        context_(OwnerOf(execution.activity.context)),
+        activity_(execution.activity),
+        revocations_(execution.process.memory.revocations) {}
+
+  std::optional<ptx::Region> Find(std::uint64_t address) override {
+    Lock lock;
+    Process& process = instance_.Enter(lock);
+    const Allocation* allocation = FindUsable(process, address, 1);
+    if (allocation == nullptr) return std::nullopt;
+    // A compiler may widen an aligned read of a variable.
+    AddressRange range{allocation->base, RoundUp(allocation->size, allocation->of_module ? 16 : 1)};
+    if (DeviceHeap* heap = HeapAt(process, address)) {
+      const DeviceHeap::Piece* piece = heap->pieces().Find(address);
+      if (piece == nullptr) return std::nullopt;
+      range = {piece->base, piece->size};
+    }
+    const CUmemAccess_flags access =
+        AccessOf(*allocation, context_->device->ordinal, context_->peers);
+    const bool is_multicast =
+        allocation->handle != nullptr &&
+        dynamic_cast<const Multicast*>(allocation->handle->storage.get()) != nullptr;
+    std::optional<ptx::Region> region;
+    Attempt([&] { region = RegionAround(process, address, range, is_multicast); });
+    if (region)
+      region->is_readable = Allows(access, false), region->is_writable = Allows(access, true);
+    return region;
+  }
+
+  const std::atomic<std::uint64_t>& revocations() const override { return revocations_; }
+
+  std::string DescribeSurroundings(std::uint64_t address) override {
+    Lock lock;
+    Process& process = instance_.Enter(lock);
+    if (DeviceHeap* heap = HeapAt(process, address))
+      return "in the heap of malloc, " + DescribeNearest(heap->pieces().items(), address);
+    if (const Allocation* own = process.memory.allocations.Find(address);
+        own != nullptr && !own->is_backed())
+      return "in a graph's memory that had been freed or was not yet allocated";
+
+    // The host may have freed its buffers already, and be waiting for this kernel to let go of
+    // them.
+    struct Sized {
+      std::size_t size;
+    };
+    std::map<CUdeviceptr, Sized> near;
+    for (const auto& [id, retired] : process.memory.retired) near[retired.base] = {retired.size};
+    auto& live = process.memory.allocations.items();
+    const auto after = live.upper_bound(address);
+    if (after != live.end()) near[after->first] = {after->second.size};
+    if (after != live.begin()) near[std::prev(after)->first] = {std::prev(after)->second.size};
+    return DescribeNearest(near, address);
+  }
+
+  std::uint64_t Allocate(std::size_t size) override {
+    Lock lock;
+    Process& process = instance_.Enter(lock);
+    std::optional<DeviceHeap>& heap = process.kernels.heaps[context_->id];
+    if (!heap) {
+      Attempt([&] {
+        Allocation& memory = model::Allocate(process, context_, Allocation::Kind::kDevice,
+                                             MallocHeapSize(*context_));
+        memory.of_module = true;
+        heap.emplace(memory.base, memory.size);
+      });
+    }
+    return heap ? heap->Allocate(size) : 0;
+  }
+
+  bool Free(std::uint64_t address) override {
+    Lock lock;
+    Process& process = instance_.Enter(lock);
+    ++process.memory.revocations;
+    DeviceHeap* heap = HeapAt(process, address);
+    return heap != nullptr && heap->Free(address);
+  }
+
+  void Print(Output output, std::string_view text) override {
+    Lock lock;
+    instance_.Enter(lock).kernels.output.Add(output == Output::kErrors ? stderr : stdout, text);
+  }
+
+  bool CheckIn(const ptx::Status& status) override {
+    Lock lock;
+    Scheduler& scheduler = instance_.Enter(lock).scheduler;
+    if (status.has_progressed) scheduler.NoteProgress();
+    if (!status.wait.empty()) activity_.kernel_wait = status.wait;
+    if (status.is_waiting || status.turns > kWarpTurnsInATurn) scheduler.Yield(lock, activity_);
+    return !scheduler.stopping() && !HasShutDown() && context_->sticky_error == CUDA_SUCCESS;
+  }
+
+ private:
+  DeviceHeap* HeapAt(Process& process, CUdeviceptr address) const {
+    const auto found = process.kernels.heaps.find(context_->id);
+    return found != process.kernels.heaps.end() && found->second && found->second->Covers(address)
+               ? &*found->second
+               : nullptr;
+  }
+
+  // Multicast memory is bound a page at a time. Of other memory, a bounded part keeps this quick.
+  static ptx::Region RegionAround(Process& process, CUdeviceptr address, AddressRange range,
+                                  bool is_multicast) {
+    const std::size_t reach = is_multicast ? kDevicePage : 1024 * kMiB;
+    const CUdeviceptr first = std::max<CUdeviceptr>(range.base, address / reach * reach);
+    const CUdeviceptr end =
+        std::min<CUdeviceptr>(range.base + range.size, RoundUp(address + 1, reach));
+    const auto view =
+        std::make_shared<const View>(process.memory.addresses.Resolve(first, end - first));
+    const View::Piece& piece = *std::prev(
+        std::ranges::upper_bound(view->pieces(), address - first, {}, &View::Piece::position));
+    return {.base = first + piece.position,
+            .size = piece.bytes.size(),
+            .bytes = piece.bytes.data(),
+            .replicas = is_multicast ? view->WordsAt(piece.position) : std::vector<std::byte*>(),
+            .owner = view};
+  }
+
+  DriverInstance& instance_;
+  const ContextPtr context_;
+  Activity& activity_;
+  const std::atomic<std::uint64_t>& revocations_;
+};
+
+}  // namespace
+
+void RunProgram(const op::Launch& launch, Execution& execution) {
+  Process& process = execution.process;
+  const GpuModel& gpu = *execution.context.device->model;
+  const std::vector<unsigned> sms = SmIdsOf(execution.context.resources.sms.tpcs);
+  const std::uint64_t id = ++process.kernels.launches;
+  const bool is_seeded = process.machine.schedule != ScheduleKind::kEager;
+  const ptx::Launch described{
+      .grid = launch.grid,
+      .block = launch.block,
+      .cluster = launch.cluster,
+      .is_cooperative = launch.is_cooperative,
+      .dynamic_shared = launch.dynamic_shared,
+      .arguments = launch.arguments,
+      .parameters = launch.function->kernel->parameters,
+      .globals = *launch.globals,
+      .id = id,
+      .compute_capability = gpu.compute_capability(),
+      .clock_khz = gpu.Attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE),
+      .sms = sms,
+      .sms_of_gpu = static_cast<unsigned>(gpu.sm_count()),
+      .warps_of_sm = static_cast<unsigned>(
+          gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / 32),
+      .most_resident_blocks = launch.blocks_per_sm * sms.size(),
+      .seed = is_seeded ? std::optional(id << 32 | process.machine.seed) : std::nullopt};
+  KernelsView machine(execution);
+  process.scheduler.KeepTurn(execution.activity);
+  std::optional<Failure> failure;
+  {
+    const Unlocked unlocked(execution.lock);
+    failure = Attempt([&] { ptx::Run(*launch.program, described, machine); });
+  }
+  process.scheduler.NoteProgress();
+  if (!failure || HasShutDown()) return;
+  process.kernels.output.Flush();  // Once the context has faulted, no call waits.
+  const std::string& name = launch.function->kernel->name;
+  const std::string what = "kernel " + internal::Demangle(name) + " faulted: " + failure->reason;
+  if (failure->code == CUDA_ERROR_NOT_SUPPORTED) {
+    process.notices.Tell(NoteKind::kKernelMissing, name, "cannot run: " + failure->reason);
+  } else {
+    process.notices.Tell(NoteKind::kMisuse, what, "(this faults the context)");
+  }
+  Fail(failure->code, what);
+}
+
+}  // namespace cuseam::model
