@@ -25,6 +25,9 @@ inline constexpr char kWatchSitesVariable[] = "CUSEAM_WATCH_SITES";
 inline constexpr char kWatchDlsymVariable[] = "CUSEAM_WATCH_DLSYM";
 inline constexpr char kWatchSanitizersVariable[] = "CUSEAM_WATCH_SANITIZERS";
 
+// Not empty if kernels run from their PTX, which a cubin keeps only with line information.
+inline constexpr char kLineInformationVariable[] = "CUSEAM_LINE_INFORMATION";
+
 // The exports that libcuda lacks, each followed by a comma.
 inline constexpr char kHiddenVariable[] = "CUSEAM_HIDDEN";
 

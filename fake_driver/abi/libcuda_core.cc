@@ -6,6 +6,7 @@
 #include "cuseam/fake_driver/abi/core.h"
 #include "cuseam/fake_driver/abi/environment.h"
 #include "cuseam/fake_driver/abi/machine_from_environment.h"
+#include "cuseam/fake_driver/abi/nvidia_libraries.h"
 #include "cuseam/fake_driver/base/uninstrumented.h"
 #include "cuseam/fake_driver/harness/lookup.h"
 #include "cuseam/fake_driver/live_machine/notices.h"
@@ -52,11 +53,21 @@ class Libcuda final : public model::ILibcuda {
   CUresult RefuseExportTable(const void* caller) override {
     Dl_info library{};
     const bool has_name = dladdr(caller, &library) != 0 && library.dli_fname[0] != '\0';
+    const std::string path = has_name ? library.dli_fname : "the program";
+    const NvidiaLibrary* nvidias = FindNvidiaLibrary(path.c_str() + path.rfind('/') + 1);
+    // The compilers only ask, and work without an answer.
+    if (nvidias != nullptr && !nvidias->needs_gpu) return CUDA_ERROR_NOT_SUPPORTED;
     notices_.Tell(
-        model::NoteKind::kNotModelled,
-        "cuGetExportTable from " + std::string(has_name ? library.dli_fname : "the program"),
-        "is refused. NVIDIA's runtime makes this call, and cannot run on the fake. If it "
-        "is linked statically, link with -cudart shared");
+        model::NoteKind::kNotModelled, "cuGetExportTable from " + path,
+        nvidias != nullptr
+            ? "is refused. " +
+                  (nvidias->name +
+                   std::string(
+                       " cannot run on the fake, since it needs private parts of the driver"))
+            : "is refused. NVIDIA's runtime makes this call, and cannot run on the fake. A static "
+              "one is replaced "
+              "only from CUDA 12 on, in a file that is not stripped. Keep the symbols, or link "
+              "with -cudart shared");
     return CUDA_ERROR_NOT_SUPPORTED;
   }
 

@@ -32,13 +32,6 @@ struct Watching {
   model::Watcher watcher{machine, notices, std::nullopt};
 };
 
-// What nvcc passes for a fatbin, as the toolkit's fatbinary_section.h lays it out.
-struct FatbinWrapper {
-  int magic;
-  int version;
-  const void* fatbin;
-};
-
 class Dispatcher final : public IRuntime {
  public:
   Dispatcher(int release, LoadedDriver (*load)(), model::LiveMachine (*find_machine)())
@@ -78,7 +71,7 @@ class Dispatcher final : public IRuntime {
   }
 
   Binary* RegisterBinary(const void* wrapper) noexcept override {
-    return runtime_.registry.Add(static_cast<const FatbinWrapper*>(wrapper)->fatbin);
+    return runtime_.registry.Add(wrapper);
   }
 
   void RegisterKernel(Binary* binary, const void* host, const char* name) noexcept override {

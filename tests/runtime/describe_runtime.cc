@@ -17,6 +17,7 @@ int Call(void* runtime, const char* name, Arguments... arguments) {
 int main(int argc, char** argv) {
   void* runtime = dlopen(argv[1], RTLD_NOW);
   if (runtime == nullptr) return std::puts("absent") < 0;
+  if (dlsym(runtime, "cudaMalloc") == nullptr) return std::puts("hidden") < 0;
   int version = 0;
   void* memory = nullptr;
   Call(runtime, "cudaRuntimeGetVersion", &version);

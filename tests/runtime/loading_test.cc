@@ -97,7 +97,7 @@ TEST(Runtime, ALaunchSaysThatAKernelIsForAnotherGpu) {
     ASSERT_NE(dlopen(FakeLibcuda("13.0").c_str(), RTLD_NOW), nullptr);
     void* runtime = Open("13.0");
     const std::string image = ReadFile("tests/kernels/sm_80.cubin");
-    const void* wrapper[] = {nullptr, image.data()};
+    const void* wrapper[] = {reinterpret_cast<void*>(0x1'466243b1), image.data(), nullptr};
     void* binary = reinterpret_cast<void* (*)(const void*)>(
         dlsym(runtime, "__cudaRegisterFatBinary"))(wrapper);
     Call(dlsym(runtime, "__cudaRegisterFunction"), binary, &image, "nothing", "nothing");
@@ -162,12 +162,32 @@ TEST(Runtime, OwnsItsContextButNotTheProgramsMemory) {
   EXPECT_THAT(leaky.errors, HasSubstr("from cuMemAlloc@1"));
 }
 
-TEST(Runtime, ThatIsLinkedStaticallyIsNamedOnceWithTheCure) {
-  const Finished run = Execute({"tools/cuseam", "run", "--", "tests/runtime/static_runtime"});
+TEST(Runtime, ThatIsLinkedStaticallyIsReplacedWhateverTheMachineHas) {
+  for (const char* runtime : {"--runtime=12.0", "--runtime=13.0"}) {
+    const Finished run =
+        Execute({"tools/cuseam", "run", runtime, "--", "tests/runtime/static_runtime"});
+    EXPECT_EQ(run.exit_code, 0);
+    EXPECT_EQ(run.errors, "");
+  }
+}
+
+TEST(Runtime, ThatIsLinkedStaticallyAndStrippedIsNamedOnceWithTheCure) {
+  const Finished run = Execute({"tools/cuseam", "run", "--", "tests/runtime/stripped_runtime"});
   EXPECT_EQ(run.exit_code, 1);
-  EXPECT_THAT(run.errors,
-              testing::MatchesRegex("cuseam: cuGetExportTable from tests/runtime/static_runtime is "
-                                    "refused[^\n]*-cudart shared\n"));
+  EXPECT_THAT(run.errors, testing::MatchesRegex(
+                              "cuseam: cuGetExportTable from tests/runtime/stripped_runtime is "
+                              "refused[^\n]*not stripped[^\n]*-cudart shared\n"));
+}
+
+TEST(Runtime, InALibraryOfNvidiasIsLeftAloneAndNamedIfItCannotWork) {
+  const auto run_as = [](const char* name) {
+    const std::string copy = WriteTemporary(name, ReadFile("tests/runtime/libstatic_runtime.so"));
+    return Execute({"tools/cuseam", "run", "--", "tests/runtime/describe_runtime", copy});
+  };
+  EXPECT_EQ(run_as("libmine.so").errors, "");
+  EXPECT_THAT(run_as("libcublas.so.12").errors,
+              testing::HasSubstr("cuBLAS cannot run on the fake"));
+  EXPECT_EQ(run_as("libnvrtc.so.12").errors, "");
 }
 
 }  // namespace

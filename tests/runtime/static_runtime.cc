@@ -1,5 +1,7 @@
-// Has NVIDIA's runtime linked in, as nvcc does by default.
+// Has NVIDIA's runtime linked in, as nvcc does by default. As a library, it runs as it is loaded.
 
 extern "C" int cudaFree(void* memory);
 
-int main() { return cudaFree(nullptr) == 0 ? 0 : 1; }
+const int kResult = cudaFree(nullptr);
+
+int main() { return kResult == 0 ? 0 : 1; }

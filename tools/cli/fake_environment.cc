@@ -75,7 +75,11 @@ Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machin
                           {abi::kWatchSitesVariable, OnIf(watching.sites)},
                           {abi::kWatchDlsymVariable, OnIf(watching.dlsym)},
                           {abi::kWatchSanitizersVariable, OnIf(watching.sanitizers)},
+                          {abi::kLineInformationVariable, OnIf(machine.RunsPtx())},
                           {abi::kCore.variable, core}};
+  // CuPy's own build of CUB has no PTX. Without it, CuPy compiles its reductions as it runs.
+  if (machine.RunsPtx() && std::getenv("CUPY_ACCELERATORS") == nullptr)
+    environment.changes_["CUPY_ACCELERATORS"] = "";
   environment.Prepend("LD_AUDIT", folder / kLoaderHook);
   environment.Prepend("VALGRIND_OPTS", kValgrindOption, ' ');
   CUSEAM_RETURN_IF_ERROR(environment.ChooseLibraries(machine));
@@ -104,6 +108,10 @@ Result<> FakeEnvironment::ChooseLibraries(const MachineDescription& machine) {
   if (machine.installation == Installation::kAbsent) return {};
   libcuda = libraries_ / FormatDriver(machine) / "libcuda.so.1";
   if (access(libcuda.c_str(), R_OK) != 0) return BadArgument(libcuda + ": " + std::strerror(errno));
+  // For programs that compile as they run. Triton would ask ldconfig, which the hook cannot answer.
+  const fs::path folder = fs::path(libcuda).parent_path();
+  changes_["TRITON_LIBCUDA_PATH"] = folder;
+  Prepend("LIBRARY_PATH", folder);
   return {};
 }
 

@@ -2,8 +2,6 @@
 
 #include <dlfcn.h>
 
-#include <cstdint>
-
 #include "cuseam/fake_driver/abi/environment.h"
 #include "cuseam/fake_driver/abi/loader_hook/freestanding.h"
 #include "cuseam/fake_driver/abi/loader_hook/loaded_object.h"
@@ -37,25 +35,6 @@ void* WatchedDlsym(void* handle, const char* name) {
   return real_dlsym(handle, name);
 }
 
-// Calls `visit` with each symbol whose name has the same GNU hash bucket as `name`.
-template <class Visit>
-void ForEachInBucket(const link_map& library, const char* name, Visit visit) {
-  struct Header {
-    std::uint32_t bucket_count, first_symbol, filter_words, filter_shift;
-  };
-  const auto* header = TableOf<const Header>(library, DT_GNU_HASH);
-  if (header == nullptr) return;
-  const auto* filter = reinterpret_cast<const ElfW(Addr)*>(header + 1);
-  const auto* buckets = reinterpret_cast<const std::uint32_t*>(filter + header->filter_words);
-  const std::uint32_t* chains = buckets + header->bucket_count;
-  std::uint32_t hash = 5381;
-  for (; *name != '\0'; ++name) hash = hash * 33 + static_cast<unsigned char>(*name);
-  for (std::uint32_t i = buckets[hash % header->bucket_count]; i != 0; ++i) {
-    visit(TableOf<ElfW(Sym)>(library, DT_SYMTAB)[i]);
-    if ((chains[i - header->first_symbol] & 1) != 0) return;
-  }
-}
-
 }  // namespace
 
 void ReadDlsymSetting(const char* variable) {
@@ -65,10 +44,7 @@ void ReadDlsymSetting(const char* variable) {
 void WatchDlsymOf(link_map& object) {
   if (!is_on) return;
   if (program == nullptr) program = &object;
-  const char* name = SonameOf(object);
-  if (After(name, "libc.so") == nullptr && After(name, "libdl.so") == nullptr) return;
-  ForEachInBucket(object, "dlsym", [&](ElfW(Sym) & symbol) {
-    if (!Equal(StringsOf(object) + symbol.st_name, "dlsym")) return;
+  ForEachOfCLibrary(object, "dlsym", [&](ElfW(Sym) & symbol) {
     real_dlsym = reinterpret_cast<decltype(real_dlsym)>(object.l_addr + symbol.st_value);
     EditTable(object, &symbol, [&] {
       symbol.st_value = reinterpret_cast<ElfW(Addr)>(WatchedDlsym) - object.l_addr;

@@ -15,18 +15,20 @@ using Path = char[PATH_MAX];
 
 // Gives minus the error number on failure.
 template <class A = long, class B = long, class C = long, class D = long>
-long SystemCall(long number, A a = 0, B b = 0, C c = 0, D d = 0) {
+long SystemCall(long number, A a = 0, B b = 0, C c = 0, D d = 0, long e = 0, long f = 0) {
   // NOLINTBEGIN(google-readability-casting): some arguments are pointers, and some integers.
 #if defined(__x86_64__)
-  asm volatile("mov %4, %%r10; syscall"
+  asm volatile("mov %4, %%r10; mov %5, %%r8; mov %6, %%r9; syscall"
                : "+a"(number)
-               : "D"((long)a), "S"((long)b), "d"((long)c), "r"((long)d)
-               : "rcx", "r10", "r11", "memory");
+               : "D"((long)a), "S"((long)b), "d"((long)c), "r"((long)d), "r"(e), "r"(f)
+               : "rcx", "r8", "r9", "r10", "r11", "memory");
 #elif defined(__aarch64__)
-  asm volatile("mov x8, %0; mov x0, %1; mov x1, %2; mov x2, %3; mov x3, %4; svc 0; mov %0, x0"
-               : "+r"(number)
-               : "r"((long)a), "r"((long)b), "r"((long)c), "r"((long)d)
-               : "x0", "x1", "x2", "x3", "x8", "memory");
+  asm volatile(
+      "mov x8, %0; mov x0, %1; mov x1, %2; mov x2, %3; mov x3, %4; mov x4, %5; mov x5, %6;"
+      "svc 0; mov %0, x0"
+      : "+r"(number)
+      : "r"((long)a), "r"((long)b), "r"((long)c), "r"((long)d), "r"(e), "r"(f)
+      : "x0", "x1", "x2", "x3", "x4", "x5", "x8", "memory");
 #else
 #error "the loader hook needs system calls for this processor"
 #endif

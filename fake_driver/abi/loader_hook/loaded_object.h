@@ -6,6 +6,8 @@
 #include <link.h>
 #include <sys/mman.h>
 
+#include <cstdint>
+
 #include "cuseam/fake_driver/abi/loader_hook/freestanding.h"
 
 namespace cuseam::abi {
@@ -33,6 +35,34 @@ inline const char* SonameOf(const link_map& library) {
   const char* strings = StringsOf(library);
   const auto* soname = DynamicEntry(library, DT_SONAME);
   return strings != nullptr && soname != nullptr ? strings + soname->d_un.d_val : "";
+}
+
+// Calls `visit` with each version of a symbol that the library exports.
+template <class Visit>
+void ForEachExport(const link_map& library, const char* name, Visit visit) {
+  struct Header {
+    std::uint32_t bucket_count, first_symbol, filter_words, filter_shift;
+  };
+  const auto* header = TableOf<const Header>(library, DT_GNU_HASH);
+  if (header == nullptr) return;
+  const auto* filter = reinterpret_cast<const ElfW(Addr)*>(header + 1);
+  const auto* buckets = reinterpret_cast<const std::uint32_t*>(filter + header->filter_words);
+  const std::uint32_t* chains = buckets + header->bucket_count;
+  std::uint32_t hash = 5381;
+  for (const char* at = name; *at != '\0'; ++at) hash = hash * 33 + static_cast<unsigned char>(*at);
+  for (std::uint32_t i = buckets[hash % header->bucket_count]; i != 0; ++i) {
+    ElfW(Sym) & symbol = TableOf<ElfW(Sym)>(library, DT_SYMTAB)[i];
+    if (Equal(StringsOf(library) + symbol.st_name, name)) visit(symbol);
+    if ((chains[i - header->first_symbol] & 1) != 0) return;
+  }
+}
+
+// The same, if the library is glibc's libc or libdl.
+template <class Visit>
+void ForEachOfCLibrary(const link_map& library, const char* name, Visit visit) {
+  if (After(SonameOf(library), "libc.so") != nullptr ||
+      After(SonameOf(library), "libdl.so") != nullptr)
+    ForEachExport(library, name, visit);
 }
 
 // Calls `edit` while the segment that holds `table` can be written, unless the host forbids that.

@@ -11,10 +11,13 @@
 #include "cuseam/fake_driver/abi/loader_hook/dlsym.h"
 #include "cuseam/fake_driver/abi/loader_hook/freestanding.h"
 #include "cuseam/fake_driver/abi/loader_hook/hidden.h"
+#include "cuseam/fake_driver/abi/loader_hook/line_information.h"
 #include "cuseam/fake_driver/abi/loader_hook/loaded_object.h"
 #include "cuseam/fake_driver/abi/loader_hook/results.h"
 #include "cuseam/fake_driver/abi/loader_hook/runtime.h"
+#include "cuseam/fake_driver/abi/loader_hook/static_runtime.h"
 #include "cuseam/fake_driver/abi/loader_hook/tls.h"
+#include "cuseam/fake_driver/abi/nvidia_libraries.h"
 
 namespace cuseam::abi {
 namespace {
@@ -37,6 +40,7 @@ const Rule* RuleFor(const char* path) {
 
 [[gnu::constructor]] void ReadEnvironment(int /*argc*/, char** arguments, char** environment) {
   BeginLoading(arguments, environment);
+  ChooseLineInformation(environment);
   for (char** variable = environment; *variable != nullptr; ++variable) {
     ReadRuntimeSetting(*variable);
     ReadHiddenSetting(*variable);
@@ -86,8 +90,19 @@ extern "C" [[gnu::visibility("default")]] unsigned la_objopen(link_map* object, 
                                                               std::uintptr_t* /*cookie*/) {
   MakeRoomFor(*object);
   Inspect(*object);
-  if (space == LM_ID_BASE) WatchDlsymOf(*object);
-  return 0;
+  if (space != LM_ID_BASE) return 0;
+  WatchDlsymOf(*object);
+  const NvidiaLibrary* nvidias = FindNvidiaLibrary(FileName(object->l_name));
+  if (nvidias == nullptr) nvidias = FindNvidiaLibrary(SonameOf(*object));
+  if (nvidias == nullptr) RedirectStaticRuntime(*object);
+  if (!WantsLineInformation()) return 0;
+  return nvidias == nullptr ? LA_FLG_BINDFROM : nvidias->needs_gpu ? 0 : LA_FLG_BINDTO;
+}
+
+extern "C" [[gnu::visibility("default")]] std::uintptr_t la_symbind64(
+    Elf64_Sym* symbol, unsigned /*index*/, std::uintptr_t* /*from*/, std::uintptr_t* /*to*/,
+    unsigned* /*flags*/, const char* name) {
+  return WithLineInformation(name, symbol->st_value);
 }
 
 extern "C" [[gnu::visibility("default")]] void la_activity(std::uintptr_t* /*cookie*/,

@@ -16,6 +16,9 @@
 namespace cuseam::abi {
 namespace {
 
+// In the path of a fake that is asked for as itself, whatever runtime the machine has.
+constexpr char kOwnMark[] = "/./";
+
 Path folder;
 Path chosen;  // The release of --runtime, or empty.
 Path answer;
@@ -36,22 +39,26 @@ const char* MajorOf(const char* path) {
 }
 
 // Null unless there is a fake of that release and major version.
-const char* FakeRuntime(const char* release, const char* major) {
+const char* FakeRuntime(const char* release, const char* major, const char* separator = "/") {
   if (After(release, major) == nullptr) return nullptr;
-  Join(answer,
-       {folder, "/", release, "/libcudart.so.", After(release, "12") != nullptr ? "12" : "13"});
+  Join(answer, {folder, separator, release, "/libcudart.so.",
+                After(release, "12") != nullptr ? "12" : "13"});
   return Exists(answer) ? answer : nullptr;
 }
 
-const char* Newest(const char* major) {
-  static constexpr const char* kReleases[] = {
+constexpr struct {
+  int version;
+  char name[8];
+} kReleases[] = {
 #define CUSEAM_BRANCH(...)
-#define CUSEAM_RELEASE(version, name, ...) name,
+#define CUSEAM_RELEASE(version, name, ...) {version, name},
 #include "cuseam/driver/releases.inc"
-  };
+};
+
+const char* Newest(const char* major) {
   const char* newest = "";
-  for (const char* release : kReleases) {
-    if (After(release, major) != nullptr) newest = release;
+  for (const auto& release : kReleases) {
+    if (After(release.name, major) != nullptr) newest = release.name;
   }
   return FakeRuntime(newest, major);
 }
@@ -84,9 +91,20 @@ void ReadRuntimeSetting(const char* variable) {
   if (const char* value = ValueOf(variable, kRuntimeVariable)) Join(chosen, {value});
 }
 
+const char* RuntimeInPlaceOfStatic(int release) {
+  const char* name = nullptr;
+  for (const auto& known : kReleases) {
+    const bool may_be_it = known.version >= release && known.version / 1000 == release / 1000;
+    if (may_be_it && (name == nullptr || Equal(known.name, chosen))) name = known.name;
+  }
+  return name != nullptr && folder[0] != '\0' ? FakeRuntime(name, "", kOwnMark) : nullptr;
+}
+
 const char* SearchForRuntime(const char* name, unsigned flag) {
   const char* major = MajorOf(name);
   if (major == nullptr || folder[0] == '\0') return name;
+  if (const char* rest = After(name, folder); rest != nullptr && After(rest, kOwnMark) != nullptr)
+    return name;
   const bool is_bare_name = FileName(name) == name;
   if (chosen[0] != '\0') {
     // The machine has that runtime alone. Another is searched for as usual, and found nowhere.

@@ -12,6 +12,9 @@ void ReadRuntimeSetting(const char* variable);
 // the next call.
 const char* SearchForRuntime(const char* name, unsigned flag);
 
+// The fake for a static runtime of at least that release, or null. It lasts as long.
+const char* RuntimeInPlaceOfStatic(int release);
+
 }  // namespace cuseam::abi
 
 #endif  // CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_RUNTIME_H_

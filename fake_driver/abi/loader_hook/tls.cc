@@ -18,12 +18,6 @@ std::size_t variable_count = 0;
 std::size_t room = kDefaultRoom;
 std::size_t needed = 0;
 
-std::size_t AuxiliaryValue(std::size_t type) {
-  const auto* entry = reinterpret_cast<ElfW(auxv_t)*>(&program_environment[variable_count + 1]);
-  while (entry->a_type != type && entry->a_type != AT_NULL) ++entry;
-  return entry->a_un.a_val;
-}
-
 // From the file, since a library's headers need not be mapped at its base.
 std::size_t ThreadLocalSize(const char* path) {
   const long file = SystemCall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
@@ -64,6 +58,12 @@ void StartAgain(std::size_t with_room) {
 }
 
 }  // namespace
+
+std::size_t AuxiliaryValue(std::size_t type) {
+  const auto* entry = reinterpret_cast<ElfW(auxv_t)*>(&program_environment[variable_count + 1]);
+  while (entry->a_type != type && entry->a_type != AT_NULL) ++entry;
+  return entry->a_un.a_val;
+}
 
 void BeginLoading(char** arguments, char** environment) {
   program_environment = environment;

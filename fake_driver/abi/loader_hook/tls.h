@@ -10,9 +10,14 @@
 
 #include <link.h>
 
+#include <cstddef>
+
 namespace cuseam::abi {
 
 void BeginLoading(char** arguments, char** environment);
+
+// What getauxval gives. Loading must have begun.
+std::size_t AuxiliaryValue(std::size_t type);
 
 // Does not return if the program has to start again.
 void MakeRoomFor(const link_map& library);
