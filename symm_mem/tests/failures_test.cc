@@ -3,6 +3,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "cuseam/fake_driver/stand_ins/symm_mem.h"
 #include "cuseam/fake_driver/testing/matchers.h"
 #include "cuseam/fake_driver/testing/sweep.h"
 #include "cuseam/symm_mem/tests/fake_world.h"

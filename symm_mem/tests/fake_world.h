@@ -5,7 +5,6 @@
 
 #include <unistd.h>
 
-#include "cuseam/fake_driver/stand_ins/symm_mem.h"
 #include "cuseam/symm_mem/tests/world.h"
 
 namespace cuseam::test {
@@ -34,7 +33,6 @@ inline void RunOnFakes(const FakeMachine& machine, int ranks,
                        const std::function<void(Rank&)>& body, const GroupOptions& options = {}) {
   auto bootstraps = MakeInProcessBootstraps(ranks);
   RunRanks(machine, ranks, [&](int rank, FakeDriver& driver) {
-    AddSymmMemStandIns(driver);
     const OnItsGpu current(driver, rank, static_cast<int>(machine.description().gpus.size()));
     Rank self(driver, std::move(bootstraps[rank]), options);
     body(self);

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cuseam/fake_driver/fake_nvml.h"
+#include "cuseam/fake_driver/stand_ins/symm_mem.h"
 #include "cuseam/fake_driver/testing/matchers.h"
 #include "cuseam/symm_mem/tests/fake_world.h"
 

@@ -202,6 +202,10 @@ INSTANTIATE_TEST_SUITE_P(Of, Worlds,
 TEST_P(Worlds, MatchTheReference) {
   RunWorld(GetParam(), [](Rank& self) {
     const SymmetricMemory memory = self.Share(2 * kHalf);
+    // A wrong answer to the group's own test of multimem would turn it off in silence.
+    if (std::getenv("CUSEAM_TEST_MULTICAST") != nullptr && self.size > 1) {
+      EXPECT_TRUE(memory.multicast_address());
+    }
     for (const Format& format : kFormats) {
       CheckSums(self, memory, format, 1027, 64 + format.size, 64 + format.size);
       CheckScatterAndCopies(self, memory, format, format.size == 4 ? 64 : 37);
