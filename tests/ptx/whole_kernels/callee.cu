@@ -1,0 +1,3 @@
+__device__ int factor = 1;
+
+__device__ int Scaled(int x) { return factor * x; }
