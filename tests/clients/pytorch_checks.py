@@ -79,7 +79,7 @@ class PyTorchTest(unittest.TestCase):
 
     def test_says_that_a_kernel_cannot_run(self):
         errors = errors_on("newest", "torch.ones(4, device='cuda')")
-        self.assertRegex(errors, "FillFunctor.* has no stand-in")
+        self.assertRegex(errors, "FillFunctor.* cannot run: (it has no PTX|its only PTX is for)")
 
     def test_gives_its_usual_error_on_an_old_driver(self):
         errors = errors_on("11.4", "torch.cuda.init()")
