@@ -33,6 +33,18 @@ constexpr Target kTargets[] = {
     {"scaling_ms/one_flag/5000", "scaling_ms/one_flag/500", true, 15},
     {"scaling_ms/own_flags/5000", "scaling_ms/own_flags/500", true, 15},
     {"scaling_ms/streams/20000", "scaling_ms/streams/2000", true, 15},
+    {"saxpy_ms/fake", "saxpy_ms/plain", true, 6},
+    {"product_ms/tiled", "product_ms/plain", true, 12},
+    {"saxpy_ms/oclgrind", "saxpy_ms/fake", false, 300},
+    {"product_ms/oclgrind", "product_ms/tiled", false, 300},
+    {"product_ms/mma", "product_ms/tiled", true, 1},
+    {"cores_wall_ms/1", "cores_wall_ms/16", false, 10},
+    {"empty_launch_us/queued", nullptr, true, 10},
+    {"empty_launch_us/awaited", nullptr, true, 10},
+    {"checked_per_us", nullptr, false, 1},
+    {"decoded_per_us", nullptr, false, 1},
+    {"first_launch_ms/of_8", "first_launch_ms/of_1", true, 1.5},
+    {"grid_peak_mib/1000000", "grid_peak_mib/1000", true, 1.1},
     {"green_p99_us/beside", "green_p99_us/idle", true, 1.2},
     {"green_create_us/ours", "green_create_us/pytorch", true, 1},
     {"pool_calls_and_news", nullptr, true, 0},
@@ -100,6 +112,7 @@ int main(int argc, char** argv) {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   cuseam::AddBenchmarks();
   cuseam::AddHarnessBenchmarks();
+  cuseam::AddKernelBenchmarks();
   cuseam::AddGreenContextBenchmarks();
   cuseam::AddSymmMemBenchmarks();
   MedianReporter reporter;
