@@ -49,6 +49,10 @@ enum class HandleKind : std::uint8_t {
   kModule,
   kLibrary,
   kLinker,
+  kArray,
+  kMipmappedArray,
+  kTexture,
+  kSurface,
 };
 
 // Arguments go by the names that the tables of entry points give them.

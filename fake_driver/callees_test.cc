@@ -157,7 +157,11 @@ TEST(Callees, CreateAndReleaseWhatTheirArgumentsCanHold) {
                                                    {kGraphExecutable, "CUgraphExec"},
                                                    {kModule, "CUmodule"},
                                                    {kLibrary, "CUlibrary"},
-                                                   {kLinker, "CUlinkState"}};
+                                                   {kLinker, "CUlinkState"},
+                                                   {kArray, "CUarray"},
+                                                   {kMipmappedArray, "CUmipmappedArray"},
+                                                   {kTexture, "CUtexObject"},
+                                                   {kSurface, "CUsurfObject"}};
   for (const Signature& signature : Signatures()) {
     const internal::CalleeFacts& facts = signature.facts();
     // A launch makes its graph's allocations live, and has no argument for them.

@@ -66,7 +66,11 @@ const char* NameOfKind(HandleKind kind) {
                                     "graph executable",
                                     "module",
                                     "library",
-                                    "linker"};
+                                    "linker",
+                                    "array",
+                                    "mipmapped array",
+                                    "texture object",
+                                    "surface object"};
   return kNames[static_cast<std::size_t>(kind)];
 }
 

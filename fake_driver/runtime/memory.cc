@@ -73,11 +73,4 @@ void PointerGetAttributes(Call& call, PointerAttributes* attributes, CUdeviceptr
                     : PointerAttributes{PointerAttributes::kUnregistered, kNoDevice, 0, address};
 }
 
-// Making an array is not modelled, so no handle is one.
-void ArrayGetInfo(Call& call, void* /*format*/, void* /*extent*/, unsigned* /*flags*/,
-                  CUarray /*array*/) {
-  call.InContext();
-  Fail(CUDA_ERROR_INVALID_HANDLE, "the handle is not an array: the fake does not model making one");
-}
-
 }  // namespace cuseam::runtime

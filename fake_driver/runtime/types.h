@@ -8,7 +8,8 @@
 #include <initializer_list>
 #include <string>
 
-#include <cuda.h>
+#include "cuseam/driver/cuda_compat.h"
+#include "cuseam/fake_driver/runtime/array_types.h"
 
 namespace cuseam::runtime {
 
@@ -21,15 +22,6 @@ inline constexpr auto kInsufficientDriver = static_cast<CUresult>(35);
 inline constexpr auto kCallRequiresNewerDriver = static_cast<CUresult>(36);
 inline constexpr auto kMissingConfiguration = static_cast<CUresult>(52);
 inline constexpr auto kInvalidDeviceFunction = static_cast<CUresult>(98);
-
-// cudaMemcpyKind
-enum class Direction : unsigned {
-  kHostToHost,
-  kHostToDevice,
-  kDeviceToHost,
-  kDeviceToDevice,
-  kInferred
-};
 
 // dim3
 struct Extent {
@@ -47,14 +39,6 @@ struct LaunchConfig {
   CUstream stream;
   CUlaunchAttribute* attributes;
   unsigned attribute_count;
-};
-
-// cudaMemcpyAttributes
-struct CopyAttributes {
-  unsigned source_order;
-  CUmemLocation source_hint;
-  CUmemLocation target_hint;
-  unsigned flags;
 };
 
 // The rest leave out the reserved words at their ends, which the runtime does not write.

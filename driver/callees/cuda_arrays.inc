@@ -1,0 +1,1 @@
+// libcuda's arrays, textures and surfaces, and its 3D and batched copies.
