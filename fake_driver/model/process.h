@@ -6,6 +6,7 @@
 
 #include "cuseam/fake_driver/live_machine/notices.h"
 #include "cuseam/fake_driver/model/allocations/memory_area.h"
+#include "cuseam/fake_driver/model/arrays/array_area.h"
 #include "cuseam/fake_driver/model/contexts/context_area.h"
 #include "cuseam/fake_driver/model/graphs/graph_area.h"
 #include "cuseam/fake_driver/model/kernels/kernel_area.h"
@@ -30,6 +31,7 @@ struct Process {
   std::uint64_t ids_given = 0;  // To streams, captures and allocations.
   ContextArea contexts{ledger};
   MemoryArea memory{ledger};
+  ArrayArea arrays{ledger};
   StreamArea streams{ledger};
   GraphArea graphs{ledger};
   KernelArea kernels{ledger};

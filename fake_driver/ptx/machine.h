@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cuseam/fake_driver/ptx/texture.h"
+
 namespace cuseam::ptx {
 
 // Device addresses that are all in one allocation, and side by side in the host's memory.
@@ -44,6 +46,10 @@ class Machine {
 
   // Changes when a region that Find gave may no longer be used so.
   virtual const std::atomic<std::uint64_t>& revocations() const = 0;
+
+  // A texture or surface object, which lasts as a region does. If a kernel may not use the handle,
+  // it throws a Failure whose reason says what the handle is: "has been destroyed".
+  virtual std::shared_ptr<const Texture> FindTexture(std::uint64_t handle) = 0;
 
   // For a fault's message: "4 bytes after an allocation of 64 bytes at 0x...".
   virtual std::string DescribeSurroundings(std::uint64_t address) = 0;

@@ -91,6 +91,7 @@ void DeactivateContext(Process& process, Context& context) {
   process.streams.TearDown(context);
   if (!context.is_green()) {
     process.kernels.TearDown(context);
+    process.arrays.TearDown(context);
     process.memory.TearDown(process, context);
     process.memory.arena->accounts().Refund(context.device->gpu, FootprintOf(*context.device));
   }

@@ -69,6 +69,12 @@ class KernelsView final : public ptx::Machine {
 
   const std::atomic<std::uint64_t>& revocations() const override { return revocations_; }
 
+  std::shared_ptr<const ptx::Texture> FindTexture(std::uint64_t handle) override {
+    Lock lock;
+    Process& process = instance_.Enter(lock);
+    return process.arrays.FindForKernel(process, *context_, handle);
+  }
+
   std::string DescribeSurroundings(std::uint64_t address) override {
     Lock lock;
     Process& process = instance_.Enter(lock);

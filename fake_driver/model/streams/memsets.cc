@@ -51,8 +51,9 @@ void Run(const op::Fill& fill, Execution& execution) {
   static_assert(std::endian::native == std::endian::little);
   const View target = Redeem(*fill.claim, execution);
   const auto pattern = std::as_bytes(std::span(&fill.value, 1)).first(fill.element_size);
-  Transfer(execution, fill.shape,
-           [&](std::size_t row) { target.Fill(row * fill.pitch, fill.shape.width, pattern); });
+  Transfer(execution, fill.shape, [&](std::size_t row, std::size_t /*slice*/) {
+    target.Fill(row * fill.pitch, fill.shape.width, pattern);
+  });
 }
 
 void MemsetD8(Call& call, CUdeviceptr address, unsigned char value, size_t count) {

@@ -24,12 +24,14 @@ op::Fill DescribeFill(CUdeviceptr address, std::size_t pitch, Shape shape, std::
                       std::size_t element_size);
 const Allocation& ClaimRange(Process& process, op::Fill& fill);
 
-// Calls `move_row` for each row, without the process's lock if the bytes are many.
+// Calls `move_row(row, slice)` for each row, without the process's lock if the bytes are many.
 template <class MoveRow>
 void Transfer(Execution& execution, Shape shape, MoveRow move_row) {
   std::optional<Unlocked> unlocked;
   if (shape.is_large()) unlocked.emplace(execution.lock);
-  for (std::size_t row = 0; row < shape.height; ++row) move_row(row);
+  for (std::size_t slice = 0; slice < shape.depth; ++slice) {
+    for (std::size_t row = 0; row < shape.height; ++row) move_row(row, slice);
+  }
 }
 
 // Whether the memory or the context asks that synchronous calls really wait.

@@ -24,18 +24,21 @@ struct Function;
 
 using StandIn = std::function<void(const CuseamLaunch&)>;
 
-// Rows of bytes. A plain range is one row.
+// Slices of rows of bytes. A plain range is one row.
 struct Shape {
   std::size_t width;
   std::size_t height = 1;
+  std::size_t depth = 1;  // Only a copy has more.
 
-  bool empty() const { return width == 0 || height == 0; }
+  bool empty() const { return width == 0 || height == 0 || depth == 0; }
 
   // From the first byte of the first row to the last byte of the last.
-  std::size_t Extent(std::size_t pitch) const { return CheckedSize(height - 1, pitch, width); }
+  std::size_t Extent(std::size_t pitch, std::size_t slice_pitch = 0) const {
+    return CheckedSize(depth - 1, slice_pitch, CheckedSize(height - 1, pitch, width));
+  }
 
   // A smaller transfer is done before anyone could look, as on a fast GPU.
-  bool is_large() const { return width * height > kMiB; }
+  bool is_large() const { return width * height * depth > kMiB; }
 };
 
 namespace op {
@@ -51,12 +54,15 @@ struct Copy {
     Memory memory;
     Claim claim;  // Of pageable memory, only the range.
     std::size_t pitch;
+    std::size_t slice_pitch;
+    bool is_array = false;
   };
 
   End to;
   End from;
   Shape shape;
   std::shared_ptr<std::vector<std::byte>> staged;  // If set, it is read in place of `from`.
+  std::shared_ptr<const CUDA_MEMCPY3D> described;  // Of a copy that can be a node: its parameters.
 };
 
 struct Fill {
