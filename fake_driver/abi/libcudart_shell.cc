@@ -42,12 +42,9 @@ CUSEAM_EXPORT(const char*, ErrorName, "cudaGetErrorName", (CUresult error), core
 CUSEAM_EXPORT(const char*, ErrorString, "cudaGetErrorString", (CUresult error),
               core->ErrorString(error))
 
-// cudaChannelFormatDesc. The C++ header makes one for each type, with no device in sight.
-struct ChannelFormat {
-  int x, y, z, w, kind;
-};
+// The C++ header makes a format for each type, with no device in sight.
 CUSEAM_EXPORT(ChannelFormat, CreateChannelFormat, "cudaCreateChannelDesc",
-              (int x, int y, int z, int w, int kind), (ChannelFormat{x, y, z, w, kind}))
+              (int x, int y, int z, int w, unsigned kind), (ChannelFormat{{x, y, z, w}, kind}))
 
 // nvcc's hooks, from the toolkit's crt/host_runtime.h and crt/device_functions.h. The parameters
 // that are left off the ends are of no use here.

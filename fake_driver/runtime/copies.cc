@@ -1,21 +1,32 @@
 // A copy of nothing succeeds, whatever its other arguments are.
 
-#include <algorithm>
-#include <cstdint>
-#include <optional>
-#include <span>
-
-#include "cuseam/fake_driver/runtime/call.h"
+#include "cuseam/fake_driver/runtime/copies.h"
 
 namespace cuseam::runtime {
 namespace {
 
 using enum Direction;
 
-// Without one, the copy is synchronous.
-using OnStream = std::optional<CUstream>;
-
 void* OnHost(CUdeviceptr address) { return reinterpret_cast<void*>(address); }
+
+CUmemorytype TypeOf(Direction direction, Direction one_way) {
+  if (direction == kInferred) return CU_MEMORYTYPE_UNIFIED;
+  return direction == one_way || direction == kDeviceToDevice ? CU_MEMORYTYPE_DEVICE
+                                                              : CU_MEMORYTYPE_HOST;
+}
+
+void CopyRows(Call& call, CUdeviceptr to, size_t to_pitch, CUdeviceptr from, size_t from_pitch,
+              size_t width, size_t height, Direction direction, OnStream stream) {
+  IDriver& driver = call.InContext();
+  if (width == 0 || height == 0) return;
+  Require(width <= to_pitch && width <= from_pitch,
+          height > 1 ? kInvalidPitch : CUDA_ERROR_INVALID_VALUE, "a pitch is less than the width");
+  CUDA_MEMCPY3D copy = LinearCopy(to, from, width, direction);
+  copy.srcPitch = from_pitch;
+  copy.dstPitch = to_pitch;
+  copy.Height = height;
+  CopyPlane(driver, copy, stream);
+}
 
 void Copy(Call& call, CUdeviceptr to, CUdeviceptr from, size_t size, Direction direction,
           OnStream stream) {
@@ -32,36 +43,11 @@ void Copy(Call& call, CUdeviceptr to, CUdeviceptr from, size_t size, Direction d
       return Check(stream ? cu.MemcpyDtoDAsync(to, from, size, *stream)
                           : cu.MemcpyDtoD(to, from, size));
     case kHostToHost:
+      return CopyRows(call, to, size, from, size, size, 1, direction, stream);
     case kInferred:
       return Check(stream ? cu.MemcpyAsync(to, from, size, *stream) : cu.Memcpy(to, from, size));
   }
   Fail(kInvalidDirection, "the kind of copy is unknown");
-}
-
-CUmemorytype TypeOf(Direction direction, Direction one_way) {
-  if (direction == kInferred) return CU_MEMORYTYPE_UNIFIED;
-  return direction == one_way || direction == kDeviceToDevice ? CU_MEMORYTYPE_DEVICE
-                                                              : CU_MEMORYTYPE_HOST;
-}
-
-void CopyRows(Call& call, CUdeviceptr to, size_t to_pitch, CUdeviceptr from, size_t from_pitch,
-              size_t width, size_t height, Direction direction, OnStream stream) {
-  IDriver& driver = call.InContext();
-  if (width == 0 || height == 0) return;
-  Require(width <= to_pitch && width <= from_pitch,
-          height > 1 ? kInvalidPitch : CUDA_ERROR_INVALID_VALUE, "a pitch is less than the width");
-  Require(direction <= kInferred, kInvalidDirection, "the kind of copy is unknown");
-  const CUDA_MEMCPY2D copy = {.srcMemoryType = TypeOf(direction, kDeviceToHost),
-                              .srcHost = OnHost(from),
-                              .srcDevice = from,
-                              .srcPitch = from_pitch,
-                              .dstMemoryType = TypeOf(direction, kHostToDevice),
-                              .dstHost = OnHost(to),
-                              .dstDevice = to,
-                              .dstPitch = to_pitch,
-                              .WidthInBytes = width,
-                              .Height = height};
-  Check(stream ? driver.Memcpy2DAsync(&copy, *stream) : driver.Memcpy2DUnaligned(&copy));
 }
 
 void CopyBetween(Call& call, CUdeviceptr to, int to_device, CUdeviceptr from, int from_device,
@@ -74,7 +60,30 @@ void CopyBetween(Call& call, CUdeviceptr to, int to_device, CUdeviceptr from, in
                : driver.MemcpyPeer(to, target, from, source, size));
 }
 
-// `with_host` is the direction that suits the copy if its other end is host memory.
+// For the calls that a driver may be too old for.
+model::IAllEntryPoints& DriverWith(Call& call, std::string_view symbol) {
+  model::IAllEntryPoints& driver = call.InContext();
+  call.RequireExport(symbol);
+  return driver;
+}
+
+}  // namespace
+
+CUDA_MEMCPY3D LinearCopy(CUdeviceptr to, CUdeviceptr from, size_t size, Direction direction) {
+  Require(direction <= kInferred, kInvalidDirection, "the kind of copy is unknown");
+  const CUmemorytype source = TypeOf(direction, kDeviceToHost);
+  const CUmemorytype target = TypeOf(direction, kHostToDevice);
+  return {.srcMemoryType = source,
+          .srcHost = source == CU_MEMORYTYPE_HOST ? OnHost(from) : nullptr,
+          .srcDevice = source == CU_MEMORYTYPE_HOST ? 0 : from,
+          .dstMemoryType = target,
+          .dstHost = target == CU_MEMORYTYPE_HOST ? OnHost(to) : nullptr,
+          .dstDevice = target == CU_MEMORYTYPE_HOST ? 0 : to,
+          .WidthInBytes = size,
+          .Height = 1,
+          .Depth = 1};
+}
+
 CUdeviceptr WithinVariable(Call& call, const void* symbol, size_t size, size_t offset,
                            Direction direction, Direction with_host) {
   if (size == 0) return 0;
@@ -86,7 +95,14 @@ CUdeviceptr WithinVariable(Call& call, const void* symbol, size_t size, size_t o
   return variable.address + offset;
 }
 
-}  // namespace
+void CopyPlane(IDriver& driver, const CUDA_MEMCPY3D& copy, OnStream stream) {
+  const CUDA_MEMCPY2D plane = {
+      copy.srcXInBytes, copy.srcY,          copy.srcMemoryType, copy.srcHost,
+      copy.srcDevice,   copy.srcArray,      copy.srcPitch,      copy.dstXInBytes,
+      copy.dstY,        copy.dstMemoryType, copy.dstHost,       copy.dstDevice,
+      copy.dstArray,    copy.dstPitch,      copy.WidthInBytes,  copy.Height};
+  Check(stream ? driver.Memcpy2DAsync(&plane, *stream) : driver.Memcpy2DUnaligned(&plane));
+}
 
 void Memcpy(Call& call, CUdeviceptr to, CUdeviceptr from, size_t size, Direction direction) {
   Copy(call, to, from, size, direction, std::nullopt);
@@ -141,48 +157,44 @@ void MemcpyFromSymbolAsync(Call& call, CUdeviceptr to, const void* symbol, size_
               direction, stream);
 }
 
-// The copies run in order, which is one of the orders that a batch allows.
-void MemcpyBatchWithIndex(Call& call, const CUdeviceptr* to, const CUdeviceptr* from,
-                          const size_t* sizes, size_t count, const CopyAttributes* attributes,
-                          const size_t* starts, size_t attribute_count, size_t* failed,
-                          CUstream stream) {
-  constexpr unsigned kLastOrder = 3;
-  IDriver& driver = call.InContext();
-  call.RequireExport("cuMemcpyBatchAsync");
-  Require(
-      stream != CU_STREAM_LEGACY && (stream != nullptr || call.mode() == StreamMode::kPerThread),
-      "a batch cannot use the legacy stream");
-  model::SetIfWanted(failed, SIZE_MAX);
-  Require(to != nullptr && from != nullptr && sizes != nullptr && attributes != nullptr &&
-              starts != nullptr,
-          "an array is null");
-  Require(attribute_count > 0 && attribute_count <= count,
-          "the count of attributes is not from 1 to that of the copies");
-  Require(starts[0] == 0, "the first attributes do not start at copy 0");
-  Require(starts[attribute_count - 1] < count, "the last attributes start after the last copy");
-  Require(std::is_sorted(starts, starts + attribute_count),
-          "the indices of the attributes are not in order");
-  for (const CopyAttributes& attribute : std::span(attributes, attribute_count)) {
-    Require(attribute.source_order > 0 && attribute.source_order <= kLastOrder,
-            "the order of access to a source is invalid");
-  }
-  CUstreamCaptureStatus capture{};
-  Check(driver.StreamIsCapturing(stream, &capture));
-  if (capture != CU_STREAM_CAPTURE_STATUS_NONE)
-    Check(driver.StreamQuery(stream));  // Fails as a batch does.
-  for (size_t i = 0; i < count; ++i) {
-    model::SetIfWanted(failed, i);
-    Require(sizes[i] > 0, "a copy of the batch has size 0");
-    Check(driver.MemcpyAsync(to[i], from[i], sizes[i], stream));
-  }
-  model::SetIfWanted(failed, SIZE_MAX);
+void MemcpyBatchAsync(Call& call, CUdeviceptr* to, CUdeviceptr* from, size_t* sizes, size_t count,
+                      CUmemcpyAttributes* attributes, size_t* starts, size_t attribute_count,
+                      size_t* failed, CUstream stream) {
+  Check(DriverWith(call, "cuMemcpyBatchAsync")
+            .MemcpyBatchAsync(to, from, sizes, count, attributes, starts, attribute_count, failed,
+                              stream));
 }
 
-void MemcpyBatch(Call& call, const CUdeviceptr* to, const CUdeviceptr* from, const size_t* sizes,
-                 size_t count, const CopyAttributes* attributes, const size_t* starts,
-                 size_t attribute_count, CUstream stream) {
-  MemcpyBatchWithIndex(call, to, from, sizes, count, attributes, starts, attribute_count, nullptr,
-                       stream);
+void Memcpy3DBatchAsync(Call& call, size_t count, CUDA_MEMCPY3D_BATCH_OP* copies, size_t* failed,
+                        unsigned long long flags, CUstream stream) {
+  Check(DriverWith(call, "cuMemcpy3DBatchAsync")
+            .Memcpy3DBatchAsync(count, copies, failed, flags, stream));
+}
+
+void MemcpyBatchAsyncV2(Call& call, CUdeviceptr* to, CUdeviceptr* from, size_t* sizes, size_t count,
+                        CUmemcpyAttributes* attributes, size_t* starts, size_t attribute_count,
+                        CUstream stream) {
+  Check(
+      DriverWith(call, "cuMemcpyBatchAsync_v2")
+          .MemcpyBatchAsyncV2(to, from, sizes, count, attributes, starts, attribute_count, stream));
+}
+
+void Memcpy3DBatchAsyncV2(Call& call, size_t count, CUDA_MEMCPY3D_BATCH_OP* copies,
+                          unsigned long long flags, CUstream stream) {
+  Check(DriverWith(call, "cuMemcpy3DBatchAsync_v2")
+            .Memcpy3DBatchAsyncV2(count, copies, flags, stream));
+}
+
+void MemcpyWithAttributesAsync(Call& call, CUdeviceptr to, CUdeviceptr from, size_t size,
+                               CUmemcpyAttributes* attributes, CUstream stream) {
+  Check(DriverWith(call, "cuMemcpyWithAttributesAsync")
+            .MemcpyWithAttributesAsync(to, from, size, attributes, stream));
+}
+
+void Memcpy3DWithAttributesAsync(Call& call, CUDA_MEMCPY3D_BATCH_OP* copy, unsigned long long flags,
+                                 CUstream stream) {
+  Check(DriverWith(call, "cuMemcpy3DWithAttributesAsync")
+            .Memcpy3DWithAttributesAsync(copy, flags, stream));
 }
 
 }  // namespace cuseam::runtime

@@ -61,6 +61,20 @@ CUSEAM_SAME(PointerAttributes, on_host, cudaPointerAttributes, hostPointer)
 CUSEAM_SAME(LaunchConfig, attribute_count, cudaLaunchConfig_t, numAttrs)
 static_assert(offsetof(LaunchConfig, stream) == offsetof(cudaLaunchConfig_t, stream));
 
+// Arrays, textures and their copies.
+CUSEAM_SAME(ChannelFormat, kind, cudaChannelFormatDesc, f)
+CUSEAM_SAME(Copy3D, to.memory, cudaMemcpy3DParms, dstPtr)
+CUSEAM_SAME(Copy3D, direction, cudaMemcpy3DParms, kind)
+CUSEAM_SAME(PeerCopy3D, to_device, cudaMemcpy3DPeerParms, dstDevice)
+CUSEAM_SAME(PeerCopy3D, size, cudaMemcpy3DPeerParms, extent)
+CUSEAM_SAME(Resource, linear, cudaResourceDesc, res.linear)
+CUSEAM_SAME(Resource, pitched, cudaResourceDesc, res.pitch2D)
+CUSEAM_SAME(Sampler, border, cudaTextureDesc, borderColor)
+CUSEAM_SAME(Sampler, is_seamless, cudaTextureDesc, seamlessCubemap)
+CUSEAM_SAME(ResourceView, last_layer, cudaResourceViewDesc, lastLayer)
+static_assert(sizeof(CUDA_ARRAY_MEMORY_REQUIREMENTS) == sizeof(cudaArrayMemoryRequirements));
+static_assert(sizeof(CUDA_ARRAY_SPARSE_PROPERTIES) == sizeof(cudaArraySparseProperties));
+
 // The structures that go through to the driver as they are.
 static_assert(sizeof(CUipcEventHandle) == sizeof(cudaIpcEventHandle_t));
 static_assert(sizeof(CUipcMemHandle) == sizeof(cudaIpcMemHandle_t));
@@ -84,10 +98,12 @@ static_assert(sizeof(CUgraphEdgeData) == sizeof(cudaGraphEdgeData));
 CUSEAM_SAME(CUgraphEdgeData, from_port, cudaGraphEdgeData, from_port)
 CUSEAM_SAME(CUgraphEdgeData, to_port, cudaGraphEdgeData, to_port)
 CUSEAM_SAME(CUgraphEdgeData, type, cudaGraphEdgeData, type)
-static_assert(sizeof(CopyAttributes) == sizeof(cudaMemcpyAttributes));
-CUSEAM_SAME(CopyAttributes, source_hint, cudaMemcpyAttributes, srcLocHint)
-CUSEAM_SAME(CopyAttributes, target_hint, cudaMemcpyAttributes, dstLocHint)
-CUSEAM_SAME(CopyAttributes, flags, cudaMemcpyAttributes, flags)
+static_assert(sizeof(CUmemcpyAttributes) == sizeof(cudaMemcpyAttributes));
+CUSEAM_SAME(CUmemcpyAttributes, srcLocHint, cudaMemcpyAttributes, srcLocHint)
+CUSEAM_SAME(CUmemcpyAttributes, dstLocHint, cudaMemcpyAttributes, dstLocHint)
+CUSEAM_SAME(CUmemcpyAttributes, flags, cudaMemcpyAttributes, flags)
+static_assert(sizeof(CUDA_MEMCPY3D_BATCH_OP) == sizeof(cudaMemcpy3DBatchOp));
+CUSEAM_SAME(CUDA_MEMCPY3D_BATCH_OP, flags, cudaMemcpy3DBatchOp, flags)
 #endif
 
 }  // namespace toolkit
