@@ -36,6 +36,15 @@ TaskPtr Scheduler::Add(std::span<const TaskPtr> after, Task::Step step, Lane* la
   return task;
 }
 
+void Scheduler::Postpone(Task& task, const TaskPtr& until) {
+  if (IsDone(until)) return;
+  std::erase_if(task.predecessors_, IsDone);
+  until->dependents_.push_back(&task);
+  task.predecessors_.push_back(until);
+  ++task.blockers_;
+  if (task.demanded_) Demand(until);
+}
+
 void Scheduler::Demand(const TaskPtr& task) {
   if (order_.is_eager() || task == nullptr) return;
   for (std::vector<Task*> left = {task.get()}; !left.empty();) {

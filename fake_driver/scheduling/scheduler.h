@@ -36,6 +36,9 @@ class Scheduler {
   TaskPtr Add(std::span<const TaskPtr> after, Task::Step step = nullptr, Lane* lane = nullptr,
               Activity activity = {});
 
+  // Makes a task that is still blocked wait for another too.
+  void Postpone(Task& task, const TaskPtr& until);
+
   // Lets the task run, and all that it waits for.
   void Demand(const TaskPtr& task);
   void DemandAll();
