@@ -62,6 +62,9 @@ class Machine {
 
   // Called every few milliseconds, and as a thread starts to wait. False stops the launch.
   virtual bool CheckIn(const Status& status) = 0;
+
+  // False if the handle is not a condition of a graph of this context.
+  virtual bool SetCondition(std::uint64_t handle, unsigned value) = 0;
 };
 
 }  // namespace cuseam::ptx

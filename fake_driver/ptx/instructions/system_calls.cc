@@ -1,4 +1,4 @@
-// printf, assert, malloc and free.
+// printf, assert, malloc, free and cudaGraphSetConditional.
 
 #include <algorithm>
 #include <cstdio>
@@ -156,6 +156,17 @@ void FreeOnHeap(Warp& warp, const Instruction& instruction, Mask lanes) {
   warp.memory().Clear();
 }
 
+void SetCondition(Warp& warp, const Instruction& instruction, Mask lanes) {
+  for (const int lane : LanesOf(lanes)) {
+    const Bits handle = warp.ReadPassed(instruction.operands[1], lane);
+    const auto value = static_cast<unsigned>(warp.ReadPassed(instruction.operands[2], lane));
+    if (!warp.memory().machine().SetCondition(handle, value))
+      Fault(lane, CUDA_ERROR_ILLEGAL_ADDRESS,
+            "it set " + internal::Hex(handle) +
+                ", which is not a condition of a graph of its context");
+  }
+}
+
 }  // namespace
 
 std::optional<SystemCall> FindSystemCall(std::string_view name) {
@@ -163,6 +174,7 @@ std::optional<SystemCall> FindSystemCall(std::string_view name) {
   if (name == "__assertfail") return SystemCall{0, 5, FailAssertion};
   if (name == "malloc") return SystemCall{1, 1, AllocateOnHeap};
   if (name == "free") return SystemCall{0, 1, FreeOnHeap};
+  if (name == "cudaGraphSetConditional") return SystemCall{0, 2, SetCondition};
   return std::nullopt;
 }
 
