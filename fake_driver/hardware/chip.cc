@@ -44,6 +44,16 @@ Chip::Chip(const GpuModel& model)
   }
 }
 
+unsigned Chip::ClustersThatFit(const TpcSet& input, unsigned size, unsigned per_sm) const {
+  if (size <= 2) return SmCountOf(input) * per_sm / size;
+  unsigned clusters = 0;
+  for (const std::vector<int>& tpcs : Within(gpcs_, input)) {
+    const auto sms = static_cast<unsigned>(2 * tpcs.size());
+    if (sms >= size) clusters += sms * per_sm / size;
+  }
+  return clusters;
+}
+
 Chip::Gpcs Chip::Within(const Gpcs& gpcs, const TpcSet& input) {
   Gpcs available(gpcs.size());
   for (std::size_t gpc = 0; gpc < gpcs.size(); ++gpc) {

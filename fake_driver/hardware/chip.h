@@ -41,6 +41,9 @@ class Chip {
   std::optional<TpcSet> TakeGroup(const TpcSet& input, unsigned size, unsigned coscheduled,
                                   bool backfill) const;
 
+  // How many clusters of `size` blocks are resident at once, with `per_sm` blocks on each SM.
+  unsigned ClustersThatFit(const TpcSet& input, unsigned size, unsigned per_sm) const;
+
  private:
   using Gpcs = std::vector<std::vector<int>>;  // The TPCs of each.
 
