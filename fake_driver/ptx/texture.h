@@ -17,7 +17,6 @@ struct TexelFormat {
   bool is_normalized = false;  // Then an integer stands for a fraction of its largest value.
 
   unsigned size() const { return bits == 10 ? 4 : bits / 8 * channels; }
-  unsigned BitsOf(unsigned channel) const { return bits == 10 && channel == 3 ? 2 : bits; }
   bool gives_integers() const { return kind != Kind::kFloat && !is_normalized; }
 };
 
@@ -31,7 +30,6 @@ struct Sampler {
   bool blends_levels = false;
   bool is_srgb = false;
   bool is_seamless = false;
-  bool optimizes_trilinear = false;
   bool is_anisotropic = false;
   float level_bias = 0;
   float least_level = 0;

@@ -81,9 +81,11 @@ TEST(Coverage, ARowWithNoTrialOfItsOwnIsInAnother) {
     }
   }
   // One GPU has no multicast, a trap is a fault, and the rest do nothing. Other tests have the
-  // first two.
+  // first two, and tests/arrays has textures and surfaces.
   std::erase_if(untried, [](const std::string& row) {
-    return row.starts_with("multimem") || row.starts_with("trap") || row.starts_with("setmaxnreg");
+    return std::ranges::any_of(std::array{"multimem", "trap", "setmaxnreg", "tex", "tld4", "txq",
+                                          "suld", "sust", "sured", "suq"},
+                               [&](const char* opcode) { return row.starts_with(opcode); });
   });
   EXPECT_THAT(untried, testing::IsEmpty());
 }

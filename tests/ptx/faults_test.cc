@@ -140,14 +140,14 @@ TEST(Fault, OfAnAssertionIsPrintedAsAGpuDoes) {
 }
 
 TEST(Obstacle, AnUnimplementedInstructionLoadsAndFailsByName) {
-  const std::string text = OneKernel::Text("tex.1d.v4.s32.s32 {t, u, v, w}, [p, {b}];");
+  const std::string text = OneKernel::Text("txq.num_samples.b32 u, [p];");
   testing::internal::CaptureStderr();
   OneKernel gpu;
   EXPECT_ERROR(gpu.Launch(text, 0), NOT_SUPPORTED);
   EXPECT_THAT(
       testing::internal::GetCapturedStderr(),
       ContainsRegex(
-          "work cannot run: .tex.1d.v4.s32.s32., at line 10 of its PTX, is not implemented"));
+          "work cannot run: .txq.num_samples.b32., at line 10 of its PTX, is not implemented"));
   EXPECT_THAT(gpu.Inspect().unmodelled, ElementsAre("kernel work"));
   EXPECT_OK(gpu.cu.CtxSynchronize());
 }

@@ -1,6 +1,6 @@
 // Arrays, and the objects through which kernels use them.
 //
-// An array's elements are rows with no padding, in an allocation whose address no caller learns. So
+// An array's elements are plain rows, in an allocation whose address no caller learns. So
 // copies and kernels reach them as they do any device memory, with the same checks.
 #ifndef CUSEAM_FAKE_DRIVER_MODEL_ARRAYS_ARRAY_H_
 #define CUSEAM_FAKE_DRIVER_MODEL_ARRAYS_ARRAY_H_
@@ -13,6 +13,7 @@
 #include <optional>
 #include <vector>
 
+#include "cuseam/fake_driver/base/arithmetic.h"
 #include "cuseam/fake_driver/model/arrays/array_format.h"
 #include "cuseam/fake_driver/model/contexts/context.h"
 
@@ -42,6 +43,10 @@ struct ArrayShape {
   std::size_t row_size() const { return Elements(described.Width) * format.element_size; }
   std::size_t rows() const { return Elements(std::max<std::size_t>(described.Height, 1)); }
   std::size_t slices() const { return std::max<std::size_t>(described.Depth, 1); }
+
+  // Rows are aligned for a kernel's widest access.
+  std::size_t row_pitch() const { return RoundUp(row_size(), 16); }
+  std::size_t slice_pitch() const { return row_pitch() * rows(); }
 
   ArrayShape Level(unsigned level) const;
 

@@ -39,8 +39,7 @@ std::vector<ArrayPtr> NewLevels(Call& call, const ArrayShape& shape, unsigned co
   for (unsigned level = 0; level < count; ++level) {
     next.shape = shape.Level(level);
     process.arrays.by_handle.Add(levels.emplace_back(std::make_shared<Array>(next)));
-    if (next.address != 0)
-      next.address += RoundUp(next.shape.row_size() * next.shape.rows() * next.shape.slices(), 16);
+    if (next.address != 0) next.address += next.shape.slice_pitch() * next.shape.slices();
   }
   return levels;
 }

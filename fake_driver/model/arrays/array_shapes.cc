@@ -101,8 +101,8 @@ void RequireValidArrayFlags(const Call& call, const ArrayShape& shape) {
           "a sparse array cannot be 1D, a cubemap, or for deferred mapping");
 }
 
-// A GPU lays a level out in blocks that are 64 bytes wide. Those of a volume are 8 rows high and up
-// to 16 slices deep, and others are up to 128 rows high.
+// A GPU lays a level out in blocks that are 64 bytes wide. They are from 8 to 128 rows high, but
+// those of a volume are lower, and up to 16 slices deep.
 struct LevelLayout {
   std::size_t block_size;
   std::size_t size;  // Of one layer.
@@ -111,8 +111,8 @@ struct LevelLayout {
 LevelLayout LayoutOf(const ArrayShape& level) {
   constexpr std::size_t kWidth = 64;
   const bool is_volume = level.is_volume();
-  const std::size_t height =
-      is_volume ? 8 : std::clamp<std::size_t>(std::bit_ceil(level.rows()), 8, 128);
+  const std::size_t tallest = !is_volume ? 128 : level.Has(CUDA_ARRAY3D_SPARSE) ? 32 : 8;
+  const std::size_t height = std::clamp<std::size_t>(std::bit_ceil(level.rows()), 8, tallest);
   const std::size_t slices = is_volume ? level.slices() : 1;
   const std::size_t depth = std::min<std::size_t>(std::bit_ceil(slices), 16);
   return {kWidth * height * depth, RoundUp(level.row_size(), kWidth) *

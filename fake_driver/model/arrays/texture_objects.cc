@@ -40,8 +40,8 @@ ArrayFormat BindLevels(TextureObject& object, std::span<const ArrayPtr> levels) 
         {level->address,
          {static_cast<std::uint32_t>(at.described.Width), static_cast<std::uint32_t>(at.rows()),
           static_cast<std::uint32_t>(at.slices())},
-         at.row_size(),
-         at.row_size() * at.rows()});
+         at.row_pitch(),
+         at.slice_pitch()});
   }
   return shape.format;
 }
@@ -162,15 +162,18 @@ void BindSampler(TextureObject& object, const CUDA_TEXTURE_DESC& given, const Ar
           "only a cubemap can be seamless");
   Require(!format.is_srgb || has(CU_TRSF_SRGB), "a format in sRGB needs the flag for it");
 
+  // Without the flag, a mipmapped array's coordinates are still normalized, but do not repeat.
+  const bool can_repeat =
+      has(CU_TRSF_NORMALIZED_COORDINATES) || texture.geometry == Geometry::kCube;
   object.sampler = given;
   ptx::Sampler& sampler = texture.sampler;
   sampler = {.border = std::bit_cast<std::array<std::uint32_t, 4>>(given.borderColor),
-             .has_normalized_coordinates = has(CU_TRSF_NORMALIZED_COORDINATES),
+             .has_normalized_coordinates =
+                 can_repeat || object.resource.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY,
              .blends_texels = given.filterMode == CU_TR_FILTER_MODE_LINEAR,
              .blends_levels = given.mipmapFilterMode == CU_TR_FILTER_MODE_LINEAR,
              .is_srgb = has(CU_TRSF_SRGB),
              .is_seamless = has(CU_TRSF_SEAMLESS_CUBEMAP),
-             .optimizes_trilinear = !has(CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION),
              .is_anisotropic = given.maxAnisotropy > 1,
              .level_bias = given.mipmapLevelBias,
              .least_level = given.minMipmapLevelClamp,
@@ -178,7 +181,8 @@ void BindSampler(TextureObject& object, const CUDA_TEXTURE_DESC& given, const Ar
   for (std::size_t axis = 0; axis < sampler.addressing.size(); ++axis) {
     CUaddress_mode& mode = object.sampler.addressMode[axis];
     if (ValueOf(mode) > CU_TR_ADDRESS_MODE_BORDER) mode = CU_TR_ADDRESS_MODE_CLAMP;
-    sampler.addressing[axis] = static_cast<ptx::Sampler::Addressing>(mode);
+    sampler.addressing[axis] = static_cast<ptx::Sampler::Addressing>(
+        can_repeat || mode == CU_TR_ADDRESS_MODE_BORDER ? mode : CU_TR_ADDRESS_MODE_CLAMP);
   }
   texture.format = format.texel;
   texture.format.is_normalized |= format.texel.kind != ptx::TexelFormat::Kind::kFloat &&

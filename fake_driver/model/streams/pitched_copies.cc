@@ -27,8 +27,8 @@ op::Copy::End CheckArrayEnd(Call& call, const DescribedEnd& end, Shape shape, bo
               Fits(end.z, shape.depth, room.slices()),
           "the copy goes past an edge of an array");
   if (array->address == 0) call.NotModelled("an array that is sparse or for deferred mapping");
-  const std::size_t pitch = room.row_size();
-  const std::size_t slice_pitch = pitch * room.rows();
+  const std::size_t pitch = room.row_pitch();
+  const std::size_t slice_pitch = room.slice_pitch();
   const CUdeviceptr first = array->address + end.x + end.y * pitch + end.z * slice_pitch;
   op::Copy::End checked =
       CheckEnd(call, {first, CU_MEMORYTYPE_DEVICE, pitch, slice_pitch}, shape, write);
@@ -36,8 +36,17 @@ op::Copy::End CheckArrayEnd(Call& call, const DescribedEnd& end, Shape shape, bo
   return checked;
 }
 
-// A pitch or a height of 0 is the least that the copy needs.
-op::Copy::End CheckDescribedEnd(Call& call, const DescribedEnd& end, Shape shape, bool write) {
+bool IsLayeredRow(Call& call, const DescribedEnd& end) {
+  if (end.type != CU_MEMORYTYPE_ARRAY) return false;
+  const ArrayPtr array = call.process().arrays.by_handle.Find(end.array);
+  return array != nullptr && array->shape.Has(CUDA_ARRAY3D_LAYERED) &&
+         array->shape.described.Height == 0;
+}
+
+// A pitch or a height of 0 is the least that the copy needs. If the other end is a layered 1D
+// array, the driver takes a row of memory for each of its layers.
+op::Copy::End CheckDescribedEnd(Call& call, const DescribedEnd& end, const DescribedEnd& other,
+                                Shape shape, bool write) {
   Require(end.type >= CU_MEMORYTYPE_HOST && end.type <= CU_MEMORYTYPE_UNIFIED,
           "a memory type is unknown");
   const auto type = static_cast<CUmemorytype>(end.type);
@@ -53,7 +62,8 @@ op::Copy::End CheckDescribedEnd(Call& call, const DescribedEnd& end, Shape shape
   const std::size_t slice_pitch = CheckedSize(height, pitch);
   const CUdeviceptr first =
       CheckedSize(end.z, slice_pitch, CheckedSize(end.y, pitch, CheckedSize(1, start, end.x)));
-  return CheckEnd(call, {first, type, pitch, slice_pitch}, shape, write);
+  return CheckEnd(call, {first, type, pitch, IsLayeredRow(call, other) ? pitch : slice_pitch},
+                  shape, write);
 }
 
 op::Copy CheckWithoutDescribing(Call& call, const CUDA_MEMCPY3D& it) {
@@ -65,8 +75,8 @@ op::Copy CheckWithoutDescribing(Call& call, const CUDA_MEMCPY3D& it) {
   const DescribedEnd from{
       it.srcXInBytes, it.srcY,      it.srcZ,     it.srcLOD,   ValueOf(it.srcMemoryType),
       it.srcHost,     it.srcDevice, it.srcArray, it.srcPitch, it.srcHeight};
-  return {CheckDescribedEnd(call, to, shape, true), CheckDescribedEnd(call, from, shape, false),
-          shape};
+  return {CheckDescribedEnd(call, to, from, shape, true),
+          CheckDescribedEnd(call, from, to, shape, false), shape};
 }
 
 void CopyVolume(Call& call, MaybeStream on, const CUDA_MEMCPY3D* described) {

@@ -64,6 +64,13 @@ Slot ParseSlot(std::string_view text, const Spelling& spelling, std::size_t& add
   text.remove_prefix(text.find_first_not_of(">|"));
   text = text.substr(0, text.find_first_of("*~#&_."));
 
+  if (text == "[x]") {
+    constexpr unsigned kCoordinates[] = {1, 2, 2, 4, 4, 4, 4, 0};
+    slot.kind = kTexel;
+    slot.count =
+        1 + kCoordinates[spelling.Which({"1d", "2d", "a1d", "3d", "a2d", "cube", "acube"})];
+    return slot;
+  }
   if (text.starts_with('[')) {
     slot.kind = text == "[t]" ? kTensor : kAddress;
     // A third address is an mbarrier, which is in the first one's space.
@@ -109,7 +116,7 @@ std::optional<Form> FormOf(const Row& row, const Spelling& spelling) {
   std::size_t addresses = 0;
   for (const std::string_view slot : SplitAt(row.operands, ' ')) {
     form.slots.push_back(ParseSlot(slot, spelling, addresses));
-    if (slot.ends_with("*n")) form.slots.back().count = *length++;
+    if (slot.find("*n") != std::string_view::npos) form.slots.back().count = *length++;
   }
   return form;
 }

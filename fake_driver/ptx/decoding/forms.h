@@ -14,12 +14,16 @@
 
 namespace cuseam::ptx {
 
+// A slot of Kind::kTexel always gives a handle and so many coordinates.
+inline constexpr std::size_t kTexelCoordinates = 4;
+
 // One operand of a row, for one spelling. row.h explains each.
 struct Slot {
   enum class Kind : std::uint8_t {
     kValue,
     kAddress,
     kTensor,
+    kTexel,
     kCarry,
     kLabel,
     kLabels,

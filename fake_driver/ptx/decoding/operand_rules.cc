@@ -80,6 +80,16 @@ bool ArgumentFits(const Statement& statement, const Slot& slot, const Argument& 
              AddressFits(slot.space, terms[0]) &&
              std::ranges::all_of(terms.subspan(1), is_coordinate);
     }
+    case Slot::Kind::kTexel: {
+      const auto is_coordinate = [](const Term& term) {
+        return ValueFits({.type = Type::kB32}, term, true);
+      };
+      const bool is_padded = slot.count > 1 && terms.size() == 1 + kTexelCoordinates;
+      return argument.shape == kAddress && (terms.size() == slot.count || is_padded) &&
+             terms[0].kind == Term::Kind::kRegister &&
+             ValueFits({.type = Type::kB64}, terms[0], false) &&
+             std::ranges::all_of(terms.subspan(1), is_coordinate);
+    }
     case Slot::Kind::kLabel:
       return argument.shape == kPlain && terms[0].kind == Term::Kind::kLabel;
     case Slot::Kind::kLabels:

@@ -94,6 +94,10 @@ void RoutineDecoder::DecodeOperands(const Form& form) {
       continue;
     }
     const std::span<const Term> terms = statement_->TermsOf(*arguments_[i]);
+    if (slot.kind == Slot::Kind::kTexel) {
+      DecodeTexel(terms);
+      continue;
+    }
     if (slot.kind != Slot::Kind::kValue) {
       operands_.push_back(AddressOf(terms[0], slot.space));
       for (const Term& coordinate : terms.subspan(1))
@@ -106,6 +110,18 @@ void RoutineDecoder::DecodeOperands(const Form& form) {
       for (int half = 0; half < (is_two ? 2 : 1); ++half, ++term.index)
         operands_.push_back(slot.is_result ? ResultOf(term, type) : SourceOf(term, type));
     }
+  }
+}
+
+void RoutineDecoder::DecodeTexel(std::span<const Term> terms) {
+  operands_.push_back(SourceOf(terms[0], Type::kB64));
+  for (std::size_t i = 1; i <= kTexelCoordinates; ++i) {
+    if (i >= terms.size()) {
+      operands_.push_back(Absent({.type = Type::kB32}));
+      continue;
+    }
+    const bool is_float = terms[i].kind == Term::Kind::kLiteral && IsFloat(terms[i].literal.type);
+    operands_.push_back(SourceOf(terms[i], is_float ? Type::kF32 : Type::kB32));
   }
 }
 

@@ -22,6 +22,7 @@ class RoutineDecoder {
   // Statements: routine_decoder.cc.
   void DecodeStatement();
   void DecodeOperands(const Form& form);
+  void DecodeTexel(std::span<const Term> terms);
   void DecodeIndexedBranch();
   void DecodeCall(const Action& action);
   bool DecodeKernelArguments(const Form& form);

@@ -21,11 +21,19 @@ const Region* DeviceMemory::Find(std::uint64_t address) {
                       : Extent();
 }
 
+const Texture& DeviceMemory::FindTexture(std::uint64_t handle) {
+  auto known = textures_.find(handle);
+  if (known == textures_.end())
+    known = textures_.emplace(handle, machine_.FindTexture(handle)).first;
+  return *known->second;
+}
+
 void DeviceMemory::Clear() {
   revocations_seen_ = revocations_.load();
   by_end_.clear();
   last_found_ = nullptr;
   guesses_.fill({});
+  textures_.clear();
 }
 
 }  // namespace cuseam::ptx

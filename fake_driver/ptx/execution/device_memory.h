@@ -40,6 +40,9 @@ class DeviceMemory {
     return guess;
   }
 
+  // It lasts as a region does. Throws as the machine's does.
+  const Texture& FindTexture(std::uint64_t handle);
+
   void Clear();
   void ClearIfRevoked() {
     if (revocations_.load(std::memory_order_acquire) != revocations_seen_) Clear();
@@ -55,6 +58,7 @@ class DeviceMemory {
   std::map<std::uint64_t, Region> by_end_;
   const Region* last_found_ = nullptr;
   std::array<Extent, 64> guesses_;
+  std::map<std::uint64_t, std::shared_ptr<const Texture>> textures_;
 };
 
 }  // namespace cuseam::ptx

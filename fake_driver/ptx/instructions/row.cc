@@ -64,12 +64,13 @@ const std::vector<Row>& AllRows() {
   static const Rows& rows = *[] {
     auto* made = new Rows;
     for (const auto add :
-         {AddIntegerRows,    AddCarryRows,       AddBitRows,          AddVideoRows,
-          AddFloatRows,      AddApproximateRows, AddHalfRows,         AddComparisonRows,
-          AddConversionRows, AddMoveRows,        AddLoadAndStoreRows, AddAtomicRows,
-          AddMultimemRows,   AddControlRows,     AddBarrierRows,      AddWarpRows,
-          AddMbarrierRows,   AddAsyncCopyRows,   AddTensorCopyRows,   AddMatrixMoveRows,
-          AddMmaRows,        AddWgmmaRows,       AddUnimplementedRows}) {
+         {AddIntegerRows,      AddCarryRows,       AddBitRows,          AddVideoRows,
+          AddFloatRows,        AddApproximateRows, AddHalfRows,         AddComparisonRows,
+          AddConversionRows,   AddMoveRows,        AddLoadAndStoreRows, AddAtomicRows,
+          AddMultimemRows,     AddControlRows,     AddBarrierRows,      AddWarpRows,
+          AddMbarrierRows,     AddAsyncCopyRows,   AddTensorCopyRows,   AddMatrixMoveRows,
+          AddMmaRows,          AddWgmmaRows,       AddTextureRows,      AddSurfaceRows,
+          AddUnimplementedRows}) {
       add(*made);
     }
     return made;

@@ -9,8 +9,8 @@
 //
 // The second lists the operands. Each is a type, by name or as the place of one in the spelling,
 // or `w` for twice the first. Or it is `[]` for an address, `[t]` for a tensor map with its
-// coordinates, `cc` for the carry flag, `label`, `labels`, `call`, or `...` for anything. It can
-// have these marks:
+// coordinates, `[x]` for a texture or a surface with its own, `cc` for the carry flag, `label`,
+// `labels`, `call`, or `...` for anything. It can have these marks:
 //
 //   >T  a result               |T  may follow the one before, after a bar
 //   T*  as many as .v2 says    T*4 and T*n  four, and as many as the Action says

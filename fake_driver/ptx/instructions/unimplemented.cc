@@ -7,6 +7,7 @@ namespace cuseam::ptx {
 
 void AddUnimplementedRows(Rows& rows) {
   for (const char* pattern : {
+           // The forms that no earlier row takes, such as those of texture references.
            "tex|tld4|txq|suld|sust|sured|suq|istypep *",
            "mma sp|sp::ordered_metadata *",
            "wgmma mma_async sp *",
