@@ -1,6 +1,12 @@
 // NVML.
 
-// The library and the system.
+// A row for a function whose argument `device` is a GPU. Pasting nothing to the name keeps the
+// macros of nvml.h from changing it.
+#define CUSEAM_OF_A_GPU(name, ...)                                                \
+  CUSEAM_CALLEE(kNvml, name##__VA_OPT__(), .sweep_error = NVML_ERROR_GPU_IS_LOST, \
+      .device = {"device"}, __VA_ARGS__)
+
+// The library, and the rest of INvml.
 CUSEAM_CALLEE(kNvml, nvmlInit, .sweep_error = NVML_ERROR_DRIVER_NOT_LOADED)
 CUSEAM_CALLEE(kNvml, nvmlInitWithFlags, .sweep_error = NVML_ERROR_DRIVER_NOT_LOADED)
 CUSEAM_CALLEE(kNvml, nvmlShutdown, .sweep_error = NVML_ERROR_UNKNOWN)
@@ -14,72 +20,249 @@ CUSEAM_CALLEE(kNvml, nvmlDeviceGetHandleByIndex, .sweep_error = NVML_ERROR_GPU_I
     .device = {"index"})
 CUSEAM_CALLEE(kNvml, nvmlDeviceGetHandleByPciBusId, .sweep_error = NVML_ERROR_GPU_IS_LOST)
 CUSEAM_CALLEE(kNvml, nvmlDeviceGetHandleByUUID, .sweep_error = NVML_ERROR_GPU_IS_LOST)
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetIndex, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetMinorNumber, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetName, .sweep_error = NVML_ERROR_GPU_IS_LOST, .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetUUID, .sweep_error = NVML_ERROR_GPU_IS_LOST, .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetArchitecture, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetBrand, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetCudaComputeCapability, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetComputeMode, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetMigMode, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetMemoryInfo, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetComputeRunningProcesses, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"}, .arrays = {{"processes", "count"}})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetUtilizationRates, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetClockInfo, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetMaxClockInfo, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetPowerUsage, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetPowerManagementLimit, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetTemperature, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetFieldValues, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"}, .arrays = {{"values", "count"}})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetPciInfo, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetPciInfoExt, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetCurrPcieLinkGeneration, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetMaxPcieLinkGeneration, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetCurrPcieLinkWidth, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetMaxPcieLinkWidth, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetPcieLinkMaxSpeed, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetP2PStatus, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetNvLinkState, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetNvLinkVersion, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetNvLinkCapability, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetNvLinkRemoteDeviceType, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetNvLinkRemotePciInfo, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetGpuFabricInfo, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetGpuFabricInfoV, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
-CUSEAM_CALLEE(kNvml, nvmlDeviceGetPlatformInfo, .sweep_error = NVML_ERROR_GPU_IS_LOST,
-    .device = {"device"})
+CUSEAM_OF_A_GPU(nvmlDeviceGetIndex)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMinorNumber)
+CUSEAM_OF_A_GPU(nvmlDeviceGetName)
+CUSEAM_OF_A_GPU(nvmlDeviceGetUUID)
+CUSEAM_OF_A_GPU(nvmlDeviceGetArchitecture)
+CUSEAM_OF_A_GPU(nvmlDeviceGetBrand)
+CUSEAM_OF_A_GPU(nvmlDeviceGetCudaComputeCapability)
+CUSEAM_OF_A_GPU(nvmlDeviceGetComputeMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMigMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMemoryInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetComputeRunningProcesses, .arrays = {{"processes", "count"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetUtilizationRates)
+CUSEAM_OF_A_GPU(nvmlDeviceGetClockInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMaxClockInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPowerUsage)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPowerManagementLimit)
+CUSEAM_OF_A_GPU(nvmlDeviceGetTemperature)
+CUSEAM_OF_A_GPU(nvmlDeviceGetFieldValues, .arrays = {{"values", "count"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetPciInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPciInfoExt)
+CUSEAM_OF_A_GPU(nvmlDeviceGetCurrPcieLinkGeneration)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMaxPcieLinkGeneration)
+CUSEAM_OF_A_GPU(nvmlDeviceGetCurrPcieLinkWidth)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMaxPcieLinkWidth)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPcieLinkMaxSpeed)
+CUSEAM_OF_A_GPU(nvmlDeviceGetP2PStatus)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNvLinkState)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNvLinkVersion)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNvLinkCapability)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNvLinkRemoteDeviceType)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNvLinkRemotePciInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetGpuFabricInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetGpuFabricInfoV)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPlatformInfo)
+
+// Versions and modes.
+CUSEAM_CALLEE(kNvml, nvmlSystemGetDriverBranch, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlSystemGetProcessName, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlSystemGetConfComputeCapabilities, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlSystemGetConfComputeGpusReadyState, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlSystemGetConfComputeKeyRotationThresholdInfo,
+    .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlSystemGetNvlinkBwMode, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlGetVgpuDriverCapabilities, .sweep_error = NVML_ERROR_UNKNOWN)
+
+// Finding devices.
+CUSEAM_CALLEE(kNvml, nvmlDeviceGetHandleBySerial, .sweep_error = NVML_ERROR_GPU_IS_LOST)
+CUSEAM_CALLEE(kNvml, nvmlDeviceGetHandleByUUIDV, .sweep_error = NVML_ERROR_GPU_IS_LOST)
+CUSEAM_CALLEE(kNvml, nvmlSystemGetTopologyGpuSet,
+    .sweep_error = NVML_ERROR_UNKNOWN, .arrays = {{"devices"}})
+CUSEAM_CALLEE(kNvml, nvmlSystemGetHicVersion, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlUnitGetCount, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlUnitGetHandleByIndex, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlGetExcludedDeviceCount, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlGetExcludedDeviceInfoByIndex, .sweep_error = NVML_ERROR_UNKNOWN)
+
+// Events.
+CUSEAM_CALLEE(kNvml, nvmlEventSetCreate, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlEventSetFree)
+CUSEAM_CALLEE(kNvml, nvmlEventSetWait, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_OF_A_GPU(nvmlDeviceGetSupportedEventTypes)
+CUSEAM_OF_A_GPU(nvmlDeviceRegisterEvents)
+CUSEAM_CALLEE(kNvml, nvmlSystemEventSetCreate, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlSystemEventSetFree)
+CUSEAM_CALLEE(kNvml, nvmlSystemEventSetWait, .sweep_error = NVML_ERROR_UNKNOWN)
+CUSEAM_CALLEE(kNvml, nvmlSystemRegisterEvents, .sweep_error = NVML_ERROR_UNKNOWN)
+
+// Identity.
+CUSEAM_OF_A_GPU(nvmlDeviceGetSerial)
+CUSEAM_OF_A_GPU(nvmlDeviceGetBoardPartNumber)
+CUSEAM_OF_A_GPU(nvmlDeviceGetVbiosVersion)
+CUSEAM_OF_A_GPU(nvmlDeviceGetInforomVersion)
+CUSEAM_OF_A_GPU(nvmlDeviceGetInforomImageVersion)
+CUSEAM_OF_A_GPU(nvmlDeviceGetInforomConfigurationChecksum)
+CUSEAM_OF_A_GPU(nvmlDeviceValidateInforom)
+CUSEAM_OF_A_GPU(nvmlDeviceGetLastBBXFlushTime)
+CUSEAM_OF_A_GPU(nvmlDeviceGetGspFirmwareVersion)
+CUSEAM_OF_A_GPU(nvmlDeviceGetGspFirmwareMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetModuleId)
+CUSEAM_OF_A_GPU(nvmlDeviceGetBoardId)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMultiGpuBoard)
+CUSEAM_OF_A_GPU(nvmlDeviceOnSameBoard)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPdi)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNumGpuCores)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMemoryBusWidth)
+CUSEAM_OF_A_GPU(nvmlDeviceGetIrqNum)
+CUSEAM_OF_A_GPU(nvmlDeviceGetBusType)
+CUSEAM_OF_A_GPU(nvmlDeviceGetCapabilities)
+CUSEAM_OF_A_GPU(nvmlDeviceGetHostname)
+
+// Modes.
+CUSEAM_OF_A_GPU(nvmlDeviceGetPersistenceMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetDisplayMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetDisplayActive)
+CUSEAM_OF_A_GPU(nvmlDeviceGetDriverModel)
+CUSEAM_OF_A_GPU(nvmlDeviceGetGpuOperationMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetAPIRestriction)
+CUSEAM_OF_A_GPU(nvmlDeviceGetAddressingMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetC2cModeInfoV)
+CUSEAM_OF_A_GPU(nvmlDeviceGetDramEncryptionMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetConfComputeMemSizeInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetConfComputeProtectedMemoryUsage)
+CUSEAM_OF_A_GPU(nvmlDeviceGetConfComputeGpuCertificate)
+CUSEAM_OF_A_GPU(nvmlGpmQueryDeviceSupport)
+CUSEAM_OF_A_GPU(nvmlGpmQueryIfStreamingEnabled)
+
+// MIG.
+CUSEAM_OF_A_GPU(nvmlDeviceIsMigDeviceHandle)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMaxMigDeviceCount)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMigDeviceHandleByIndex)
+CUSEAM_OF_A_GPU(nvmlDeviceGetDeviceHandleFromMigDeviceHandle)
+CUSEAM_OF_A_GPU(nvmlDeviceGetGpuInstanceId)
+CUSEAM_OF_A_GPU(nvmlDeviceGetComputeInstanceId)
+CUSEAM_OF_A_GPU(nvmlDeviceGetAttributes)
+
+// Virtual GPUs.
+CUSEAM_OF_A_GPU(nvmlDeviceGetVirtualizationMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetHostVgpuMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetVgpuHeterogeneousMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetVgpuCapabilities)
+CUSEAM_OF_A_GPU(nvmlDeviceGetSupportedVgpus, .arrays = {{"types", "count"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetCreatableVgpus, .arrays = {{"types", "count"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetActiveVgpus, .arrays = {{"instances", "count"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetVgpuMetadata)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPgpuMetadataString)
+CUSEAM_OF_A_GPU(nvmlDeviceGetVgpuSchedulerLog)
+CUSEAM_OF_A_GPU(nvmlDeviceGetVgpuSchedulerState)
+CUSEAM_OF_A_GPU(nvmlDeviceGetVgpuSchedulerCapabilities)
+CUSEAM_OF_A_GPU(nvmlDeviceGetVgpuUtilization)
+CUSEAM_OF_A_GPU(nvmlDeviceGetVgpuProcessUtilization)
+CUSEAM_OF_A_GPU(nvmlDeviceGetGridLicensableFeatures)
+
+// PCI and the host.
+CUSEAM_OF_A_GPU(nvmlDeviceGetGpuMaxPcieLinkGeneration)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPcieSpeed)
+CUSEAM_OF_A_GPU(nvmlDeviceGetBridgeChipInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNumaNodeId)
+CUSEAM_OF_A_GPU(nvmlDeviceGetCpuAffinity, .arrays = {{"mask", "words"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetCpuAffinityWithinScope, .arrays = {{"mask", "words"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetMemoryAffinity, .arrays = {{"mask", "words"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetTopologyCommonAncestor)
+CUSEAM_OF_A_GPU(nvmlDeviceGetTopologyNearestGpus, .arrays = {{"devices", "count"}})
+
+// NVLink.
+CUSEAM_OF_A_GPU(nvmlDeviceGetNvLinkErrorCounter)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNvLinkUtilizationControl)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNvLinkUtilizationCounter)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNvLinkInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNvlinkBwMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNvlinkSupportedBwModes)
+
+// Memory and its errors.
+CUSEAM_OF_A_GPU(nvmlDeviceGetBAR1MemoryInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetEccMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetDefaultEccMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetTotalEccErrors)
+CUSEAM_OF_A_GPU(nvmlDeviceGetDetailedEccErrors)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMemoryErrorCounter)
+CUSEAM_OF_A_GPU(nvmlDeviceGetSramEccErrorStatus)
+CUSEAM_OF_A_GPU(nvmlDeviceGetSramUniqueUncorrectedEccErrorCounts)
+CUSEAM_OF_A_GPU(nvmlDeviceGetRetiredPages, .arrays = {{"addresses", "count"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetRetiredPagesPendingStatus)
+CUSEAM_OF_A_GPU(nvmlDeviceGetRemappedRows)
+CUSEAM_OF_A_GPU(nvmlDeviceGetRowRemapperHistogram)
+CUSEAM_OF_A_GPU(nvmlDeviceGetRepairStatus)
+CUSEAM_OF_A_GPU(nvmlDeviceGetUnrepairableMemoryFlag)
+
+// Clocks.
+CUSEAM_OF_A_GPU(nvmlDeviceGetClock)
+CUSEAM_OF_A_GPU(nvmlDeviceGetApplicationsClock)
+CUSEAM_OF_A_GPU(nvmlDeviceGetDefaultApplicationsClock)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMaxCustomerBoostClock)
+CUSEAM_OF_A_GPU(nvmlDeviceGetSupportedMemoryClocks, .arrays = {{"clocks", "count"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetSupportedGraphicsClocks, .arrays = {{"clocks", "count"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetAutoBoostedClocksEnabled)
+CUSEAM_OF_A_GPU(nvmlDeviceGetAdaptiveClockInfoStatus)
+CUSEAM_OF_A_GPU(nvmlDeviceGetClkMonStatus)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPerformanceState)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPowerState)
+CUSEAM_OF_A_GPU(nvmlDeviceGetSupportedPerformanceStates, .arrays = {{"states"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetMinMaxClockOfPState)
+CUSEAM_OF_A_GPU(nvmlDeviceGetDynamicPstatesInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetGpcClkVfOffset)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMemClkVfOffset)
+CUSEAM_OF_A_GPU(nvmlDeviceGetGpcClkMinMaxVfOffset)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMemClkMinMaxVfOffset)
+CUSEAM_OF_A_GPU(nvmlDeviceGetClockOffsets)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPerformanceModes)
+CUSEAM_OF_A_GPU(nvmlDeviceGetCurrentClockFreqs)
+CUSEAM_OF_A_GPU(nvmlDeviceGetCurrentClocksEventReasons)
+CUSEAM_OF_A_GPU(nvmlDeviceGetCurrentClocksThrottleReasons)
+CUSEAM_OF_A_GPU(nvmlDeviceGetSupportedClocksEventReasons)
+CUSEAM_OF_A_GPU(nvmlDeviceGetSupportedClocksThrottleReasons)
+CUSEAM_OF_A_GPU(nvmlDeviceGetViolationStatus)
+
+// Power and cooling.
+CUSEAM_OF_A_GPU(nvmlDeviceGetTotalEnergyConsumption)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPowerManagementMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPowerManagementDefaultLimit)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPowerManagementLimitConstraints)
+CUSEAM_OF_A_GPU(nvmlDeviceGetEnforcedPowerLimit)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPowerSource)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPowerMizerMode)
+CUSEAM_OF_A_GPU(nvmlDeviceWorkloadPowerProfileGetProfilesInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceWorkloadPowerProfileGetCurrentProfiles)
+CUSEAM_OF_A_GPU(nvmlDeviceGetTemperatureV)
+CUSEAM_OF_A_GPU(nvmlDeviceGetTemperatureThreshold)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMarginTemperature)
+CUSEAM_OF_A_GPU(nvmlDeviceGetThermalSettings)
+CUSEAM_OF_A_GPU(nvmlDeviceGetNumFans)
+CUSEAM_OF_A_GPU(nvmlDeviceGetFanSpeed)
+CUSEAM_OF_A_GPU(nvmlDeviceGetFanSpeedRPM)
+CUSEAM_OF_A_GPU(nvmlDeviceGetTargetFanSpeed)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMinMaxFanSpeed)
+CUSEAM_OF_A_GPU(nvmlDeviceGetFanControlPolicy)
+CUSEAM_OF_A_GPU(nvmlDeviceGetCoolerInfo)
+
+// Activity.
+CUSEAM_OF_A_GPU(nvmlDeviceGetEncoderUtilization)
+CUSEAM_OF_A_GPU(nvmlDeviceGetDecoderUtilization)
+CUSEAM_OF_A_GPU(nvmlDeviceGetJpgUtilization)
+CUSEAM_OF_A_GPU(nvmlDeviceGetOfaUtilization)
+CUSEAM_OF_A_GPU(nvmlDeviceGetEncoderCapacity)
+CUSEAM_OF_A_GPU(nvmlDeviceGetEncoderStats)
+CUSEAM_OF_A_GPU(nvmlDeviceGetEncoderSessions)
+CUSEAM_OF_A_GPU(nvmlDeviceGetFBCStats)
+CUSEAM_OF_A_GPU(nvmlDeviceGetFBCSessions)
+CUSEAM_OF_A_GPU(nvmlDeviceGetSamples)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPcieThroughput)
+CUSEAM_OF_A_GPU(nvmlDeviceGetPcieReplayCounter)
+
+// Processes.
+CUSEAM_OF_A_GPU(nvmlDeviceGetGraphicsRunningProcesses)
+CUSEAM_OF_A_GPU(nvmlDeviceGetMPSComputeRunningProcesses)
+CUSEAM_OF_A_GPU(nvmlDeviceGetRunningProcessDetailList)
+CUSEAM_OF_A_GPU(nvmlDeviceGetProcessUtilization)
+CUSEAM_OF_A_GPU(nvmlDeviceGetProcessesUtilizationInfo)
+CUSEAM_OF_A_GPU(nvmlDeviceGetAccountingMode)
+CUSEAM_OF_A_GPU(nvmlDeviceGetAccountingBufferSize)
+CUSEAM_OF_A_GPU(nvmlDeviceGetAccountingPids, .arrays = {{"processes", "count"}})
+CUSEAM_OF_A_GPU(nvmlDeviceGetAccountingStats)
+
+#undef CUSEAM_OF_A_GPU
 
 // Revisions with names of their own.
 CUSEAM_OTHER_NAME(nvmlInit_v2, nvmlInit)
@@ -93,3 +276,21 @@ CUSEAM_OTHER_NAME(nvmlDeviceGetPciInfo_v3, nvmlDeviceGetPciInfo)
 CUSEAM_OTHER_NAME(nvmlDeviceGetNvLinkRemotePciInfo_v2, nvmlDeviceGetNvLinkRemotePciInfo)
 CUSEAM_OTHER_NAME(nvmlDeviceGetPciInfo_v2, nvmlDeviceGetPciInfo)
 CUSEAM_OTHER_NAME(nvmlDeviceGetComputeRunningProcesses_v2, nvmlDeviceGetComputeRunningProcesses)
+CUSEAM_OTHER_NAME(nvmlEventSetWait_v2, nvmlEventSetWait)
+CUSEAM_OTHER_NAME(nvmlDeviceGetHostname_v1, nvmlDeviceGetHostname)
+CUSEAM_OTHER_NAME(nvmlDeviceGetDriverModel_v2, nvmlDeviceGetDriverModel)
+CUSEAM_OTHER_NAME(nvmlDeviceGetAttributes_v2, nvmlDeviceGetAttributes)
+CUSEAM_OTHER_NAME(nvmlDeviceGetGridLicensableFeatures_v2, nvmlDeviceGetGridLicensableFeatures)
+CUSEAM_OTHER_NAME(nvmlDeviceGetGridLicensableFeatures_v3, nvmlDeviceGetGridLicensableFeatures)
+CUSEAM_OTHER_NAME(nvmlDeviceGetGridLicensableFeatures_v4, nvmlDeviceGetGridLicensableFeatures)
+CUSEAM_OTHER_NAME(nvmlDeviceGetRetiredPages_v2, nvmlDeviceGetRetiredPages)
+CUSEAM_OTHER_NAME(nvmlDeviceGetUnrepairableMemoryFlag_v1, nvmlDeviceGetUnrepairableMemoryFlag)
+CUSEAM_OTHER_NAME(nvmlDeviceGetPowerMizerMode_v1, nvmlDeviceGetPowerMizerMode)
+CUSEAM_OTHER_NAME(nvmlDeviceGetFanSpeed_v2, nvmlDeviceGetFanSpeed)
+CUSEAM_OTHER_NAME(nvmlDeviceGetFanControlPolicy_v2, nvmlDeviceGetFanControlPolicy)
+CUSEAM_OTHER_NAME(nvmlDeviceGetGraphicsRunningProcesses_v2, nvmlDeviceGetGraphicsRunningProcesses)
+CUSEAM_OTHER_NAME(nvmlDeviceGetGraphicsRunningProcesses_v3, nvmlDeviceGetGraphicsRunningProcesses)
+CUSEAM_OTHER_NAME(nvmlDeviceGetMPSComputeRunningProcesses_v2,
+    nvmlDeviceGetMPSComputeRunningProcesses)
+CUSEAM_OTHER_NAME(nvmlDeviceGetMPSComputeRunningProcesses_v3,
+    nvmlDeviceGetMPSComputeRunningProcesses)

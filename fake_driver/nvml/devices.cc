@@ -1,31 +1,20 @@
-// A device's identity, memory, processes and sensors. The sensors are those of an idle GPU.
+// A device's identity, firmware and modes.
 
 #include <algorithm>
-#include <limits>
-#include <utility>
+#include <cstring>
 
 #include "cuseam/fake_driver/hardware/hardware.h"
+#include "cuseam/fake_driver/nvml/board.h"
+#include "cuseam/fake_driver/nvml/dates.h"
+#include "cuseam/fake_driver/nvml/layouts.h"
 #include "cuseam/fake_driver/nvml/session.h"
 
 namespace cuseam::nvml {
+
 namespace {
 
-template <class Info>
-void ListProcesses(Session& session, nvmlDevice_t device, unsigned* count, Info* processes) {
-  const int gpu = session.IndexOf(device);
-  Require(count != nullptr, "the pointer to the count is null");
-  const auto users = session.accounts->ProcessesOn(gpu);
-  const unsigned room = std::exchange(*count, users.size());
-  // With no room at all, the caller is asking how many there are.
-  Require(room >= users.size(), NVML_ERROR_INSUFFICIENT_SIZE,
-          room > 0 ? "the array is too short for the processes" : nullptr);
-  for (const auto& [process, used] : users) {
-    Info info{static_cast<unsigned>(process), used};
-    if constexpr (requires { info.gpuInstanceId; }) {
-      info.gpuInstanceId = info.computeInstanceId = std::numeric_limits<unsigned>::max();
-    }
-    Write(processes++, info);
-  }
+void RequireMig(const GpuModel& gpu) {
+  Require(board::MostInstances(gpu) > 0, NVML_ERROR_NOT_SUPPORTED, "the GPU does not have MIG");
 }
 
 }  // namespace
@@ -56,11 +45,6 @@ void DeviceGetArchitecture(Session& session, nvmlDevice_t device,
         NVML_DEVICE_ARCH_VOLTA + (std::ranges::upper_bound(kFirst, capability) - kFirst));
 }
 
-void DeviceGetBrand(Session& session, nvmlDevice_t device, nvmlBrandType_t* brand) {
-  session.IndexOf(device);
-  Write(brand, NVML_BRAND_NVIDIA);
-}
-
 void DeviceGetCudaComputeCapability(Session& session, nvmlDevice_t device, int* major, int* minor) {
   Write(major, session.ModelOf(device).compute_capability() / 10);
   Write(minor, session.ModelOf(device).compute_capability() % 10);
@@ -70,83 +54,85 @@ void DeviceGetComputeMode(Session& session, nvmlDevice_t device, nvmlComputeMode
   Write(mode, session.ModelOf(device).Attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE));
 }
 
-// Of the GPUs here, those that have NVLink have MIG.
+void DeviceGetSerial(Session& session, nvmlDevice_t device, char* serial, unsigned length) {
+  WriteText(serial, length, board::SerialOf(session.IndexOf(device)));
+}
+
+void DeviceGetPdi(Session& session, nvmlDevice_t device, void* id) {
+  const CUuuid uuid = model::UuidOf(session.machine(), session.IndexOf(device));
+  std::memcpy(&Versioned<layout::WideNumber>(id).value, uuid.bytes, sizeof(std::uint64_t));
+}
+
+void DeviceGetBoardPartNumber(Session& session, nvmlDevice_t device, char* part, unsigned length) {
+  session.IndexOf(device);
+  WriteText(part, length, board::kPartNumber);
+}
+
+void DeviceOnSameBoard(Session& session, nvmlDevice_t device, nvmlDevice_t other, int* is_same) {
+  session.RequireInitialized();
+  Require(device != nullptr && other != nullptr, NVML_ERROR_NOT_SUPPORTED, "a handle is null");
+  Write(is_same, session.IndexOf(device) == session.IndexOf(other));
+}
+
+void DeviceGetVbiosVersion(Session& session, nvmlDevice_t device, char* version, unsigned length) {
+  session.IndexOf(device);
+  WriteText(version, length, board::kVbios);
+}
+
+void DeviceGetInforomVersion(Session& session, nvmlDevice_t device, unsigned object, char* version,
+                             unsigned length) {
+  session.IndexOf(device);
+  RequireOutput(version);
+  RequireBelow(object, session.IsAtLeast(date::kEncryptionInforom) ? 4 : 3,
+               "the object is unknown");
+  Require(object <= NVML_INFOROM_ECC, NVML_ERROR_NOT_SUPPORTED, "the infoROM has no such object");
+  WriteText(version, length, object == NVML_INFOROM_OEM ? board::kOemObject : board::kEccObject);
+}
+
+void DeviceGetInforomImageVersion(Session& session, nvmlDevice_t device, char* version,
+                                  unsigned length) {
+  session.IndexOf(device);
+  WriteText(version, length, board::kInforomImage);
+}
+
+void DeviceValidateInforom(Session& session, nvmlDevice_t device) { session.IndexOf(device); }
+
+void DeviceGetGspFirmwareVersion(Session& session, nvmlDevice_t device, char* version) {
+  session.IndexOf(device);
+  WriteText(version, NVML_GSP_FIRMWARE_VERSION_BUF_SIZE, session.machine().release.driver);
+}
+
+void DeviceGetAPIRestriction(Session& session, nvmlDevice_t device, unsigned api,
+                             unsigned* is_restricted) {
+  session.IndexOf(device);
+  RequireOutput(is_restricted);
+  RequireBelow(api, NVML_RESTRICTED_API_COUNT, "the API is unknown");
+  Require(api == NVML_RESTRICTED_API_SET_AUTO_BOOSTED_CLOCKS, NVML_ERROR_NOT_SUPPORTED,
+          "the API cannot be restricted");
+  Write(is_restricted, NVML_FEATURE_DISABLED);
+}
+
+// A real Hopper has performance monitoring. The fake does not advertise what it does not model.
+void GpmQueryDeviceSupport(Session& session, nvmlDevice_t device, void* support) {
+  session.IndexOf(device);
+  RequireVersion(support, layout::kGpmSupport);
+  WriteAs(support, layout::Number{layout::kGpmSupport, 0});
+}
+
+// MIG is off, so no handle is that of an instance.
 void DeviceGetMigMode(Session& session, nvmlDevice_t device, unsigned* current, unsigned* pending) {
-  Require(session.ModelOf(device).nvlinks > 0, NVML_ERROR_NOT_SUPPORTED,
-          "the GPU does not have MIG");
+  RequireMig(session.ModelOf(device));
   Write(current, NVML_DEVICE_MIG_DISABLE);
   Write(pending, NVML_DEVICE_MIG_DISABLE);
 }
 
-// The first revision counts what the driver reserves as used.
-void DeviceGetMemoryInfo(Session& session, nvmlDevice_t device, nvmlMemory_t* memory) {
-  nvmlMemory_v2_t info{.version = nvmlMemory_v2};
-  DeviceGetMemoryInfoV2(session, device, &info);
-  Write(memory, nvmlMemory_t{info.total, info.free, info.reserved + info.used});
-}
-
-void DeviceGetMemoryInfoV2(Session& session, nvmlDevice_t device, nvmlMemory_v2_t* memory) {
+void DeviceGetMigDeviceHandleByIndex(Session& session, nvmlDevice_t device, unsigned index,
+                                     nvmlDevice_t* instance) {
   const GpuModel& gpu = session.ModelOf(device);
-  RequireOutput(memory);
-  Require(memory->version == nvmlMemory_v2, NVML_ERROR_FUNCTION_NOT_FOUND,
-          "the structure's version is not nvmlMemory_v2");
-  const std::uint64_t used = session.accounts->Used(session.IndexOf(device));
-  *memory = {nvmlMemory_v2, gpu.memory + gpu.reserved_memory, gpu.reserved_memory,
-             gpu.memory - used, used};
-}
-
-void DeviceGetComputeRunningProcesses(Session& session, nvmlDevice_t device, unsigned* count,
-                                      nvmlProcessInfo_t* processes) {
-  ListProcesses(session, device, count, processes);
-}
-
-void DeviceGetComputeRunningProcessesV1(Session& session, nvmlDevice_t device, unsigned* count,
-                                        nvmlProcessInfo_v1_t* processes) {
-  ListProcesses(session, device, count, processes);
-}
-
-void DeviceGetComputeRunningProcessesV2(Session& session, nvmlDevice_t device, unsigned* count,
-                                        nvmlProcessInfo_t* processes) {
-  ListProcesses(session, device, count, processes);
-}
-
-void DeviceGetUtilizationRates(Session& session, nvmlDevice_t device,
-                               nvmlUtilization_t* utilization) {
-  session.IndexOf(device);
-  Write(utilization, nvmlUtilization_t{});
-}
-
-void DeviceGetClockInfo(Session& session, nvmlDevice_t device, nvmlClockType_t type,
-                        unsigned* megahertz) {
-  session.IndexOf(device);
-  Require(static_cast<unsigned>(type) <= NVML_CLOCK_VIDEO, NVML_ERROR_NOT_SUPPORTED,
-          "the type of clock is unknown");
-  DeviceGetMaxClockInfo(session, device, type, megahertz);
-}
-
-void DeviceGetMaxClockInfo(Session& session, nvmlDevice_t device, nvmlClockType_t type,
-                           unsigned* megahertz) {
-  constexpr int kVideoClock = 1545;
-  const int kilohertz = session.ModelOf(device).Attribute(
-      type == NVML_CLOCK_MEM ? CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE
-                             : CU_DEVICE_ATTRIBUTE_CLOCK_RATE);
-  Require(static_cast<unsigned>(type) <= NVML_CLOCK_VIDEO, "the type of clock is unknown");
-  Write(megahertz, type == NVML_CLOCK_VIDEO ? kVideoClock : kilohertz / 1000);
-}
-
-void DeviceGetPowerUsage(Session& session, nvmlDevice_t device, unsigned* milliwatts) {
-  Write(milliwatts, session.ModelOf(device).power_limit_watts * 1000 / 6);
-}
-
-void DeviceGetPowerManagementLimit(Session& session, nvmlDevice_t device, unsigned* milliwatts) {
-  Write(milliwatts, session.ModelOf(device).power_limit_watts * 1000);
-}
-
-void DeviceGetTemperature(Session& session, nvmlDevice_t device, nvmlTemperatureSensors_t sensor,
-                          unsigned* celsius) {
-  session.IndexOf(device);
-  Require(sensor == NVML_TEMPERATURE_GPU, "the sensor is unknown");
-  Write(celsius, 39);
+  RequireOutput(instance);
+  RequireMig(gpu);
+  RequireBelow(index, board::MostInstances(gpu), "the GPU cannot have so many instances");
+  throw Failure{NVML_ERROR_NOT_FOUND, "MIG is off"};
 }
 
 }  // namespace cuseam::nvml

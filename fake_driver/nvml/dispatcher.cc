@@ -5,6 +5,7 @@
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/base/function_ref.h"
 #include "cuseam/fake_driver/harness/watcher.h"
+#include "cuseam/fake_driver/nvml/crashes.h"
 #include "cuseam/fake_driver/nvml/session.h"
 
 namespace cuseam::nvml {
@@ -13,9 +14,8 @@ namespace {
 class Dispatcher final : public IAllEntryPoints {
  public:
   Dispatcher(std::shared_ptr<const model::LiveMachine> live_machine, std::optional<int> rank)
-      : session_{std::move(live_machine)},
-        notices_(session_.live_machine->journal, session_.live_machine->explains),
-        watcher_(*session_.live_machine, notices_, rank) {}
+      : session_(std::move(live_machine)),
+        watcher_(*session_.live_machine, session_.notices, rank) {}
 
   Result<> Supports(NvmlEntryPoint entry) const override {
     if (!session_.machine().HasNvml()) {
@@ -45,8 +45,7 @@ class Dispatcher final : public IAllEntryPoints {
     const Outcome outcome = Attempt([&] {
       RequireLibrary();
       if (session_.live_machine->lookups) session_.live_machine->lookups->WentOn();
-      notices_.NotModelled(symbol);
-      throw Failure{NVML_ERROR_NOT_SUPPORTED, "the fake does not model it"};
+      session_.NotModelled(symbol);
     });
     model::Attempt([&] {
       watcher_.TraceUnlisted(internal::ApiLibrary::kNvml, symbol, outcome.code, outcome.reason,
@@ -101,11 +100,22 @@ class Dispatcher final : public IAllEntryPoints {
         call.callee() == Callee::k_nvmlInit || call.callee() == Callee::k_nvmlInitWithFlags);
     std::optional<Outcome> outcome = watched.FindFault([&] { return GpuOf(call); });
     if (!outcome) {
-      const std::lock_guard lock(mutex_);
+      const std::lock_guard lock(session_.mutex);
       outcome = Attempt(body);
+      if (static_cast<int>(outcome->code) == NVML_ERROR_INVALID_ARGUMENT) ReportMisuse(call);
     }
     watched.End(outcome->code, outcome->reason);
     return *std::move(outcome);
+  }
+
+  void ReportMisuse(const internal::AnyCall& call) {
+    const bool names_a_gpu = call.NamedDevice() || GpuOf(call);
+    if (const auto argument = FindFatalArgument(call, names_a_gpu)) {
+      session_.notices.Tell(
+          model::NoteKind::kMisuse,
+          call.symbol() + (" was given an invalid `" + std::string(*argument) + "`"),
+          "(the real NVML crashes)");
+    }
   }
 
   // A device argument that is no index is a handle.
@@ -119,14 +129,12 @@ class Dispatcher final : public IAllEntryPoints {
     const auto code = static_cast<nvmlReturn_t>(outcome.code);
     if (outcome.reason.empty()) return code;
     model::Attempt([&] {
-      notices_.Refused(symbol, '"' + std::string(ErrorString(code)) + '"', outcome.reason);
+      session_.notices.Refused(symbol, '"' + std::string(ErrorString(code)) + '"', outcome.reason);
     });
     return code;
   }
 
-  std::mutex mutex_;
-  Session session_;  // Guarded by mutex_, but for its machine.
-  model::Notices notices_;
+  Session session_;
   model::Watcher watcher_;
 };
 

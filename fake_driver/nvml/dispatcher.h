@@ -2,6 +2,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_NVML_DISPATCHER_H_
 #define CUSEAM_FAKE_DRIVER_NVML_DISPATCHER_H_
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 

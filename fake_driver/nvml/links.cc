@@ -1,43 +1,16 @@
 // PCI, NVLink and the fabric. No recorded machine had an active NVLink: that part follows nvml.h.
 
-#include <chrono>
 #include <cstddef>
 #include <cstdio>
 #include <cstring>
-#include <span>
-#include <utility>
 
 #include "cuseam/fake_driver/hardware/hardware.h"
+#include "cuseam/fake_driver/nvml/layouts.h"
 #include "cuseam/fake_driver/nvml/session.h"
 #include "cuseam/fake_driver/profiles/behaviours.h"
 
 namespace cuseam::nvml {
 namespace {
-
-// Older toolkits lack these.
-constexpr unsigned kFieldLinkSpeed = 164;
-constexpr unsigned kFieldLinkState = 165;
-constexpr unsigned kFieldLinkVersion = 166;
-constexpr unsigned kLastField = 300;
-
-struct ExtendedPciInfo {
-  unsigned domain, bus, device, device_id, subsystem_id, base_class, subclass;
-  char bus_id[NVML_DEVICE_PCI_BUS_ID_BUFFER_SIZE];
-};
-
-struct FabricInfo {
-  unsigned char cluster_uuid[16];
-  nvmlReturn_t status;
-  unsigned clique;
-  unsigned char state;
-  unsigned health_mask;
-  unsigned char health_summary;
-};
-
-struct PlatformInfo {
-  unsigned char place_in_a_rack[36];
-  unsigned char module;
-};
 
 nvmlPciInfo_t Describe(const model::PciAddress& address, unsigned id, unsigned subsystem) {
   nvmlPciInfo_t pci{{}, address.domain, address.bus, address.device, id, subsystem, {}};
@@ -59,63 +32,21 @@ void WriteShort(nvmlPciInfo_t* output, const nvmlPciInfo_t& pci) {
   std::memcpy(output, &pci, offsetof(nvmlPciInfo_t, busId));
 }
 
-unsigned ActiveLinks(Session& session, nvmlDevice_t device) {
-  return model::IsOnNvSwitch(session.machine(), session.IndexOf(device))
-             ? session.ModelOf(device).nvlinks
-             : 0;
-}
-
-void RequireLink(Session& session, nvmlDevice_t device, unsigned link) {
-  Require(link < ActiveLinks(session, device), NVML_ERROR_NOT_SUPPORTED,
-          "the GPU has no active NVLink of that number");
+void RequireLink(Session& session, nvmlDevice_t device, unsigned link, const void* output) {
+  const unsigned active = session.ActiveLinksOf(device);
+  RequireOutput(output);
+  Require(link < active, NVML_ERROR_NOT_SUPPORTED, "the GPU has no active NVLink of that number");
 }
 
 // Links go to the four switches in turn.
-nvmlPciInfo_t SwitchOf(Session& session, nvmlDevice_t device, unsigned link) {
-  RequireLink(session, device, link);
-  return Describe({.bus = 5 + link % 4}, 0x22a310de, 0);
-}
-
-// The first twelve links also have a speed field each.
-std::optional<unsigned> LinkOfSpeedField(unsigned field) {
-  if (field >= NVML_FI_DEV_NVLINK_SPEED_MBPS_L0 && field <= NVML_FI_DEV_NVLINK_SPEED_MBPS_L5)
-    return field - NVML_FI_DEV_NVLINK_SPEED_MBPS_L0;
-  if (field >= NVML_FI_DEV_NVLINK_SPEED_MBPS_L6 && field <= NVML_FI_DEV_NVLINK_SPEED_MBPS_L11)
-    return field - NVML_FI_DEV_NVLINK_SPEED_MBPS_L6 + 6;
-  return std::nullopt;
-}
-
-unsigned FieldOf(Session& session, nvmlDevice_t device, unsigned field, unsigned link) {
-  if (const std::optional<unsigned> numbered = LinkOfSpeedField(field)) {
-    field = kFieldLinkSpeed;
-    link = *numbered;
-  }
-  if (field == NVML_FI_DEV_NVSWITCH_CONNECTED_LINK_COUNT) return ActiveLinks(session, device);
-  Require(field > 0 && field <= kLastField, "the field is unknown");
-  RequireLink(session, device, field >= kFieldLinkSpeed ? link : 0);
-  unsigned version = 0;
-  switch (field) {
-    case NVML_FI_DEV_NVLINK_LINK_COUNT:
-      return ActiveLinks(session, device);
-    case NVML_FI_DEV_NVLINK_SPEED_MBPS_COMMON:
-    case kFieldLinkSpeed:
-      return session.ModelOf(device).compute_capability() >= 100 ? 50000 : 25000;
-    case kFieldLinkState:
-      return NVML_FEATURE_ENABLED;
-    default:
-      Require(field == kFieldLinkVersion, NVML_ERROR_NOT_SUPPORTED,
-              "the fake does not model the field");
-      DeviceGetNvLinkVersion(session, device, link, &version);
-      return version;
-  }
-}
+nvmlPciInfo_t SwitchOf(unsigned link) { return Describe({.bus = 5 + link % 4}, 0x22a310de, 0); }
 
 // A single node that has registered with Fabric Manager is in no cluster.
-FabricInfo DescribeFabric(Session& session, nvmlDevice_t device) {
+layout::Fabric DescribeFabric(Session& session, nvmlDevice_t device) {
   const MachineDescription& machine = session.machine();
   const bool registers = model::SupportsMulticast(machine, session.IndexOf(device));
   const bool clustered = registers && machine.topology == Topology::kFabric;
-  FabricInfo info{.status = NVML_SUCCESS, .clique = clustered ? 1u : 0u};
+  layout::Fabric info{.status = NVML_SUCCESS, .clique = clustered ? 1u : 0u};
   std::memset(info.cluster_uuid, clustered ? 0x5e : 0, sizeof info.cluster_uuid);
   info.state = !registers ? NVML_GPU_FABRIC_STATE_NOT_SUPPORTED
                : machine.init_error == CUDA_ERROR_SYSTEM_NOT_READY
@@ -142,33 +73,16 @@ void DeviceGetPciInfoExt(Session& session, nvmlDevice_t device, nvmlPciInfoExt_t
   constexpr unsigned kDisplayClass = 3;
   constexpr unsigned k3dController = 2;
   const nvmlPciInfo_t plain = PciOf(session, device);
-  RevisionOf(pci, 1, 1);
-  ExtendedPciInfo info{plain.domain,         plain.bus,     plain.device, plain.pciDeviceId,
-                       plain.pciSubSystemId, kDisplayClass, k3dController};
+  layout::ExtendedPci info{0,
+                           plain.domain,
+                           plain.bus,
+                           plain.device,
+                           plain.pciDeviceId,
+                           plain.pciSubSystemId,
+                           kDisplayClass,
+                           k3dController};
   std::memcpy(info.bus_id, plain.busId, sizeof plain.busId);
-  WriteAfterVersion(pci, info);
-}
-
-void DeviceGetMaxPcieLinkGeneration(Session& session, nvmlDevice_t device, unsigned* generation) {
-  Write(generation, session.ModelOf(device).compute_capability() >= 90 ? 5 : 4);
-}
-
-void DeviceGetCurrPcieLinkGeneration(Session& session, nvmlDevice_t device, unsigned* generation) {
-  DeviceGetMaxPcieLinkGeneration(session, device, generation);
-}
-
-// NVML numbers speeds as it does generations.
-void DeviceGetPcieLinkMaxSpeed(Session& session, nvmlDevice_t device, unsigned* speed) {
-  DeviceGetMaxPcieLinkGeneration(session, device, speed);
-}
-
-void DeviceGetMaxPcieLinkWidth(Session& session, nvmlDevice_t device, unsigned* lanes) {
-  session.IndexOf(device);
-  Write(lanes, 16);
-}
-
-void DeviceGetCurrPcieLinkWidth(Session& session, nvmlDevice_t device, unsigned* lanes) {
-  DeviceGetMaxPcieLinkWidth(session, device, lanes);
+  WriteVersioned(pci, info);
 }
 
 void DeviceGetP2PStatus(Session& session, nvmlDevice_t device, nvmlDevice_t peer,
@@ -177,20 +91,22 @@ void DeviceGetP2PStatus(Session& session, nvmlDevice_t device, nvmlDevice_t peer
       capability == NVML_P2P_CAPS_INDEX_NVLINK || capability == NVML_P2P_CAPS_INDEX_ATOMICS;
   const bool works =
       model::ArePeers(session.machine(), session.IndexOf(device), session.IndexOf(peer)) &&
-      (!needs_nvlink || ActiveLinks(session, device) > 0);
-  Write(status, works ? NVML_P2P_STATUS_OK : NVML_P2P_STATUS_NOT_SUPPORTED);
+      (!needs_nvlink || session.ActiveLinksOf(device) > 0);
+  // The real library finds nothing against a capability that it does not know.
+  const bool is_unknown = static_cast<unsigned>(capability) > NVML_P2P_CAPS_INDEX_PROP;
+  Write(status, works || is_unknown ? NVML_P2P_STATUS_OK : NVML_P2P_STATUS_NOT_SUPPORTED);
 }
 
 void DeviceGetNvLinkState(Session& session, nvmlDevice_t device, unsigned link,
                           nvmlEnableState_t* state) {
-  RequireLink(session, device, link);
+  RequireLink(session, device, link, state);
   Write(state, NVML_FEATURE_ENABLED);
 }
 
 // The values of nvmlNvlinkVersion_t for NVLink 3, 4 and 5.
 void DeviceGetNvLinkVersion(Session& session, nvmlDevice_t device, unsigned link,
                             unsigned* version) {
-  RequireLink(session, device, link);
+  RequireLink(session, device, link, version);
   const int capability = session.ModelOf(device).compute_capability();
   Write(version, capability >= 100 ? 7 : capability >= 90 ? 6 : 4);
 }
@@ -199,65 +115,68 @@ void DeviceGetNvLinkCapability(Session& session, nvmlDevice_t device, unsigned l
                                nvmlNvLinkCapability_t capability, unsigned* has) {
   session.IndexOf(device);
   Require(link < NVML_NVLINK_MAX_LINKS, "no GPU has a link of that number");
-  Require(static_cast<unsigned>(capability) < NVML_NVLINK_CAP_COUNT, "the capability is unknown");
-  RequireLink(session, device, link);
+  RequireLink(session, device, link, has);
+  RequireBelow(capability, NVML_NVLINK_CAP_COUNT, "the capability is unknown");
   Write(has, capability != NVML_NVLINK_CAP_SLI_BRIDGE);
 }
 
 void DeviceGetNvLinkRemoteDeviceType(Session& session, nvmlDevice_t device, unsigned link,
                                      nvmlIntNvLinkDeviceType_t* type) {
-  RequireLink(session, device, link);
+  RequireLink(session, device, link, type);
   Write(type, NVML_NVLINK_DEVICE_TYPE_SWITCH);
 }
 
 void DeviceGetNvLinkRemotePciInfo(Session& session, nvmlDevice_t device, unsigned link,
                                   nvmlPciInfo_t* pci) {
-  Write(pci, SwitchOf(session, device, link));
+  RequireLink(session, device, link, pci);
+  Write(pci, SwitchOf(link));
 }
 
 void DeviceGetNvLinkRemotePciInfoV1(Session& session, nvmlDevice_t device, unsigned link,
                                     nvmlPciInfo_t* pci) {
-  WriteShort(pci, SwitchOf(session, device, link));
+  RequireLink(session, device, link, pci);
+  WriteShort(pci, SwitchOf(link));
 }
 
-// Each field has a result of its own. Only those about NVLink are modelled.
-void DeviceGetFieldValues(Session& session, nvmlDevice_t device, int count,
-                          nvmlFieldValue_t* values) {
-  session.IndexOf(device);
-  Require(count > 0, "the count is not positive");
-  Require(values != nullptr, "the array of fields is null");
-  const auto now =
-      std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
-  for (nvmlFieldValue_t& field : std::span(values, count)) {
-    field = {field.fieldId, field.scopeId, now, 0, NVML_VALUE_TYPE_UNSIGNED_INT, NVML_SUCCESS};
-    try {
-      field.value.uiVal = FieldOf(session, device, field.fieldId, field.scopeId);
-    } catch (const Failure& failure) {
-      field.nvmlReturn = failure.code;
-      field.valueType = {};
-    }
-  }
+void DeviceGetNvLinkErrorCounter(Session& session, nvmlDevice_t device, unsigned link,
+                                 unsigned counter, std::uint64_t* errors) {
+  RequireLink(session, device, link, errors);
+  RequireBelow(counter, NVML_NVLINK_ERROR_COUNT, "the counter is unknown");
+  Write(errors, 0);
+}
+
+void DeviceGetNvLinkInfo(Session& session, nvmlDevice_t device, void* info) {
+  const unsigned active = session.ActiveLinksOf(device);
+  if (VersionIn(info) != layout::kNvLinkInfo2) RequireVersion(info, layout::kNvLinkInfo1);
+  Require(active > 0, NVML_ERROR_NOT_SUPPORTED, "the GPU has no active NVLink");
+  session.NotModelled("nvmlDeviceGetNvLinkInfo");
 }
 
 void DeviceGetGpuFabricInfo(Session& session, nvmlDevice_t device, nvmlGpuFabricInfo_t* fabric) {
-  const FabricInfo info = DescribeFabric(session, device);
+  const layout::Fabric info = DescribeFabric(session, device);
   RequireOutput(fabric);
-  std::memcpy(fabric, &info, offsetof(FabricInfo, health_mask));
+  std::memcpy(fabric, &info, offsetof(layout::Fabric, state) + sizeof info.state);
 }
 
 // The revisions differ only in how much follows the state, and zeros there mean "not supported".
+// With no fabric, nothing but the state is written.
 void DeviceGetGpuFabricInfoV(Session& session, nvmlDevice_t device, nvmlGpuFabricInfoV_t* fabric) {
-  const FabricInfo info = DescribeFabric(session, device);
-  const bool has_third = behaviour::kFabricInfoRevision3.IsIn(session.release().version);
-  const unsigned revision = RevisionOf(fabric, 2, has_third ? 3 : 2);
-  WriteAfterVersion(fabric, info,
-                    revision == 2 ? offsetof(FabricInfo, health_summary) : sizeof info);
+  const layout::Fabric info = DescribeFabric(session, device);
+  const bool is_third = behaviour::kFabricInfoRevision3.IsIn(session.release().version) &&
+                        VersionIn(fabric) == layout::kFabric3;
+  if (!is_third) RequireVersion(fabric, layout::kFabric2);
+  std::byte* const output = reinterpret_cast<std::byte*>(fabric) + sizeof(unsigned);
+  if (info.state == NVML_GPU_FABRIC_STATE_NOT_SUPPORTED) {
+    output[offsetof(layout::Fabric, state)] = std::byte{info.state};
+  } else {
+    std::memcpy(output, &info, is_third ? sizeof info : offsetof(layout::Fabric, health_summary));
+  }
 }
 
+// The real library takes any version here.
 void DeviceGetPlatformInfo(Session& session, nvmlDevice_t device, nvmlPlatformInfo_t* platform) {
-  const int gpu = session.IndexOf(device);
-  RevisionOf(platform, 1, 2);
-  WriteAfterVersion(platform, PlatformInfo{.module = static_cast<unsigned char>(gpu + 1)});
+  const auto module = static_cast<unsigned char>(session.IndexOf(device) + 1);
+  WriteAs(platform, layout::Platform{.version = VersionIn(platform), .host = 1, .module = module});
 }
 
 }  // namespace cuseam::nvml

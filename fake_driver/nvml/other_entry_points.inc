@@ -1,6 +1,12 @@
 // What the fake's libnvidia-ml has and INvml lacks, in the columns of
-// nvml_entry_points.inc. The two older kinds of nvmlPciInfo_t end before its busId.
+// nvml_entry_points.inc. So that the rows are the same on every toolkit, an enumeration is
+// `unsigned`, and a structure that some lack is `void`: layouts.h has those.
 
+#include "cuseam/fake_driver/nvml/entry_points/device.inc"
+#include "cuseam/fake_driver/nvml/entry_points/readings.inc"
+#include "cuseam/fake_driver/nvml/entry_points/system.inc"
+
+// Older revisions of INvml's. The two older kinds of nvmlPciInfo_t end before its busId.
 CUSEAM_NVML_ROW(InitV1, nvmlInit, 11040, (), ())
 CUSEAM_NVML_ROW(SystemGetCudaDriverVersionV1, nvmlSystemGetCudaDriverVersion, 11040,
     (int* version), (version))

@@ -1,13 +1,17 @@
-// Initialisation, the system, and finding devices.
+// Initialisation, and finding devices.
 
 #include "cuseam/fake_driver/nvml/session.h"
 
 #include <unistd.h>
 
-#include <array>
 #include <cstring>
+#include <string_view>
+#include <thread>
+#include <utility>
 
 #include "cuseam/fake_driver/hardware/hardware.h"
+#include "cuseam/fake_driver/nvml/board.h"
+#include "cuseam/fake_driver/nvml/layouts.h"
 
 namespace cuseam::nvml {
 namespace {
@@ -17,27 +21,36 @@ constexpr std::uintptr_t kHandleStep = 0x100;
 
 template <class Matches>
 void FindDevice(Session& session, nvmlDevice_t* device, Matches matches) {
-  const auto count = static_cast<int>(session.machine().gpus.size());
+  RequireOutput(device);
+  const int count = session.gpu_count();
   int gpu = 0;
   while (gpu < count && !matches(gpu)) ++gpu;
   Require(gpu < count, NVML_ERROR_NOT_FOUND, "no GPU of the machine matches");
   Write(device, session.HandleOf(gpu));
 }
 
-}  // namespace
-
-unsigned RevisionOf(const void* versioned, unsigned first, unsigned last) {
-  RequireOutput(versioned);
-  const unsigned revision = *static_cast<const unsigned*>(versioned) >> 24;
-  Require(revision >= first && revision <= last, NVML_ERROR_ARGUMENT_VERSION_MISMATCH,
-          "this release does not take the structure's version");
-  return revision;
+// The prefix may be left out.
+void FindByUuid(Session& session, std::string_view uuid, nvmlDevice_t* device) {
+  FindDevice(session, device, [&](int gpu) {
+    const std::string own = model::FormatUuid(model::UuidOf(session.machine(), gpu));
+    return own == uuid || own.substr(std::strlen("GPU-")) == uuid;
+  });
 }
 
-void WriteText(char* output, unsigned room, const std::string& text) {
-  RequireOutput(output);
-  Require(text.size() < room, NVML_ERROR_INSUFFICIENT_SIZE, "the buffer is too short for the text");
-  std::memcpy(output, text.c_str(), text.size() + 1);
+}  // namespace
+
+Session::Session(std::shared_ptr<const model::LiveMachine> running)
+    : live_machine(std::move(running)), notices(live_machine->journal, live_machine->explains) {}
+
+void Session::NotModelled(const std::string& subject) {
+  notices.NotModelled(subject);
+  throw Failure{NVML_ERROR_NOT_SUPPORTED, "the fake does not model it"};
+}
+
+void Session::SleepUnlocked(std::chrono::steady_clock::duration duration) {
+  mutex.unlock();
+  std::this_thread::sleep_for(duration);
+  mutex.lock();
 }
 
 void Session::RequireInitialized() const {
@@ -45,9 +58,13 @@ void Session::RequireInitialized() const {
           "NVML is not initialised in this process");
 }
 
+nvmlDevice_t Session::HandleAt(int gpu) {
+  return reinterpret_cast<nvmlDevice_t>(kFirstHandle + gpu * kHandleStep);
+}
+
 nvmlDevice_t Session::HandleOf(int gpu) const {
   Require(!live_machine->HasLost(gpu), NVML_ERROR_GPU_IS_LOST, "a fault rule lost the GPU");
-  return reinterpret_cast<nvmlDevice_t>(kFirstHandle + gpu * kHandleStep);
+  return HandleAt(gpu);
 }
 
 std::optional<int> Session::FindGpu(nvmlDevice_t device) const {
@@ -65,6 +82,10 @@ int Session::IndexOf(nvmlDevice_t device) const {
   return *gpu;
 }
 
+unsigned Session::ActiveLinksOf(nvmlDevice_t device) const {
+  return model::IsOnNvSwitch(machine(), IndexOf(device)) ? ModelOf(device).nvlinks : 0;
+}
+
 void Init(Session& session) {
   Require(session.machine().installation == Installation::kDriver, NVML_ERROR_DRIVER_NOT_LOADED,
           "the machine has no driver");
@@ -76,6 +97,7 @@ void Init(Session& session) {
     session.accounts.emplace(*std::move(file));
     session.initialized_by = getpid();
     session.init_count = 0;
+    session.event_sets.clear();
   }
   ++session.init_count;
 }
@@ -86,38 +108,6 @@ void InitWithFlags(Session& session, unsigned /*flags*/) { Init(session); }
 void Shutdown(Session& session) {
   session.RequireInitialized();
   --session.init_count;
-}
-
-void SystemGetDriverVersion(Session& session, char* version, unsigned length) {
-  session.RequireInitialized();
-  WriteText(version, length, session.machine().release.driver);
-}
-
-void SystemGetNVMLVersion(Session& session, char* version, unsigned length) {
-  const Release release = session.release();
-  WriteText(version, length, std::to_string(release.version / 1000) + "." + release.driver);
-}
-
-void SystemGetCudaDriverVersion(Session& session, int* version) {
-  session.RequireInitialized();
-  Write(version, session.machine().release.version);
-}
-
-void SystemGetCudaDriverVersionV1(Session& session, int* version) {
-  SystemGetCudaDriverVersion(session, version);
-}
-
-// Confidential computing is off, which is all zeros.
-void SystemGetConfComputeState(Session& session, nvmlConfComputeSystemState_t* state) {
-  session.RequireInitialized();
-  RequireOutput(state);
-  std::memset(state, 0, 3 * sizeof(unsigned));
-}
-
-void SystemGetConfComputeSettings(Session& session, nvmlSystemConfComputeSettings_t* settings) {
-  session.RequireInitialized();
-  RevisionOf(settings, 1, 1);
-  WriteAfterVersion(settings, std::array<unsigned, 4>{});
 }
 
 void DeviceGetCount(Session& session, unsigned* count) {
@@ -151,9 +141,27 @@ void DeviceGetHandleByPciBusIdV1(Session& session, const char* bus_id, nvmlDevic
 void DeviceGetHandleByUUID(Session& session, const char* uuid, nvmlDevice_t* device) {
   session.RequireInitialized();
   Require(uuid != nullptr, "the UUID is null");
+  FindByUuid(session, uuid, device);
+}
+
+void DeviceGetHandleByUUIDV(Session& session, const void* uuid, nvmlDevice_t* device) {
+  session.RequireInitialized();
+  RequireOutput(device);
+  const auto& wanted = Versioned<layout::Uuid>(uuid);
+  if (wanted.form == layout::Uuid::kText) {
+    return FindByUuid(session, {wanted.value, strnlen(wanted.value, sizeof wanted.value)}, device);
+  }
+  Require(wanted.form == layout::Uuid::kBytes, "the form of the UUID is unknown");
   FindDevice(session, device, [&](int gpu) {
-    return model::FormatUuid(model::UuidOf(session.machine(), gpu)) == uuid;
+    const CUuuid own = model::UuidOf(session.machine(), gpu);
+    return std::memcmp(own.bytes, wanted.value, sizeof own.bytes) == 0;
   });
+}
+
+void DeviceGetHandleBySerial(Session& session, const char* serial, nvmlDevice_t* device) {
+  session.RequireInitialized();
+  Require(serial != nullptr, "the serial number is null");
+  FindDevice(session, device, [&](int gpu) { return board::SerialOf(gpu) == serial; });
 }
 
 }  // namespace cuseam::nvml

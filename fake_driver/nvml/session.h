@@ -4,68 +4,60 @@
 
 #include <sys/types.h>
 
-#include <cstddef>
-#include <cstring>
+#include <chrono>
+#include <cstdint>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "cuseam/driver/nvml_interface.h"
 #include "cuseam/fake_driver/live_machine/accounts.h"
 #include "cuseam/fake_driver/live_machine/live_machine.h"
+#include "cuseam/fake_driver/live_machine/notices.h"
+#include "cuseam/fake_driver/nvml/arguments.h"
 
 namespace cuseam::nvml {
 
-struct Failure {
-  nvmlReturn_t code;
-  const char* reason;  // Null for an answer that is no refusal.
+struct EventSet {
+  bool is_of_system = false;
+  std::set<int> awaiting_xid;  // GPUs whose loss is still to be reported.
 };
-
-inline void Require(bool holds, nvmlReturn_t otherwise, const char* reason) {
-  if (!holds) throw Failure{otherwise, reason};
-}
-
-inline void Require(bool holds, const char* reason) {
-  Require(holds, NVML_ERROR_INVALID_ARGUMENT, reason);
-}
-
-inline void RequireOutput(const void* output) {
-  Require(output != nullptr, "the pointer for a result is null");
-}
-
-template <class T, class Value>
-void Write(T* output, const Value& value) {
-  RequireOutput(output);
-  *output = static_cast<T>(value);
-}
-
-void WriteText(char* output, unsigned room, const std::string& text);
-
-// For a structure whose first field holds its size and revision.
-unsigned RevisionOf(const void* versioned, unsigned first, unsigned last);
-
-// Fills in all that follows that field. The fake has its own layouts, because toolkits differ in
-// which of NVML's structures they have, and in which revision a name stands for.
-template <class Layout>
-void WriteAfterVersion(void* versioned, const Layout& value, std::size_t size = sizeof(Layout)) {
-  std::memcpy(static_cast<std::byte*>(versioned) + sizeof(unsigned), &value, size);
-}
 
 // It sees every GPU of the machine, whatever CUDA_VISIBLE_DEVICES says.
 struct Session {
-  std::shared_ptr<const model::LiveMachine> live_machine;
+  explicit Session(std::shared_ptr<const model::LiveMachine> running);
+
+  const std::shared_ptr<const model::LiveMachine> live_machine;
+  model::Notices notices;
+
+  std::mutex mutex;  // Held while a function of the model runs. It guards what follows.
   std::optional<model::Accounts> accounts;
   int init_count = 0;
-  pid_t initialized_by = 0;  // A forked child starts again.
+  pid_t initialized_by = 0;                       // A forked child starts again.
+  std::map<std::uintptr_t, EventSet> event_sets;  // By handle.
+  std::uintptr_t event_sets_made = 0;
 
   const MachineDescription& machine() const { return live_machine->description; }
   Release release() const { return machine().nvml.value_or(machine().release); }
+  int gpu_count() const { return static_cast<int>(machine().gpus.size()); }
+  bool IsAtLeast(int version) const { return release().version >= version; }
+
+  // Says so, and fails the call.
+  [[noreturn]] void NotModelled(const std::string& subject);
+
+  // Lets other threads call meanwhile.
+  void SleepUnlocked(std::chrono::steady_clock::duration duration);
 
   void RequireInitialized() const;
-  nvmlDevice_t HandleOf(int gpu) const;
+  static nvmlDevice_t HandleAt(int gpu);
+  nvmlDevice_t HandleOf(int gpu) const;  // The same, but fails for a GPU that is lost.
   std::optional<int> FindGpu(nvmlDevice_t device) const;
   int IndexOf(nvmlDevice_t device) const;
   const GpuModel& ModelOf(nvmlDevice_t device) const { return machine().gpus[IndexOf(device)]; }
+  unsigned ActiveLinksOf(nvmlDevice_t device) const;
 };
 
 #define CUSEAM_PREPEND_SESSION(...) (Session & session __VA_OPT__(, ) __VA_ARGS__)

@@ -1,0 +1,73 @@
+// A GPU's memory, and its errors, of which there are none.
+
+#include <bit>
+
+#include "cuseam/fake_driver/nvml/board.h"
+#include "cuseam/fake_driver/nvml/session.h"
+
+namespace cuseam::nvml {
+namespace {
+
+void RequireEccCounter(const GpuModel& gpu, unsigned kind, unsigned period, const void* output) {
+  RequireOutput(output);
+  RequireBelow(kind, NVML_MEMORY_ERROR_TYPE_COUNT, "the kind of error is unknown");
+  RequireBelow(period, NVML_ECC_COUNTER_TYPE_COUNT, "the kind of counter is unknown");
+  Require(board::HasEcc(gpu), NVML_ERROR_NOT_SUPPORTED, "ECC is off");
+}
+
+}  // namespace
+
+// The first revision counts what the driver reserves as used.
+void DeviceGetMemoryInfo(Session& session, nvmlDevice_t device, nvmlMemory_t* memory) {
+  nvmlMemory_v2_t info{.version = nvmlMemory_v2};
+  DeviceGetMemoryInfoV2(session, device, &info);
+  Write(memory, nvmlMemory_t{info.total, info.free, info.reserved + info.used});
+}
+
+void DeviceGetMemoryInfoV2(Session& session, nvmlDevice_t device, nvmlMemory_v2_t* memory) {
+  const GpuModel& gpu = session.ModelOf(device);
+  RequireOutput(memory);
+  Require(memory->version == nvmlMemory_v2, NVML_ERROR_FUNCTION_NOT_FOUND,
+          "the structure's version is not nvmlMemory_v2");
+  const std::uint64_t used = session.accounts->Used(session.IndexOf(device));
+  *memory = {nvmlMemory_v2, gpu.memory + gpu.reserved_memory, gpu.reserved_memory,
+             gpu.memory - used, used};
+}
+
+// The window is large enough for all of the memory.
+void DeviceGetBAR1MemoryInfo(Session& session, nvmlDevice_t device, nvmlBAR1Memory_t* memory) {
+  constexpr std::uint64_t kUsedByTheDriver = 1664 << 10;
+  const GpuModel& gpu = session.ModelOf(device);
+  const std::uint64_t total = std::bit_ceil(gpu.memory + gpu.reserved_memory + kUsedByTheDriver);
+  Write(memory, nvmlBAR1Memory_t{total, total - kUsedByTheDriver, kUsedByTheDriver});
+}
+
+void DeviceGetTotalEccErrors(Session& session, nvmlDevice_t device, unsigned kind, unsigned period,
+                             std::uint64_t* errors) {
+  RequireEccCounter(session.ModelOf(device), kind, period, errors);
+  *errors = 0;
+}
+
+void DeviceGetDetailedEccErrors(Session& session, nvmlDevice_t device, unsigned kind,
+                                unsigned period, nvmlEccErrorCounts_t* errors) {
+  RequireEccCounter(session.ModelOf(device), kind, period, errors);
+  *errors = {};
+}
+
+void DeviceGetMemoryErrorCounter(Session& session, nvmlDevice_t device, unsigned kind,
+                                 unsigned period, unsigned location, std::uint64_t* errors) {
+  RequireEccCounter(session.ModelOf(device), kind, period, errors);
+  RequireBelow(location, NVML_MEMORY_LOCATION_COUNT, "the location is unknown");
+  Require(location == NVML_MEMORY_LOCATION_DRAM || location == NVML_MEMORY_LOCATION_SRAM,
+          NVML_ERROR_NOT_SUPPORTED, "the GPU counts errors only for DRAM and SRAM");
+  *errors = 0;
+}
+
+void DeviceGetRemappedRows(Session& session, nvmlDevice_t device, unsigned* correctable,
+                           unsigned* uncorrectable, unsigned* is_pending, unsigned* has_failed) {
+  session.IndexOf(device);
+  RequireOutput(correctable, uncorrectable, is_pending, has_failed);
+  *correctable = *uncorrectable = *is_pending = *has_failed = 0;
+}
+
+}  // namespace cuseam::nvml
