@@ -1,6 +1,7 @@
 #include "cuseam/driver/check.h"
 
 #include <memory>
+#include <stdexcept>
 
 #include <gmock/gmock.h>
 
@@ -27,6 +28,34 @@ TEST(Check, AnErrorKeepsTheCodeTheCallAndTheVersion) {
   EXPECT_EQ(error.entry_point, "cuMemFree");
   EXPECT_EQ(error.actual_version, 12080);
   EXPECT_EQ(error.message, "cuMemFree failed with CUDA_ERROR_OUT_OF_MEMORY (2: out of memory)");
+}
+
+TEST(Mock, ReportsTheVersionThatIsSetAndRefusesOneThatIsNoRelease) {
+  NiceMock<MockDriver> driver;
+  int version = 0;
+  for (const int release : {10020, 11080, 12040, 14000}) {
+    driver.SetVersion(release);
+    EXPECT_EQ(driver.DriverGetVersion(&version), CUDA_SUCCESS);
+    EXPECT_EQ(version, release);
+  }
+  for (const int other : {0, 12, 124, 550, 11090, 12004, 12400, 120400})
+    EXPECT_THROW(driver.SetVersion(other), std::invalid_argument) << other;
+}
+
+TEST(Mock, GivesALookUpTheRevisionThatItsVersionSelects) {
+  using First = CUresult(CUstream, CUcontext*);
+  testing::MockFunction<First> first;
+  testing::MockFunction<CUresult(CUstream, CUcontext*, CUgreenCtx*)> second;
+  StrictMock<MockDriver> driver;
+  driver.SetVersion(12080);
+  driver.Provide("cuStreamGetCtx", 9020, first.AsStdFunction());
+  driver.Provide("cuStreamGetCtx", 12050, second.AsStdFunction());
+  EXPECT_CALL(first, Call(CU_STREAM_LEGACY, nullptr)).WillOnce(Return(CUDA_ERROR_INVALID_VALUE));
+  EXPECT_EQ(ValueOrThrow(driver.LookUp<First>("cuStreamGetCtx", 12040))(CU_STREAM_LEGACY, nullptr),
+            CUDA_ERROR_INVALID_VALUE);
+  EXPECT_EQ(driver.LookUp<First>("cuStreamGetCtx", 12080).error().kind, ErrorKind::kBadArgument);
+  EXPECT_EQ(driver.LookUp<First>("cuStreamGetCtx", 9000).error().kind,
+            ErrorKind::kMissingEntryPoint);
 }
 
 TEST(Check, TellsTheThreeKindsOfNotSupportedApart) {

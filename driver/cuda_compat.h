@@ -29,12 +29,19 @@ typedef enum CUmulticastGranularity_flags_enum : unsigned {
 #endif
 
 #if CUDA_VERSION < 12020
+typedef struct CUgraphNodeParams_st {
+  CUgraphNodeType type;
+  int reserved0[3];
+  long long reserved1[29], reserved2;
+} CUgraphNodeParams;
 #define CU_DEVICE_ATTRIBUTE_NUMA_CONFIG static_cast<CUdevice_attribute>(130)
 #define CU_DEVICE_ATTRIBUTE_NUMA_ID static_cast<CUdevice_attribute>(131)
 #define CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID static_cast<CUdevice_attribute>(134)
 #endif
 
 #if CUDA_VERSION < 12030
+using CUgraphConditionalHandle = cuuint64_t;
+#define CUDA_ERROR_LOSSY_QUERY static_cast<CUresult>(402)
 typedef struct CUgraphEdgeData_st {
   unsigned char from_port, to_port, type, reserved[5];
 } CUgraphEdgeData;
@@ -47,6 +54,10 @@ typedef struct CUmemFabricHandle_st {
 #endif
 
 #if CUDA_VERSION < 12040
+using CUasyncCallbackHandle = struct CUasyncCallbackEntry_st*;
+using CUasyncCallback = void (*)(struct CUasyncNotificationInfo_st* info, void* data,
+                                 CUasyncCallbackHandle callback);
+typedef enum CUfunctionLoadingState_enum : unsigned {} CUfunctionLoadingState;
 using CUgreenCtx = struct CUgreenCtx_st*;
 using CUdevResourceDesc = struct CUdevResourceDesc_st*;
 enum CUdevResourceType : unsigned { CU_DEV_RESOURCE_TYPE_INVALID = 0, CU_DEV_RESOURCE_TYPE_SM = 1 };
@@ -77,6 +88,8 @@ typedef struct CUctxCreateParams_st {
 #endif
 
 #if CUDA_VERSION < 12080
+using CUmemDecompressParams = struct CUmemDecompressParams_st;
+typedef enum CUtensorMapIm2ColWideMode_enum : unsigned {} CUtensorMapIm2ColWideMode;
 typedef enum CUmemcpySrcAccessOrder_enum : unsigned {
   CU_MEMCPY_SRC_ACCESS_ORDER_INVALID = 0,
   CU_MEMCPY_SRC_ACCESS_ORDER_STREAM = 1,
@@ -124,12 +137,17 @@ typedef struct CUDA_MEMCPY3D_BATCH_OP_st {
 #endif
 
 #if CUDA_VERSION < 12090
+using CUlogIterator = unsigned;
 typedef enum CUlogLevel_enum : unsigned {
   CU_LOG_LEVEL_ERROR = 0,
   CU_LOG_LEVEL_WARNING = 1
 } CUlogLevel;
 using CUlogsCallbackHandle = struct CUlogsCallbackEntry_st*;
 using CUlogsCallback = void (*)(void* data, CUlogLevel level, char* message, size_t length);
+#endif
+
+#if CUDA_VERSION < 13000
+typedef enum CUatomicOperation_enum : unsigned {} CUatomicOperation;
 #endif
 
 #if CUDA_VERSION < 13010

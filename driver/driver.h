@@ -3,8 +3,10 @@
 #define CUSEAM_DRIVER_DRIVER_H_
 
 #include <string>
+#include <type_traits>
 
 #include "cuseam/driver/cuda_compat.h"
+#include "cuseam/driver/driver_function.h"
 #include "cuseam/driver/entry_point.h"
 #include "cuseam/driver/result.h"
 
@@ -41,11 +43,35 @@ class IDriver {
   // the driver does not say, and a real one never does.
   virtual std::string WhyRefused(EntryPoint entry, CUresult code) const;
 
+  // Any function, at the revision that `version` selects, as cuGetProcAddress gives it:
+  //
+  //   auto get_ctx = driver.LookUp<PFN_cuStreamGetCtx_v9020>("cuStreamGetCtx", 9020);
+  //
+  // `Signature` is a function's type, or a pointer to one. The fake and the mock refuse one that
+  // does not suit the revision; a real driver cannot tell. Calls of the result go straight to the
+  // driver, past any decorator.
+  template <class Signature>
+  Result<DriverFunction<std::remove_pointer_t<Signature>>> LookUp(const std::string& name,
+                                                                  int version) const {
+    using Function = std::remove_pointer_t<Signature>;
+    Result<FoundFunction> found =
+        FindOfShape(name, version, ShapeOf(static_cast<Function*>(nullptr)));
+    if (!found) return tl::unexpected(std::move(found).error());
+    return DriverFunction<Function>(*std::move(found));
+  }
+
+  // What LookUp asks. The address is null if there is no such function.
+  virtual FoundFunction FindFunction(const std::string& name, int version) const;
+
 #define CUSEAM_METHOD(method, parameters, arguments) virtual CUresult method parameters = 0;
 #include "cuseam/driver/entry_points.inc"
 
  protected:
   IDriver() = default;
+
+ private:
+  Result<FoundFunction> FindOfShape(const std::string& name, int version,
+                                    std::uint64_t shape) const;
 };
 
 }  // namespace cuseam

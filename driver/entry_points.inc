@@ -170,6 +170,21 @@ CUSEAM_STREAM_ROW(Memcpy2DUnaligned, cuMemcpy2DUnaligned, 3020, cuMemcpy2DUnalig
     (const CUDA_MEMCPY2D* copy), (copy))
 CUSEAM_STREAM_ROW(Memcpy2DAsync, cuMemcpy2DAsync, 3020, cuMemcpy2DAsync_v2, 7000, ptsz,
     (const CUDA_MEMCPY2D* copy, CUstream stream), (copy, stream))
+CUSEAM_STREAM_ROW(Memcpy3D, cuMemcpy3D, 3020, cuMemcpy3D_v2, 7000, ptds,
+    (const CUDA_MEMCPY3D* copy), (copy))
+CUSEAM_STREAM_ROW(Memcpy3DAsync, cuMemcpy3DAsync, 3020, cuMemcpy3DAsync_v2, 7000, ptsz,
+    (const CUDA_MEMCPY3D* copy, CUstream stream), (copy, stream))
+CUSEAM_STREAM_ROW(Memcpy3DPeerAsync, cuMemcpy3DPeerAsync, 4000, cuMemcpy3DPeerAsync, 7000, ptsz,
+    (const CUDA_MEMCPY3D_PEER* copy, CUstream stream), (copy, stream))
+CUSEAM_STREAM_ROW(MemcpyBatchAsync, cuMemcpyBatchAsync, 12080, cuMemcpyBatchAsync, 12080, ptsz,
+    (CUdeviceptr* to, CUdeviceptr* from, size_t* sizes, size_t count,
+     CUmemcpyAttributes* attributes, size_t* starts, size_t attribute_count, size_t* failed,
+     CUstream stream),
+    (to, from, sizes, count, attributes, starts, attribute_count, failed, stream))
+CUSEAM_STREAM_ROW(Memcpy3DBatchAsync, cuMemcpy3DBatchAsync, 12080, cuMemcpy3DBatchAsync, 12080, ptsz,
+    (size_t count, CUDA_MEMCPY3D_BATCH_OP* copies, size_t* failed, unsigned long long flags,
+     CUstream stream),
+    (count, copies, failed, flags, stream))
 
 // Memsets.
 CUSEAM_STREAM_ROW(MemsetD8, cuMemsetD8, 3020, cuMemsetD8_v2, 7000, ptds,
@@ -237,6 +252,18 @@ CUSEAM_ROW(DeviceGetMemPool, cuDeviceGetMemPool, 11020, cuDeviceGetMemPool,
     (CUmemoryPool* pool, CUdevice device), (pool, device))
 CUSEAM_ROW(DeviceSetMemPool, cuDeviceSetMemPool, 11020, cuDeviceSetMemPool,
     (CUdevice device, CUmemoryPool pool), (device, pool))
+CUSEAM_ROW(MemPoolExportToShareableHandle, cuMemPoolExportToShareableHandle, 11020,
+    cuMemPoolExportToShareableHandle,
+    (void* exported, CUmemoryPool pool, CUmemAllocationHandleType type, unsigned long long flags),
+    (exported, pool, type, flags))
+CUSEAM_ROW(MemPoolImportFromShareableHandle, cuMemPoolImportFromShareableHandle, 11020,
+    cuMemPoolImportFromShareableHandle,
+    (CUmemoryPool* pool, void* exported, CUmemAllocationHandleType type, unsigned long long flags),
+    (pool, exported, type, flags))
+CUSEAM_ROW(MemPoolExportPointer, cuMemPoolExportPointer, 11020, cuMemPoolExportPointer,
+    (CUmemPoolPtrExportData* data, CUdeviceptr address), (data, address))
+CUSEAM_ROW(MemPoolImportPointer, cuMemPoolImportPointer, 11020, cuMemPoolImportPointer,
+    (CUdeviceptr* address, CUmemoryPool pool, CUmemPoolPtrExportData* data), (address, pool, data))
 
 // Virtual memory.
 CUSEAM_ROW(MemGetAllocationGranularity, cuMemGetAllocationGranularity, 10020,
@@ -369,6 +396,17 @@ CUSEAM_STREAM_ROW(StreamWaitValue64, cuStreamWaitValue64, 11070, cuStreamWaitVal
 CUSEAM_STREAM_ROW(StreamBatchMemOp, cuStreamBatchMemOp, 11070, cuStreamBatchMemOp_v2, 11070, ptsz,
     (CUstream stream, unsigned count, CUstreamBatchMemOpParams* operations, unsigned flags),
     (stream, count, operations, flags))
+CUSEAM_STREAM_ROW(StreamGetAttribute, cuStreamGetAttribute, 11000, cuStreamGetAttribute, 11000,
+    ptsz,
+    (CUstream stream, CUstreamAttrID attribute, CUstreamAttrValue* value),
+    (stream, attribute, value))
+CUSEAM_STREAM_ROW(StreamSetAttribute, cuStreamSetAttribute, 11000, cuStreamSetAttribute, 11000,
+    ptsz,
+    (CUstream stream, CUstreamAttrID attribute, const CUstreamAttrValue* value),
+    (stream, attribute, value))
+CUSEAM_STREAM_ROW(StreamCopyAttributes, cuStreamCopyAttributes, 11000, cuStreamCopyAttributes,
+    11000, ptsz,
+    (CUstream to, CUstream from), (to, from))
 
 // Events.
 CUSEAM_ROW(EventCreate, cuEventCreate, 2000, cuEventCreate,
@@ -457,6 +495,97 @@ CUSEAM_ROW(GraphRetainUserObject, cuGraphRetainUserObject, 11030, cuGraphRetainU
     (graph, object, count, flags))
 CUSEAM_ROW(GraphReleaseUserObject, cuGraphReleaseUserObject, 11030, cuGraphReleaseUserObject,
     (CUgraph graph, CUuserObject object, unsigned count), (graph, object, count))
+
+// Building and updating graphs.
+CUSEAM_ROW(GraphAddMemsetNode, cuGraphAddMemsetNode, 10000, cuGraphAddMemsetNode,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
+     const CUDA_MEMSET_NODE_PARAMS* parameters, CUcontext context),
+    (node, graph, dependencies, count, parameters, context))
+CUSEAM_ROW(GraphAddNode, cuGraphAddNode, 12030, cuGraphAddNode_v2,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
+     const CUgraphEdgeData* edges, size_t count, CUgraphNodeParams* parameters),
+    (node, graph, dependencies, edges, count, parameters))
+CUSEAM_ROW(GraphAddKernelNode, cuGraphAddKernelNode, 12000, cuGraphAddKernelNode_v2,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
+     const CUDA_KERNEL_NODE_PARAMS* parameters),
+    (node, graph, dependencies, count, parameters))
+CUSEAM_ROW(GraphAddMemcpyNode, cuGraphAddMemcpyNode, 10000, cuGraphAddMemcpyNode,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
+     const CUDA_MEMCPY3D* parameters, CUcontext context),
+    (node, graph, dependencies, count, parameters, context))
+CUSEAM_ROW(GraphAddHostNode, cuGraphAddHostNode, 10000, cuGraphAddHostNode,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
+     const CUDA_HOST_NODE_PARAMS* parameters),
+    (node, graph, dependencies, count, parameters))
+CUSEAM_ROW(GraphAddChildGraphNode, cuGraphAddChildGraphNode, 10000, cuGraphAddChildGraphNode,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
+     CUgraph child),
+    (node, graph, dependencies, count, child))
+CUSEAM_ROW(GraphAddMemAllocNode, cuGraphAddMemAllocNode, 11040, cuGraphAddMemAllocNode,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
+     CUDA_MEM_ALLOC_NODE_PARAMS* parameters),
+    (node, graph, dependencies, count, parameters))
+CUSEAM_ROW(GraphAddMemFreeNode, cuGraphAddMemFreeNode, 11040, cuGraphAddMemFreeNode,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
+     CUdeviceptr address),
+    (node, graph, dependencies, count, address))
+CUSEAM_ROW(GraphConditionalHandleCreate, cuGraphConditionalHandleCreate, 12030,
+    cuGraphConditionalHandleCreate,
+    (CUgraphConditionalHandle* handle, CUgraph graph, CUcontext context, unsigned value,
+     unsigned flags),
+    (handle, graph, context, value, flags))
+CUSEAM_STREAM_ROW(StreamBeginCaptureToGraph, cuStreamBeginCaptureToGraph, 12030,
+    cuStreamBeginCaptureToGraph, 12030, ptsz,
+    (CUstream stream, CUgraph graph, const CUgraphNode* dependencies, const CUgraphEdgeData* edges,
+     size_t count, CUstreamCaptureMode mode),
+    (stream, graph, dependencies, edges, count, mode))
+CUSEAM_ROW(GraphKernelNodeGetParams, cuGraphKernelNodeGetParams, 12000,
+    cuGraphKernelNodeGetParams_v2,
+    (CUgraphNode node, CUDA_KERNEL_NODE_PARAMS* parameters), (node, parameters))
+CUSEAM_ROW(GraphKernelNodeSetParams, cuGraphKernelNodeSetParams, 12000,
+    cuGraphKernelNodeSetParams_v2,
+    (CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS* parameters), (node, parameters))
+CUSEAM_ROW(GraphKernelNodeSetAttribute, cuGraphKernelNodeSetAttribute, 11000,
+    cuGraphKernelNodeSetAttribute,
+    (CUgraphNode node, CUkernelNodeAttrID attribute, const CUkernelNodeAttrValue* value),
+    (node, attribute, value))
+CUSEAM_ROW(GraphNodeSetParams, cuGraphNodeSetParams, 12020, cuGraphNodeSetParams,
+    (CUgraphNode node, CUgraphNodeParams* parameters), (node, parameters))
+CUSEAM_ROW(GraphRemoveDependencies, cuGraphRemoveDependencies, 10000, cuGraphRemoveDependencies,
+    (CUgraph graph, const CUgraphNode* from, const CUgraphNode* to, size_t count),
+    (graph, from, to, count))
+CUSEAM_ROW(GraphDestroyNode, cuGraphDestroyNode, 10000, cuGraphDestroyNode,
+    (CUgraphNode node), (node))
+CUSEAM_ROW(GraphClone, cuGraphClone, 10000, cuGraphClone,
+    (CUgraph* clone, CUgraph original), (clone, original))
+CUSEAM_STREAM_ROW(GraphInstantiateWithParams, cuGraphInstantiateWithParams, 12000,
+    cuGraphInstantiateWithParams, 12000, ptsz,
+    (CUgraphExec* executable, CUgraph graph, CUDA_GRAPH_INSTANTIATE_PARAMS* parameters),
+    (executable, graph, parameters))
+CUSEAM_ROW(GraphExecUpdate, cuGraphExecUpdate, 12000, cuGraphExecUpdate_v2,
+    (CUgraphExec executable, CUgraph graph, CUgraphExecUpdateResultInfo* details),
+    (executable, graph, details))
+CUSEAM_ROW(GraphExecNodeSetParams, cuGraphExecNodeSetParams, 12020, cuGraphExecNodeSetParams,
+    (CUgraphExec executable, CUgraphNode node, CUgraphNodeParams* parameters),
+    (executable, node, parameters))
+CUSEAM_ROW(GraphExecKernelNodeSetParams, cuGraphExecKernelNodeSetParams, 12000,
+    cuGraphExecKernelNodeSetParams_v2,
+    (CUgraphExec executable, CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS* parameters),
+    (executable, node, parameters))
+CUSEAM_ROW(GraphExecMemcpyNodeSetParams, cuGraphExecMemcpyNodeSetParams, 10020,
+    cuGraphExecMemcpyNodeSetParams,
+    (CUgraphExec executable, CUgraphNode node, const CUDA_MEMCPY3D* parameters, CUcontext context),
+    (executable, node, parameters, context))
+CUSEAM_ROW(GraphExecMemsetNodeSetParams, cuGraphExecMemsetNodeSetParams, 10020,
+    cuGraphExecMemsetNodeSetParams,
+    (CUgraphExec executable, CUgraphNode node, const CUDA_MEMSET_NODE_PARAMS* parameters,
+     CUcontext context),
+    (executable, node, parameters, context))
+CUSEAM_ROW(GraphExecChildGraphNodeSetParams, cuGraphExecChildGraphNodeSetParams, 11010,
+    cuGraphExecChildGraphNodeSetParams,
+    (CUgraphExec executable, CUgraphNode node, CUgraph child), (executable, node, child))
+CUSEAM_ROW(GraphNodeSetEnabled, cuGraphNodeSetEnabled, 11060, cuGraphNodeSetEnabled,
+    (CUgraphExec executable, CUgraphNode node, unsigned is_enabled), (executable, node, is_enabled))
 
 // Green contexts.
 CUSEAM_ROW(DeviceGetDevResource, cuDeviceGetDevResource, 12040, cuDeviceGetDevResource,

@@ -10,6 +10,10 @@ std::string ForwardingDriver::WhyRefused(EntryPoint entry, CUresult code) const 
   return target_.WhyRefused(entry, code);
 }
 
+FoundFunction ForwardingDriver::FindFunction(const std::string& name, int version) const {
+  return target_.FindFunction(name, version);
+}
+
 #define CUSEAM_METHOD(method, parameters, arguments) \
   CUresult ForwardingDriver::method parameters { return target_.method arguments; }
 #include "cuseam/driver/entry_points.inc"

@@ -20,6 +20,7 @@ class ForwardingDriver : public IDriver {
   std::string Origin() const override;
   bool InheritedByFork() const override;
   std::string WhyRefused(EntryPoint entry, CUresult code) const override;
+  FoundFunction FindFunction(const std::string& name, int version) const override;
 
 #define CUSEAM_METHOD(method, parameters, arguments) CUresult method parameters override;
 #include "cuseam/driver/entry_points.inc"

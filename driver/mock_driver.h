@@ -2,8 +2,10 @@
 #define CUSEAM_DRIVER_MOCK_DRIVER_H_
 
 #include <bitset>
+#include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <gmock/gmock.h>
 
@@ -43,7 +45,21 @@ class MockDriver : public internal::MockedDriverMethods<IDriver> {
   void DelegateTo(IDriver& target);
 
   // Makes this an older driver, and its newer methods return CUDA_ERROR_NOT_SUPPORTED by default.
+  // DriverGetVersion gives it too. Throws std::invalid_argument unless it is a release, as 12040
+  // is.
   void SetVersion(int version);
+
+  // Gives LookUp a revision of `name`, which versions from `version` on select until a later one:
+  //
+  //   testing::MockFunction<CUresult(CUstream, CUcontext*)> get_ctx;
+  //   driver.Provide("cuStreamGetCtx", 9020, get_ctx.AsStdFunction());
+  //
+  // For a name that has none, LookUp asks the target of DelegateTo.
+  template <class Signature>
+  void Provide(const std::string& name, int version, std::function<Signature> function) {
+    AddRevision(name, version,
+                FunctionThatCalls(std::move(function), static_cast<Signature*>(nullptr)));
+  }
 
   // Does the same for one entry point.
   void Hide(EntryPoint entry);
@@ -53,8 +69,18 @@ class MockDriver : public internal::MockedDriverMethods<IDriver> {
   std::string Origin() const override;
   bool InheritedByFork() const override;
   std::string WhyRefused(EntryPoint entry, CUresult code) const override;
+  FoundFunction FindFunction(const std::string& name, int version) const override;
 
  private:
+  struct Revision {
+    std::string name;
+    int version;
+    FoundFunction function;
+  };
+
+  void AddRevision(const std::string& name, int version, FoundFunction function);
+
+  std::vector<Revision> revisions_;
   IDriver* target_ = nullptr;
   std::optional<int> version_;
   std::bitset<kEntryPointCount> hidden_;

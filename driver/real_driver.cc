@@ -25,20 +25,26 @@ struct Missing<CUresult(Parameters...)> {
 
 class ResolvedDriver : public RealDriver {
  public:
-  ResolvedDriver(const DriverLookup& lookup, StreamMode mode)
-      : version_(lookup.version()), path_(lookup.path()) {
+  ResolvedDriver(const DriverLookup& lookup, StreamMode mode) : lookup_(lookup), mode_(mode) {
 #define CUSEAM_METHOD(method, parameters, arguments) \
   Resolve(lookup, mode, EntryPoint::k##method,       \
           reinterpret_cast<void*>(&Missing<CUresult parameters>::Call));
 #include "cuseam/driver/entry_points.inc"
   }
 
-  int Version() const final { return version_; }
-  std::string Origin() const final { return path_; }
+  int Version() const final { return lookup_.version(); }
+  std::string Origin() const final { return lookup_.path(); }
 
   Result<> Supports(EntryPoint entry) const final {
     if (found_[Index(entry)]) return {};
-    return tl::unexpected(UnavailableError(entry, version_));
+    return tl::unexpected(UnavailableError(entry, Version()));
+  }
+
+  FoundFunction FindFunction(const std::string& name, int version) const final {
+    return {lookup_.Find(name.c_str(), version,
+                         mode_ == StreamMode::kLegacy
+                             ? CU_GET_PROC_ADDRESS_LEGACY_STREAM
+                             : CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)};
   }
 
 #define CUSEAM_METHOD(method, parameters, arguments)                  \
@@ -63,8 +69,8 @@ class ResolvedDriver : public RealDriver {
 
   std::array<void*, kEntryPointCount> functions_{};
   std::bitset<kEntryPointCount> found_;
-  int version_;
-  std::string path_;
+  DriverLookup lookup_;
+  StreamMode mode_;
 };
 
 // Remembers which process initialised the driver, because its children get only error 3.

@@ -73,6 +73,9 @@ class FakeDriver : public ForwardingDriver {
   // From now on, launches of the kernel of that name call `stand_in` on a thread of the fake's.
   void AddStandIn(const std::string& kernel, std::function<void(const KernelLaunch&)> stand_in);
 
+  // Calls of the result go to the model, past any method that a derived class overrides.
+  FoundFunction FindFunction(const std::string& name, int version) const override;
+
   const FakeMachine& machine() const { return machine_; }
 
  private:

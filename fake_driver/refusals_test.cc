@@ -41,6 +41,18 @@ TEST(Reasons, TellApartTheChecksThatShareACode) {
               EndsWith("the stream is null"));
 }
 
+TEST(Reasons, NameTheRevisionThatALookUpsSignatureDoesNotSuit) {
+  FakeDriver fake;
+  const ForwardingDriver driver(static_cast<IDriver&>(fake));
+  EXPECT_EQ(driver.LookUp<CUresult(CUstream, CUcontext*)>("cuStreamGetCtx", 13020).error().message,
+            "cuStreamGetCtx at version 13.2 is cuStreamGetCtx_v2(CUstream stream, CUcontext* "
+            "context, CUgreenCtx* green), which the signature that was given does not suit");
+  EXPECT_ERROR(ValueOrThrow(driver.LookUp<CUresult(int)>("cuCheckpointProcessLock", 12080))(0),
+               NOT_SUPPORTED);
+  EXPECT_THAT(fake.machine().Inspect().unmodelled,
+              ElementsAre(HasSubstr("cuCheckpointProcessLock")));
+}
+
 TEST(Reasons, BelongToOneThreadsLatestCallOfAnEntryPoint) {
   Session gpu(std::make_unique<FakeDriver>());
   const auto why = [&] {

@@ -70,6 +70,8 @@ class Dispatcher final : public IAllEntryPoints {
     return refusal ? refusal->reason : "";
   }
 
+  int ReleaseThatLastCallNeeds() const override { return ThisThread(*instance_).needed_release; }
+
   void TellRefusal(const char* symbol, const std::string& error,
                    const std::string& reason) override {
     const LiveMachine& live_machine = *instance_->live_machine;
@@ -155,6 +157,7 @@ class Dispatcher final : public IAllEntryPoints {
 
   static CUresult Remember(ThreadState& thread, std::optional<Callee> callee, Failure failure) {
     thread.refused_callee = callee;
+    thread.needed_release = 0;
     return thread.refusal.emplace(std::move(failure)).code;
   }
 
@@ -184,7 +187,10 @@ class Dispatcher final : public IAllEntryPoints {
       Require(Has(index), CUDA_ERROR_NOT_SUPPORTED, "this driver does not have the call");
       failure = Perform(call, {row.callee, row.symbol, row.parameters, arguments}, body);
     });
-    return Conclude(call, row.callee, outer ? outer : failure);
+    const CUresult result = Conclude(call, row.callee, outer ? outer : failure);
+    if (outer && ExportOf(index).first_driver > Version())
+      Attempt([&] { call.thread().needed_release = ExportOf(index).first_driver; });
+    return result;
   }
 
   Outcome Perform(Call& call, const internal::AnyCall& arguments, BoundCall body) {

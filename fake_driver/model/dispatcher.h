@@ -39,6 +39,9 @@ class IAllEntryPoints : public IDriver {
   // Why this thread's latest refused call, or Peek, was refused.
   virtual std::string LastReason() const = 0;
 
+  // If that was because this driver is too old to have the call, the first that does. Otherwise 0.
+  virtual int ReleaseThatLastCallNeeds() const = 0;
+
   // Tells why a call failed, if the run asked for explanations. `error` is the name of its result.
   virtual void TellRefusal(const char* symbol, const std::string& error,
                            const std::string& reason) = 0;

@@ -79,29 +79,14 @@ CUSEAM_STREAM_ROW(MemcpyAtoA, cuMemcpyAtoA, 3020, cuMemcpyAtoA_v2, 7000, ptds,
     (to, to_offset, from, from_offset, size))
 
 // Copies in three dimensions.
-CUSEAM_STREAM_ROW(Memcpy3D, cuMemcpy3D, 3020, cuMemcpy3D_v2, 7000, ptds,
-    (const CUDA_MEMCPY3D* copy), (copy))
-CUSEAM_STREAM_ROW(Memcpy3DAsync, cuMemcpy3DAsync, 3020, cuMemcpy3DAsync_v2, 7000, ptsz,
-    (const CUDA_MEMCPY3D* copy, CUstream stream), (copy, stream))
 CUSEAM_STREAM_ROW(Memcpy3DPeer, cuMemcpy3DPeer, 4000, cuMemcpy3DPeer, 7000, ptds,
     (const CUDA_MEMCPY3D_PEER* copy), (copy))
-CUSEAM_STREAM_ROW(Memcpy3DPeerAsync, cuMemcpy3DPeerAsync, 4000, cuMemcpy3DPeerAsync, 7000, ptsz,
-    (const CUDA_MEMCPY3D_PEER* copy, CUstream stream), (copy, stream))
 
 // Batches of copies.
-CUSEAM_STREAM_ROW(MemcpyBatchAsync, cuMemcpyBatchAsync, 12080, cuMemcpyBatchAsync, 12080, ptsz,
-    (CUdeviceptr* to, CUdeviceptr* from, size_t* sizes, size_t count,
-     CUmemcpyAttributes* attributes, size_t* starts, size_t attribute_count, size_t* failed,
-     CUstream stream),
-    (to, from, sizes, count, attributes, starts, attribute_count, failed, stream))
 CUSEAM_STREAM_ROW(MemcpyBatchAsyncV2, cuMemcpyBatchAsync, 13000, cuMemcpyBatchAsync_v2, 13000, ptsz,
     (CUdeviceptr* to, CUdeviceptr* from, size_t* sizes, size_t count,
      CUmemcpyAttributes* attributes, size_t* starts, size_t attribute_count, CUstream stream),
     (to, from, sizes, count, attributes, starts, attribute_count, stream))
-CUSEAM_STREAM_ROW(Memcpy3DBatchAsync, cuMemcpy3DBatchAsync, 12080, cuMemcpy3DBatchAsync, 12080, ptsz,
-    (size_t count, CUDA_MEMCPY3D_BATCH_OP* copies, size_t* failed, unsigned long long flags,
-     CUstream stream),
-    (count, copies, failed, flags, stream))
 CUSEAM_STREAM_ROW(Memcpy3DBatchAsyncV2, cuMemcpy3DBatchAsync, 13000, cuMemcpy3DBatchAsync_v2, 13000,
     ptsz, (size_t count, CUDA_MEMCPY3D_BATCH_OP* copies, unsigned long long flags, CUstream stream),
     (count, copies, flags, stream))
