@@ -22,7 +22,7 @@ using SharedId = std::uint64_t;
 
 // A range of the shared file that outlives its maker for as long as anyone holds it.
 struct SharedObject {
-  enum class Kind : int { kMemory, kMulticast, kMulticastSlot, kEvent };
+  enum class Kind : int { kMemory, kMulticast, kMulticastSlot, kEvent, kPool, kPoolAllocation };
 
   Kind kind;
   int gpu;  // Charged with its size.

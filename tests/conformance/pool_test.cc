@@ -97,6 +97,22 @@ TEST_F(Pool, ItsOwnDeviceAlwaysHasAccess) {
   EXPECT_OK(cu.MemPoolSetAccess(pool, &grant, 1));
 }
 
+TEST_F(Pool, APeerNeedsAccessForAnyCopyButAPeerCopy) {
+  SKIP_WITHOUT_TWO_GPUS();
+  const CUdeviceptr pooled = Take(64);
+  Write(pooled, 5);
+  CUcontext peer = nullptr;
+  Must(cu.CtxCreate(&peer, 0, 1));
+  const CUdeviceptr own = Allocate(64);
+  EXPECT_ERROR(cu.MemcpyAsync(own, pooled, 64, nullptr), INVALID_VALUE);
+  EXPECT_OK(cu.MemcpyPeer(own, peer, pooled, primary, 64));
+  const CUmemAccessDesc grant{OnDevice(1).location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  EXPECT_OK(cu.MemPoolSetAccess(pool, &grant, 1));
+  EXPECT_EQ(Read(pooled), 5);
+  Must(cu.CtxDestroy(peer));
+  EXPECT_OK(cu.MemFreeAsync(pooled, stream));
+}
+
 TEST_F(Pool, AWatermarkIsResetToWhatIsInUse) {
   const CUdeviceptr address = Take(1000);
   std::uint64_t figure = 0;

@@ -1,3 +1,5 @@
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <iterator>
 
@@ -86,7 +88,23 @@ void Poison::Apply(Process& process, CUdeviceptr address, std::size_t size) cons
 bool Allocation::is_host_memory() const {
   if (kind == Kind::kVirtual)
     return handle->properties.location.type != CU_MEM_LOCATION_TYPE_DEVICE;
+  if (kind == Kind::kPooled) return pool->is_on_host();
   return kind == Kind::kPinned || kind == Kind::kRegistered;
+}
+
+bool Allocation::is_managed() const {
+  return kind == Kind::kPooled ? pool->is_managed() : kind == Kind::kManaged;
+}
+
+void ShowToHost(Process& process, const SharedStorage& storage, CUdeviceptr base,
+                std::size_t size) {
+  process.memory.arena->file().Map(storage.file_offset(), size, PointerTo(base));
+}
+
+void HideFromHost(CUdeviceptr base, std::size_t size) {
+  Require(mmap(PointerTo(base), size, PROT_NONE,
+               MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) != MAP_FAILED,
+          CUDA_ERROR_OUT_OF_MEMORY, "the host refused to change a mapping");
 }
 
 std::shared_ptr<SharedStorage> NewDeviceStorage(Process& process, const Device& device,
@@ -97,7 +115,9 @@ std::shared_ptr<SharedStorage> NewDeviceStorage(Process& process, const Device& 
 
 CUmemAccess_flags AccessOf(const Allocation& allocation, CUdevice device,
                            const std::set<unsigned long long>& peers) {
-  if (allocation.kind == Kind::kVirtual) return allocation.access.Of(device);
+  if (allocation.is_managed()) return CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+  if (allocation.kind == Kind::kVirtual || allocation.is_of_graph())
+    return allocation.access.Of(device);
   if (allocation.kind == Kind::kPooled) return allocation.pool->access.Of(device);
   if (allocation.read_only) return CU_MEM_ACCESS_FLAGS_PROT_READ;
   // Imported memory is mapped into the context that opened it.

@@ -14,6 +14,13 @@
 namespace cuseam::model {
 
 struct GraphMemory;
+struct ManagedPages;
+
+// Older toolkits lack these.
+inline constexpr int kLocationHost = 2;
+inline constexpr int kLocationHostNuma = 3;
+inline constexpr int kLocationCurrentNuma = 4;
+inline constexpr auto kManagedAllocation = static_cast<CUmemAllocationType>(2);
 
 using DeviceSet = std::bitset<kMaxGpus>;  // By ordinal.
 
@@ -81,12 +88,17 @@ struct Allocation {
   std::shared_ptr<bool> is_allocated_now;
 
   std::shared_ptr<MemoryHandle> handle;
-  Access access;  // Of virtual memory.
+  Access access;  // Of virtual memory, and a graph's.
   CUmemAccess_flags host_access = CU_MEM_ACCESS_FLAGS_PROT_NONE;
 
   int times_opened = 0;  // Of imported memory.
 
+  std::shared_ptr<SharedStorage> manifest;  // Of pooled memory that is exported or imported.
+  std::shared_ptr<ManagedPages> pages;      // Null until managed memory is advised or prefetched.
+
   bool is_host_memory() const;
+  bool is_managed() const;
+  bool is_of_graph() const { return is_allocated_now != nullptr; }
   bool is_backed() const { return is_allocated_now == nullptr || *is_allocated_now; }
 };
 
@@ -111,6 +123,10 @@ void SynchronizeAndFree(Call& call, CUdeviceptr base);
 // The allocation that a range starts in. Fails unless all of the range is in it, or in adjacent
 // virtual mappings, with the access needed.
 const Allocation& RequireRange(Process& process, CUdeviceptr address, std::size_t size, bool write);
+
+// Lets the host use the start of a storage at a device address, and stops it.
+void ShowToHost(Process& process, const SharedStorage& storage, CUdeviceptr base, std::size_t size);
+void HideFromHost(CUdeviceptr base, std::size_t size);
 
 // Fresh memory, charged to the device.
 std::shared_ptr<SharedStorage> NewDeviceStorage(Process& process, const Device& device,

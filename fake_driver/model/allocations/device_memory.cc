@@ -47,6 +47,15 @@ void MemAllocManaged(Call& call, CUdeviceptr* address, size_t size, unsigned fla
   call.Hand(*address, size);
 }
 
+void MemBatchDecompressAsync(Call& call, CUmemDecompressParams* /*operations*/, size_t /*count*/,
+                             unsigned /*flags*/, size_t* /*failed*/, CUstream stream) {
+  constexpr int kDecompressAlgorithms = 136;
+  const GpuModel& gpu = *FindStream(call, stream)->context->device->model;
+  Require(gpu.Attribute(kDecompressAlgorithms) != 0, CUDA_ERROR_NOT_SUPPORTED,
+          "the GPU has no engine that decompresses");
+  call.NotModelled("a GPU that decompresses");
+}
+
 void MemFree(Call& call, CUdeviceptr address) {
   Process& process = call.process();
   if (!call.thread().context_stack.empty()) CurrentWideContext(call);
@@ -57,7 +66,10 @@ void MemFree(Call& call, CUdeviceptr address) {
           "no allocation starts at the address: it may have been freed already");
   Require(!allocation->of_module, "the memory is a module's variable");
   if (allocation->graph_memory != nullptr) return FreeOutsideGraph(process, *allocation, nullptr);
-  if (allocation->kind == Kind::kPooled) return FreeToPool(process, address, 0, nullptr);
+  if (allocation->kind == Kind::kPooled) {
+    allocation->pool->used += allocation->size;  // The driver goes on counting it as used.
+    return FreeToPool(process, address, 0, nullptr);
+  }
   Require(
       allocation->kind == Kind::kDevice || allocation->kind == Kind::kManaged,
       "the memory is pinned, registered, mapped or imported, and has its own call to release it");

@@ -120,7 +120,8 @@ void MemHostUnregister(Call& call, void* pointer) {
 void MemHostGetDevicePointer(Call& call, CUdeviceptr* address, void* pointer, unsigned flags) {
   const Allocation& allocation = FindHostMemory(call, address, pointer);
   RequireNoFlags(flags);
-  Require(allocation.kind != Kind::kManaged, "the memory is managed, not pinned or registered");
+  Require(allocation.kind != Kind::kManaged && allocation.kind != Kind::kPooled,
+          "the memory is managed or pooled, not pinned or registered");
   *address = allocation.kind == Kind::kVirtual ? allocation.base : AddressOf(pointer);
 }
 

@@ -32,6 +32,8 @@ struct MemoryArea {
   std::shared_ptr<const void> poison_budget = std::make_shared<char>();
   HandleTable<CUmemGenericAllocationHandle, MemoryHandle> handles;
   HandleTable<CUmemoryPool, Pool> pools;
+  std::map<PoolKind, std::shared_ptr<Pool>> default_pools;
+  std::map<PoolKind, std::shared_ptr<Pool>> current_pools;
 };
 
 }  // namespace cuseam::model

@@ -57,6 +57,9 @@ std::optional<std::uint64_t> RangeAttribute(Process& process, int attribute, CUd
     return start ? range->base : range->size;
   }
   if (const Allocation* range = process.memory.allocations.Find(address)) {
+    // Of a host pool's memory, the driver gives the offset in its chunk.
+    if (start && range->kind == Kind::kPooled && range->is_host_memory())
+      return range->base - process.memory.addresses.FindMapping(range->base)->base;
     return start ? range->base : range->size;
   }
   return std::nullopt;
@@ -82,13 +85,13 @@ std::optional<std::uint64_t> AttributeOf(Call& call, const Allocation& allocatio
     case CU_POINTER_ATTRIBUTE_HOST_POINTER:
       return address_if(kind == Kind::kVirtual
                             ? allocation.host_access != CU_MEM_ACCESS_FLAGS_PROT_NONE
-                            : allocation.is_host_memory() || kind == Kind::kManaged);
+                            : allocation.is_host_memory() || allocation.is_managed());
     case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
       return allocation.sync_memops;
     case CU_POINTER_ATTRIBUTE_BUFFER_ID:
       return allocation.id;
     case CU_POINTER_ATTRIBUTE_IS_MANAGED:
-      return kind == Kind::kManaged;
+      return allocation.is_managed();
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
       return allocation.device;
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
@@ -106,7 +109,9 @@ std::optional<std::uint64_t> AttributeOf(Call& call, const Allocation& allocatio
       if (kind == Kind::kPooled) return allocation.pool->properties.handleTypes;
       return kind == Kind::kVirtual ? allocation.handle->properties.requestedHandleTypes : 0;
     case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS:
-      return AccessFromCurrentDevice(call, allocation);
+      return kind == Kind::kPooled && allocation.is_host_memory()
+                 ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE
+                 : AccessFromCurrentDevice(call, allocation);
     case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
       return kind == Kind::kPooled ? AddressOf(allocation.pool->handle) : 0;
     case CU_POINTER_ATTRIBUTE_MAPPING_SIZE:

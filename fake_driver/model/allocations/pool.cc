@@ -17,7 +17,10 @@ void ForEachChunk(const Pool& pool, CUdeviceptr base, std::size_t size, Visit vi
 void Back(Process& process, Pool& pool, CUdeviceptr base, std::size_t size) {
   ForEachChunk(pool, base, size, [&](CUdeviceptr chunk) {
     if (pool.chunk_users.contains(chunk)) return;
-    process.memory.addresses.Map(chunk, NewDeviceStorage(process, *pool.device, Pool::kChunk));
+    MapChunk(process, chunk,
+             pool.is_on_host() || pool.is_managed()
+                 ? std::make_shared<SharedStorage>(process.memory.arena, Pool::kChunk, kOnHost)
+                 : NewDeviceStorage(process, *pool.device, Pool::kChunk));
     pool.chunk_users[chunk] = 0;
     pool.idle_chunks.insert(chunk);
   });
@@ -81,6 +84,21 @@ void FinishFree(Process& process, Pool& pool, unsigned long long stream, std::ui
   if (pool.destroyed) TrimPool(process, pool, 0);
 }
 
+// Each import has addresses of its own, for all the chunks that it touches.
+void ReleaseImport(Process& process, const Allocation& allocation, const TaskPtr& task) {
+  allocation.pool->imports.erase(allocation.manifest->Share());
+  const CUdeviceptr first = process.memory.addresses.FindMapping(allocation.base)->base;
+  const std::size_t span = RoundUp(allocation.base + allocation.size - first, Pool::kChunk);
+  process.scheduler.Add({&task, 1}, [&process, first, span, id = allocation.id](Lock&, Activity&) {
+    process.memory.retired.erase(id);
+    ++process.memory.revocations;
+    for (std::size_t offset = 0; offset < span; offset += Pool::kChunk)
+      UnmapChunk(process, first + offset);
+    process.memory.addresses.Release(first, span);
+    return true;
+  });
+}
+
 }  // namespace
 
 std::shared_ptr<Pool> NewPool(Process& process, Device& device, const CUmemPoolProps& properties,
@@ -91,14 +109,32 @@ std::shared_ptr<Pool> NewPool(Process& process, Device& device, const CUmemPoolP
   pool->device = &device;
   pool->properties = properties;
   pool->span = RoundUp(max_size != 0 ? std::min(max_size, ample) : ample, Pool::kChunk);
-  pool->access.Set(device.ordinal, CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+  if (pool->is_on_host()) {
+    pool->host_access = CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+  } else if (!pool->is_managed()) {
+    pool->access.Set(device.ordinal, CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+  }
   process.memory.pools.Add(pool);
   return pool;
 }
 
-const std::shared_ptr<Pool>& DefaultPool(Process& process, Device& device) {
-  if (device.default_pool == nullptr) device.default_pool = NewPool(process, device, {}, 0);
-  return device.default_pool;
+PoolKind KindOf(const CUmemPoolProps& properties) {
+  const int type = properties.location.type;
+  return {properties.allocType, type,
+          type == CU_MEM_LOCATION_TYPE_DEVICE ? properties.location.id : 0};
+}
+
+void MapChunk(Process& process, CUdeviceptr base, const std::shared_ptr<SharedStorage>& storage) {
+  if (storage->gpu() == kOnHost) ShowToHost(process, *storage, base, Pool::kChunk);
+  process.memory.addresses.Map(base, storage);
+}
+
+void UnmapChunk(Process& process, CUdeviceptr base) {
+  const Storage& storage = *process.memory.addresses.FindMapping(base)->storage;
+  // A task may be freeing it, and cannot fail.
+  if (static_cast<const SharedStorage&>(storage).gpu() == kOnHost)
+    Attempt([&] { HideFromHost(base, Pool::kChunk); });
+  process.memory.addresses.Unmap(base);
 }
 
 Allocation& AllocateFromPool(Process& process, const std::shared_ptr<Pool>& pool, std::size_t size,
@@ -123,6 +159,7 @@ void FreeToPool(Process& process, CUdeviceptr base, unsigned long long stream,
                 const TaskPtr& task) {
   const Allocation allocation = Retire(process, base);
   const std::shared_ptr<Pool> pool = allocation.pool;
+  if (pool->is_imported) return ReleaseImport(process, allocation, task);
   pool->used -= allocation.size;
   pool->pending[stream][allocation.id] = {base, RoundUp(allocation.size, kAllocationAlignment)};
   process.scheduler.Add(std::vector{task, allocation.ready},
@@ -136,7 +173,7 @@ void TrimPool(Process& process, Pool& pool, std::uint64_t keep) {
   while (!pool.idle_chunks.empty() && pool.reserved() - Pool::kChunk >= keep) {
     const CUdeviceptr chunk = pool.idle_chunks.extract(std::prev(pool.idle_chunks.end())).value();
     pool.chunk_users.erase(chunk);
-    process.memory.addresses.Unmap(chunk);
+    UnmapChunk(process, chunk);
   }
   if (pool.destroyed && pool.base != 0 && pool.chunk_users.empty()) {
     process.memory.addresses.Release(std::exchange(pool.base, 0), pool.span);

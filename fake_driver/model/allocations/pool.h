@@ -1,6 +1,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_MODEL_ALLOCATIONS_POOL_H_
 #define CUSEAM_FAKE_DRIVER_MODEL_ALLOCATIONS_POOL_H_
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -10,6 +11,17 @@
 #include "cuseam/fake_driver/model/allocations/allocation.h"
 
 namespace cuseam::model {
+
+// The type of a pool's memory, and its location. The id is 0 unless that is a device.
+struct PoolKind {
+  int type;
+  int location_type;
+  int id;
+
+  auto operator<=>(const PoolKind&) const = default;
+};
+
+PoolKind KindOf(const CUmemPoolProps& properties);
 
 // A stream-ordered allocator: a range of addresses, backed by chunks as they are needed.
 struct Pool {
@@ -22,10 +34,16 @@ struct Pool {
   };
 
   CUmemoryPool handle = nullptr;
-  Device* device = nullptr;
+  Device* device = nullptr;  // The first, if its location is not one.
   CUmemPoolProps properties{};
   bool destroyed = false;
   Access access;
+  CUmemAccess_flags host_access = CU_MEM_ACCESS_FLAGS_PROT_NONE;  // As it is reported.
+
+  // Null until it is exported. An imported pool has no memory but what is imported into it.
+  std::shared_ptr<SharedStorage> shared;
+  bool is_imported = false;
+  std::map<SharedId, CUdeviceptr> imports;  // By their manifests.
 
   CUdeviceptr base = 0;
   std::size_t span = 0;
@@ -41,13 +59,29 @@ struct Pool {
   std::uint64_t used_high = 0;
   std::uint64_t reserved_high = 0;
 
+  bool is_managed() const { return properties.allocType == kManagedAllocation; }
+  bool is_on_host() const {
+    return !is_managed() && properties.location.type != CU_MEM_LOCATION_TYPE_DEVICE;
+  }
   std::uint64_t reserved() const { return chunk_users.size() * kChunk; }
 };
 
 // A `max_size` of 0 means no limit.
 std::shared_ptr<Pool> NewPool(Process& process, Device& device, const CUmemPoolProps& properties,
                               std::size_t max_size);
-const std::shared_ptr<Pool>& DefaultPool(Process& process, Device& device);
+std::shared_ptr<Pool> FindPool(Call& call, CUmemoryPool handle);
+
+// Fails for an imported pool, whose memory is another process's to manage.
+std::shared_ptr<Pool> FindOwnPool(Call& call, CUmemoryPool handle);
+
+// What cuMemAllocAsync draws on.
+std::shared_ptr<Pool> CurrentPool(Call& call, const Device& device);
+
+void RequireKnownAllocationType(const Call& call, CUmemAllocationType type);
+
+// The host sees a chunk too, unless its memory is a device's.
+void MapChunk(Process& process, CUdeviceptr base, const std::shared_ptr<SharedStorage>& storage);
+void UnmapChunk(Process& process, CUdeviceptr base);
 
 // Reuses what was freed on the same stream, even if that has not run yet. Stream 0 is none.
 Allocation& AllocateFromPool(Process& process, const std::shared_ptr<Pool>& pool, std::size_t size,

@@ -2,46 +2,15 @@
 
 #include <unistd.h>
 
-#include <cstring>
-
 #include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/allocations/multicast.h"
+#include "cuseam/fake_driver/model/allocations/tickets.h"
 #include "cuseam/fake_driver/model/allocations/virtual_memory.h"
 
 namespace cuseam::model {
 namespace {
 
 using Kind = Allocation::Kind;
-
-// The contents of each of the driver's 64-byte handles.
-struct Ticket {
-  enum class Kind : std::uint64_t { kFabric = 0x5ea3'0001, kIpcMemory, kIpcEvent };
-
-  Kind kind;
-  std::uint64_t machine_id;
-  SharedId object;
-  std::uint64_t maker;  // Tells processes, and the drivers in one, apart.
-  std::uint64_t offset;
-  std::uint64_t size;
-  std::uint64_t unused[2];
-};
-static_assert(sizeof(Ticket) == CU_IPC_HANDLE_SIZE);
-
-void WriteTicket(void* output, Process& process, Ticket::Kind kind, SharedId object,
-                 std::uint64_t offset = 0, std::uint64_t size = 0) {
-  const Ticket ticket{
-      kind, process.memory.arena->file().id(), object, process.memory.arena->zone(), offset, size};
-  std::memcpy(output, &ticket, sizeof ticket);
-}
-
-Ticket ReadTicket(const void* input, Process& process, Ticket::Kind kind) {
-  Ticket ticket{};
-  std::memcpy(&ticket, input, sizeof ticket);
-  Require(ticket.kind == kind, "the handle was not exported as this kind");
-  Require(ticket.machine_id == process.memory.arena->file().id(),
-          "the handle is from another machine");
-  return ticket;
-}
 
 std::shared_ptr<SharedStorage> OpenIpc(Process& process, const Ticket& ticket,
                                        SharedObject::Kind kind) {
@@ -54,27 +23,8 @@ std::shared_ptr<SharedStorage> OpenIpc(Process& process, const Ticket& ticket,
   return storage;
 }
 
-SharedId IdOfExported(Call& call, void* exported, CUmemAllocationHandleType type) {
-  Process& process = call.process();
-  if (type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) {
-    const auto id =
-        process.memory.arena->accounts().IdOfExported(static_cast<int>(AddressOf(exported)));
-    Require(id.has_value(), CUDA_ERROR_UNKNOWN,
-            "the descriptor is not one that the driver exported");
-    return *id;
-  }
-  Require(type == CU_MEM_HANDLE_TYPE_FABRIC, CUDA_ERROR_NOT_SUPPORTED,
-          "the handle type is neither a file descriptor nor a fabric handle");
-  Require(call.machine().HasImexChannel(), CUDA_ERROR_NOT_SUPPORTED,
-          "fabric handles need an IMEX channel, and the machine has none");
-  Require(call.Has(behaviour::kFabricHandles), CUDA_ERROR_NOT_SUPPORTED,
-          "fabric handles need driver 12.3");
-  return ReadTicket(exported, process, Ticket::Kind::kFabric).object;
-}
-
 // Imported memory cannot be exported again.
 CUmemAllocationProp PropertiesOfImported(const Process& process, const SharedStorage& storage) {
-  constexpr int kLocationHostNuma = 3;
   const Device* device = DeviceOfGpu(process, storage.gpu());
   CUmemAllocationProp properties{};
   properties.type = CU_MEM_ALLOCATION_TYPE_PINNED;
@@ -93,34 +43,28 @@ void MemExportToShareableHandle(Call& call, void* exported, CUmemGenericAllocati
   const std::shared_ptr<MemoryHandle> memory = FindMemoryHandle(call, handle);
   RequireOutput(exported);
   RequireNoFlags(flags);
-  Require(type == CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR || type == CU_MEM_HANDLE_TYPE_FABRIC,
-          "the handle type is neither a file descriptor nor a fabric handle");
+  RequireShareableType(type);
   Require((memory->properties.requestedHandleTypes & type) != 0,
           "the memory was imported, or was not created with that handle type");
   const auto* multicast = dynamic_cast<const Multicast*>(memory->storage.get());
   const SharedId id = multicast != nullptr ? multicast->id()
                                            : static_cast<SharedStorage&>(*memory->storage).Share();
-  if (type == CU_MEM_HANDLE_TYPE_FABRIC)
-    return WriteTicket(exported, process, Ticket::Kind::kFabric, id);
-  *static_cast<int*>(exported) = process.memory.arena->accounts().Export(id);
+  ExportObject(process, exported, id, type);
 }
 
 void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* handle, void* exported,
                                   CUmemAllocationHandleType type) {
   Process& process = call.process();
   RequireOutput(handle);
-  Require(exported != nullptr, "the shareable handle is null");
-  Require(type != CU_MEM_HANDLE_TYPE_NONE, "the handle type is none");
-  auto storage = SharedStorage::Import(process.memory.arena, IdOfExported(call, exported, type));
-  Require(storage != nullptr,
-          type == CU_MEM_HANDLE_TYPE_FABRIC ? CUDA_ERROR_INVALID_HANDLE : CUDA_ERROR_UNKNOWN,
-          "the exported memory has been released");
+  const std::shared_ptr<SharedStorage> storage = ImportObject(call, exported, type);
   if (storage->kind() == SharedObject::Kind::kMulticast) {
     *handle = AddMulticastHandle(process,
                                  std::make_shared<Multicast>(process.memory.arena, storage), type);
     call.Hand(*handle);
     return;
   }
+  Require(storage->kind() != SharedObject::Kind::kPool, CUDA_ERROR_NOT_SUPPORTED,
+          "the handle stands for a pool");
   Require(storage->kind() == SharedObject::Kind::kMemory, "the handle does not stand for memory");
   *handle = process.memory.handles.Add(std::make_shared<MemoryHandle>(
       MemoryHandle{.storage = storage, .properties = PropertiesOfImported(process, *storage)}));

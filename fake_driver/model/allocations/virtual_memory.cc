@@ -13,9 +13,6 @@ namespace cuseam::model {
 namespace {
 
 // Added in 12.2.
-constexpr int kLocationHost = 2;
-constexpr int kLocationHostNuma = 3;
-
 bool IsWholePages(std::size_t size) { return size > 0 && size % kDevicePage == 0; }
 
 bool IsHost(const Call& call, const CUmemLocation& location) {
@@ -82,16 +79,11 @@ void WarnIfInUse(Call& call, const Allocation& mapping) {
 
 void SetHostAccess(Process& process, Allocation& mapping, CUmemAccess_flags flags) {
   mapping.host_access = flags;
-  void* address = PointerTo(mapping.base);
-  if (flags == CU_MEM_ACCESS_FLAGS_PROT_NONE) {
-    Require(mmap(address, mapping.size, PROT_NONE,
-                 MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) != MAP_FAILED,
-            CUDA_ERROR_OUT_OF_MEMORY, "the host refused to change a mapping");
-    return;
-  }
-  const auto& storage = static_cast<const SharedStorage&>(*mapping.handle->storage);
-  process.memory.arena->file().Map(storage.file_offset(), mapping.size, address);
-  if (flags == CU_MEM_ACCESS_FLAGS_PROT_READ) mprotect(address, mapping.size, PROT_READ);
+  if (flags == CU_MEM_ACCESS_FLAGS_PROT_NONE) return HideFromHost(mapping.base, mapping.size);
+  ShowToHost(process, static_cast<const SharedStorage&>(*mapping.handle->storage), mapping.base,
+             mapping.size);
+  if (flags == CU_MEM_ACCESS_FLAGS_PROT_READ)
+    mprotect(PointerTo(mapping.base), mapping.size, PROT_READ);
 }
 
 void ValidateGrant(Call& call, const Allocation& mapping, const CUmemAccessDesc& grant) {

@@ -44,10 +44,23 @@ CUDA_MEMCPY3D DescribeRange(const CopySide& to, const CopySide& from, std::size_
           .Depth = 1};
 }
 
-void Copy(Call& call, MaybeStream on, const CopySide& to, const CopySide& from, Shape shape) {
+// Only a peer copy reaches a pool of a device that has not given the stream's access.
+void RequirePoolAccess(Process& process, const Context& context, const End& end) {
+  if (end.memory != Memory::kDevice || end.claim.kind != Allocation::Kind::kPooled) return;
+  Require(Allows(AccessOf(*process.memory.allocations.Find(end.claim.address),
+                          context.device->ordinal, {}),
+                 end.claim.write),
+          "cuMemPoolSetAccess has not given the stream's device access to the pool");
+}
+
+void Copy(Call& call, MaybeStream on, const CopySide& to, const CopySide& from, Shape shape,
+          bool is_peer_copy = false) {
   const StreamPtr stream = FindTransferStream(call, on);
   if (shape.empty()) return;
   op::Copy copy{CheckEnd(call, to, shape, true), CheckEnd(call, from, shape, false), shape};
+  for (const End* end : {&copy.to, &copy.from}) {
+    if (!is_peer_copy) RequirePoolAccess(call.process(), *stream->context, *end);
+  }
   if (stream->capture != nullptr)
     copy.described = std::make_shared<const CUDA_MEMCPY3D>(DescribeRange(to, from, shape.width));
   SubmitCopy(call, on, stream, std::move(copy));
@@ -56,7 +69,7 @@ void Copy(Call& call, MaybeStream on, const CopySide& to, const CopySide& from, 
 void CopyPeer(Call& call, MaybeStream on, CUdeviceptr to, CUcontext to_context, CUdeviceptr from,
               CUcontext from_context, size_t size) {
   AmongPeers(call, on, to_context, from_context,
-             [&] { Copy(call, on, OnDevice(to), OnDevice(from), {size}); });
+             [&] { Copy(call, on, OnDevice(to), OnDevice(from), {size}, true); });
 }
 
 }  // namespace
@@ -79,9 +92,12 @@ End CheckEnd(Call& call, const CopySide& side, Shape shape, bool write) {
     return {Memory::kPageable, {side.address, extent}, side.pitch, side.slice_pitch};
   }
   const Allocation& allocation = RequireRange(process, side.address, extent, write);
-  const Memory memory = allocation.kind == Allocation::Kind::kManaged ? Memory::kManaged
-                        : allocation.is_host_memory()                 ? Memory::kPinned
-                                                                      : Memory::kDevice;
+  Require(side.type != CU_MEMORYTYPE_DEVICE || allocation.pool == nullptr ||
+              !allocation.is_host_memory(),
+          "memory from a host pool was given as a device's");
+  const Memory memory = allocation.is_managed()       ? Memory::kManaged
+                        : allocation.is_host_memory() ? Memory::kPinned
+                                                      : Memory::kDevice;
   return {memory, ClaimOf(allocation, side.address, extent, write), side.pitch, side.slice_pitch};
 }
 
