@@ -183,6 +183,26 @@ void FuncGetParamInfo(Call& call, CUfunction function, size_t index, size_t* off
   DescribeParameter(*FindFunction(call, function)->kernel, index, offset, size);
 }
 
+void FuncGetParamCount(Call& call, CUfunction function, size_t* parameters) {
+  RequireOutput(parameters);
+  *parameters = FindFunction(call, function)->kernel->parameters.size();
+}
+
+void FuncIsLoaded(Call& call, CUfunctionLoadingState* state, CUfunction function) {
+  const Function& found = *FindFunction(call, function);
+  RequireOutput(state);
+  CUmoduleLoadingMode mode{};
+  ModuleGetLoadingMode(call, &mode);
+  *state = static_cast<CUfunctionLoadingState>(found.is_loaded || mode == CU_MODULE_EAGER_LOADING);
+}
+
+void FuncLoad(Call& call, CUfunction function) { FindFunction(call, function)->is_loaded = true; }
+
+void FuncSetSharedMemConfig(Call& call, CUfunction function, CUsharedconfig config) {
+  FindFunction(call, function);
+  RequireKnownBankSize(config);
+}
+
 void OccupancyMaxActiveBlocksPerMultiprocessor(Call& call, int* blocks, CUfunction function,
                                                int block_size, size_t dynamic_shared) {
   OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(call, blocks, function, block_size,

@@ -65,6 +65,7 @@ Module& ModuleIn(Call& call, Library& library, const ContextPtr& context) {
   for (const auto& [name, function] : module.functions) {
     const auto kernel = library.kernels.find(name);
     if (kernel == library.kernels.end()) continue;
+    function->of_library = kernel->second->handle;
     function->settings = kernel->second->settings[context->device->ordinal];
     function->cache_config_of_kernel = kernel->second->cache_configs[context->device->ordinal];
   }
@@ -84,6 +85,7 @@ std::shared_ptr<Function> FunctionIn(Call& call, const LibraryKernel& kernel,
   const auto function = module.functions.find(kernel.name);
   Require(function != module.functions.end(), CUDA_ERROR_NOT_FOUND,
           "the library's code for this GPU lacks the kernel");
+  function->second->is_loaded = true;
   return function->second;
 }
 
@@ -212,13 +214,29 @@ void KernelGetLibrary(Call& call, CUlibrary* library, CUkernel kernel) {
 
 void KernelGetName(Call& call, const char** name, CUkernel kernel) {
   RequireOutput(name);
+  Require(kernel != nullptr, "the kernel is null");
   *name = FindKernel(call, kernel)->name.c_str();
 }
 
 void KernelGetParamInfo(Call& call, CUkernel kernel, size_t index, size_t* offset, size_t* size) {
   LibraryKernel& found = *FindKernel(call, kernel);
-  const Device& device = AnySuitedDevice(call, *FindLibrary(call, found.library));
-  DescribeParameter(TraitsOn(call, found, device).kernel, index, offset, size);
+  DescribeParameter(TraitsOn(call, found, *CurrentContext(call)->device).kernel, index, offset,
+                    size);
+}
+
+void KernelGetParamCount(Call& call, CUkernel kernel, size_t* parameters) {
+  LibraryKernel& found = *FindKernel(call, kernel);
+  RequireOutput(parameters);
+  *parameters = TraitsOn(call, found, *CurrentContext(call)->device).kernel.parameters.size();
+}
+
+// The driver refuses any name that is not a unified function's.
+void LibraryGetUnifiedFunction(Call& call, void** function, CUlibrary library, const char* name) {
+  const std::shared_ptr<Library> found = FindLibrary(call, library);
+  RequireOutput(function);
+  Require(name != nullptr, "the name is null");
+  if (found->bytes.find(".unified") != std::string::npos) call.NotModelled("unified functions");
+  Fail(CUDA_ERROR_INVALID_VALUE, "the library has no unified function of that name");
 }
 
 void KernelGetAttribute(Call& call, int* value, CUfunction_attribute attribute, CUkernel kernel,

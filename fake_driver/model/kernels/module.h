@@ -35,6 +35,8 @@ struct Function {
   std::set<int> set_directly;  // These win over what is set for its kernel, in either order.
   CUfunc_cache cache_config = CU_FUNC_CACHE_PREFER_NONE;
   CUfunc_cache cache_config_of_kernel = CU_FUNC_CACHE_PREFER_NONE;
+  CUkernel of_library = nullptr;
+  bool is_loaded = false;  // With lazy loading, it is once it has been asked for by name or used.
   std::optional<Decoded> decoded;  // At its first launch.
 };
 

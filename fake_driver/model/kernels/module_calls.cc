@@ -97,6 +97,7 @@ void ModuleGetFunction(Call& call, CUfunction* function, CUmodule module, const 
   const auto entry = found->functions.find(name);
   if (entry == found->functions.end())
     FailToFind("the module has no kernel", name, found->functions);
+  entry->second->is_loaded = true;
   *function = entry->second->handle;
 }
 

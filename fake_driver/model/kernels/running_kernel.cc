@@ -135,6 +135,14 @@ class KernelsView final : public ptx::Machine {
     return !scheduler.stopping() && !HasShutDown() && context_->sticky_error == CUDA_SUCCESS;
   }
 
+  bool SetCondition(std::uint64_t handle, unsigned value) override {
+    Lock lock;
+    const std::shared_ptr<Condition> condition = instance_.Enter(lock).graphs.FindCondition(handle);
+    if (condition == nullptr || OwnerOf(condition->context) != context_) return false;
+    condition->value = value;
+    return true;
+  }
+
  private:
   DeviceHeap* HeapAt(Process& process, CUdeviceptr address) const {
     const auto found = process.kernels.heaps.find(context_->id);
@@ -179,7 +187,7 @@ void RunProgram(const op::Launch& launch, Execution& execution) {
       .grid = launch.grid,
       .block = launch.block,
       .cluster = launch.cluster,
-      .is_cooperative = launch.is_cooperative,
+      .is_cooperative = launch.attributes.cooperative != 0,
       .dynamic_shared = launch.dynamic_shared,
       .arguments = launch.arguments,
       .parameters = launch.function->kernel->parameters,

@@ -18,7 +18,7 @@ struct Event {
 
   // Set instead when the last record was on a capturing stream.
   std::shared_ptr<Capture> capture;
-  std::vector<GraphNode*> capture_frontier;
+  std::vector<Edge> capture_frontier;
 
   // For an interprocess event, the counts of records made and reached.
   std::shared_ptr<SharedStorage> shared;

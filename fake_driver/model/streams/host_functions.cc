@@ -22,17 +22,16 @@ void Run(const op::Callback& callback, Execution& execution) {
 }
 
 void LaunchHostFunc(Call& call, CUstream stream, CUhostFn function, void* data) {
-  const StreamPtr found = FindStream(call, stream);
-  if (function == nullptr)
-    return Require(call.Has(behaviour::kNullHostFunctionIsIgnored), "the function is null");
-  Submit(call, found, op::HostFunction{function, data});
+  LaunchHostFuncV2(call, stream, function, data, 0);
 }
 
-// The mode only says whether the driver's thread sleeps or spins.
 void LaunchHostFuncV2(Call& call, CUstream stream, CUhostFn function, void* data,
                       unsigned sync_mode) {
   Require(sync_mode <= 1, "the synchronisation mode is unknown");
-  LaunchHostFunc(call, stream, function, data);
+  const StreamPtr found = FindStream(call, stream);
+  if (function == nullptr)
+    return Require(call.Has(behaviour::kNullHostFunctionIsIgnored), "the function is null");
+  Submit(call, found, op::HostFunction{function, data, sync_mode});
 }
 
 void StreamAddCallback(Call& call, CUstream stream, CUstreamCallback callback, void* data,

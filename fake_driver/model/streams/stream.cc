@@ -38,7 +38,7 @@ StreamPtr NewStream(Process& process, const ContextPtr& context, unsigned flags,
       Stream{.context = context,
              .id = ++process.ids_given,
              .flags = context->is_green() ? unsigned{CU_STREAM_NON_BLOCKING} : flags,
-             .priority = std::clamp(priority, kGreatestPriority, 0)});
+             .hints = {.priority = ClampPriority(priority)}});
 }
 
 StreamPtr FindStream(Call& call, CUstream handle) {

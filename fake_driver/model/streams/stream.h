@@ -7,26 +7,27 @@
 #include <vector>
 
 #include "cuseam/fake_driver/model/contexts/context.h"
+#include "cuseam/fake_driver/model/graphs/edge.h"
 #include "cuseam/fake_driver/model/work/work.h"
 #include "cuseam/fake_driver/scheduling/scheduler.h"
 
 namespace cuseam::model {
 
 struct Capture;
-struct GraphNode;
 
 struct Stream {
   CUstream handle = nullptr;
   ContextPtr context;
   unsigned long long id = 0;
   unsigned flags = 0;
-  int priority = 0;
+  Hints hints;
+  int sync_policy = -1;  // What the driver reports until one is set.
 
   TaskPtr last;
   bool listed_as_busy = false;
 
   std::shared_ptr<Capture> capture;
-  std::vector<GraphNode*> capture_frontier;  // What the next captured node depends on.
+  std::vector<Edge> capture_frontier;  // What the next captured node depends on.
 
   // The arrays that cuStreamGetCaptureInfo last pointed its caller to.
   std::vector<CUgraphNode> reported_frontier;
@@ -39,8 +40,6 @@ using StreamPtr = std::shared_ptr<Stream>;
 
 // Makes a stream that has no handle yet. `priority` is clamped to the device's range.
 StreamPtr NewStream(Process& process, const ContextPtr& context, unsigned flags, int priority = 0);
-
-inline constexpr int kGreatestPriority = -5;
 
 // Resolves null and the two special handles in the current context.
 StreamPtr FindStream(Call& call, CUstream handle);

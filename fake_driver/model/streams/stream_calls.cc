@@ -108,7 +108,7 @@ void StreamGetDevice(Call& call, CUstream stream, CUdevice* device) {
 }
 
 void StreamGetPriority(Call& call, CUstream stream, int* priority) {
-  *priority = FindStreamToDescribe(call, stream, priority)->priority;
+  *priority = FindStreamToDescribe(call, stream, priority)->hints.priority;
 }
 
 void StreamGetCtx(Call& call, CUstream stream, CUcontext* context) {

@@ -1,6 +1,7 @@
 // Writing a value from a stream, and making a stream wait for one.
 
 #include <atomic>
+#include <cstring>
 #include <span>
 #include <type_traits>
 
@@ -44,7 +45,8 @@ bool Perform(const WordOperation& operation, const View& view, Activity& activit
   return true;
 }
 
-Claim Validate(Process& process, Context& context, const WordOperation& operation) {
+Claim Validate(Process& process, Context& context, const WordOperation& operation,
+               Unmapped unmapped) {
   if (operation.waits) {
     Require((operation.flags & ~CU_STREAM_WAIT_VALUE_FLUSH) <= CU_STREAM_WAIT_VALUE_NOR,
             "the condition of the wait is unknown");
@@ -55,6 +57,9 @@ Claim Validate(Process& process, Context& context, const WordOperation& operatio
   }
   Require(operation.address % operation.width == 0,
           "the address is not a multiple of the value's size");
+  if (unmapped == Unmapped::kFaults &&
+      FindUsable(process, operation.address, operation.width) == nullptr)
+    return {operation.address, operation.width, !operation.waits};
   const Allocation& allocation =
       RequireRange(process, operation.address, operation.width, !operation.waits);
   Require(allocation.kind != Allocation::Kind::kManaged,
@@ -68,15 +73,13 @@ Claim Validate(Process& process, Context& context, const WordOperation& operatio
   return ClaimOf(allocation, operation.address, operation.width, !operation.waits);
 }
 
-void SubmitOperations(Call& call, CUstream handle, std::vector<WordOperation> operations) {
+void SubmitWord(Call& call, CUstream handle, WordOperation word) {
   const StreamPtr stream = FindStream(call, handle);
-  for (WordOperation& operation : operations)
-    operation.claim = Validate(call.process(), *stream->context, operation);
-  Submit(call, stream, op::WordBatch{std::move(operations)});
+  word.claim = Validate(call.process(), *stream->context, word, Unmapped::kIsRefused);
+  Submit(call, stream, op::WordBatch{{word}});
 }
 
-// Empty for a barrier: every operation here is sequentially consistent already.
-std::optional<WordOperation> Translate(Call& call, const CUstreamBatchMemOpParams& entry) {
+WordOperation Translate(Call& call, const CUstreamBatchMemOpParams& entry) {
   constexpr int kAtomicReduction = 8;
   const auto& wait = entry.waitValue;
   const auto& write = entry.writeValue;
@@ -90,7 +93,7 @@ std::optional<WordOperation> Translate(Call& call, const CUstreamBatchMemOpParam
     case CU_STREAM_MEM_OP_WRITE_VALUE_64:
       return WordOperation{false, 8, write.address, write.value64, write.flags};
     case CU_STREAM_MEM_OP_BARRIER:
-      return std::nullopt;
+      return {.flags = entry.memoryBarrier.flags};
     case CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES:
       Fail(CUDA_ERROR_NOT_SUPPORTED, "the GPU cannot flush remote writes");
     case kAtomicReduction:
@@ -110,9 +113,43 @@ void RefuseFirstRevision(Call& call, CUstream stream) {
 
 }  // namespace
 
+op::WordBatch CheckWordBatch(Call& call, Context& context, unsigned count,
+                             const CUstreamBatchMemOpParams* entries, unsigned flags,
+                             Unmapped unmapped) {
+  Require(count < 256, "a batch has at most 255 operations");
+  RequireNoFlags(flags);
+  Require(count == 0 || entries != nullptr, "the array of operations is null");
+  op::WordBatch batch;
+  for (const CUstreamBatchMemOpParams& entry : std::span(entries, count))
+    batch.words.push_back(Translate(call, entry));
+  for (WordOperation& word : batch.words) {
+    if (word.width > 0) word.claim = Validate(call.process(), context, word, unmapped);
+  }
+  return batch;
+}
+
+CUstreamBatchMemOpParams EntryOf(const WordOperation& word) {
+  CUstreamBatchMemOpParams entry;
+  std::memset(&entry, 0, sizeof entry);
+  if (word.width == 0) {
+    entry.memoryBarrier = {CU_STREAM_MEM_OP_BARRIER, word.flags};
+    return entry;
+  }
+  // A write is laid out as a wait is.
+  const bool is_wide = word.width == 8;
+  entry.waitValue.operation =
+      word.waits ? (is_wide ? CU_STREAM_MEM_OP_WAIT_VALUE_64 : CU_STREAM_MEM_OP_WAIT_VALUE_32)
+                 : (is_wide ? CU_STREAM_MEM_OP_WRITE_VALUE_64 : CU_STREAM_MEM_OP_WRITE_VALUE_32);
+  entry.waitValue.address = word.address;
+  entry.waitValue.value64 = word.value;
+  entry.waitValue.flags = word.flags;
+  return entry;
+}
+
 bool Advance(const op::WordBatch& batch, Execution& execution) {
   for (std::size_t& next = execution.progress; next < batch.words.size(); ++next) {
     const WordOperation& operation = batch.words[next];
+    if (operation.width == 0) continue;  // Every operation is sequentially consistent already.
     const View view = Redeem(operation.claim, execution);
     const bool done = operation.width == 4
                           ? Perform<std::uint32_t>(operation, view, execution.activity)
@@ -124,36 +161,30 @@ bool Advance(const op::WordBatch& batch, Execution& execution) {
 
 void StreamWriteValue32(Call& call, CUstream stream, CUdeviceptr address, cuuint32_t value,
                         unsigned flags) {
-  SubmitOperations(call, stream, {{false, sizeof value, address, value, flags}});
+  SubmitWord(call, stream, {false, sizeof value, address, value, flags});
 }
 
 void StreamWriteValue64(Call& call, CUstream stream, CUdeviceptr address, cuuint64_t value,
                         unsigned flags) {
-  SubmitOperations(call, stream, {{false, sizeof value, address, value, flags}});
+  SubmitWord(call, stream, {false, sizeof value, address, value, flags});
 }
 
 void StreamWaitValue32(Call& call, CUstream stream, CUdeviceptr address, cuuint32_t value,
                        unsigned flags) {
-  SubmitOperations(call, stream, {{true, sizeof value, address, value, flags}});
+  SubmitWord(call, stream, {true, sizeof value, address, value, flags});
 }
 
 void StreamWaitValue64(Call& call, CUstream stream, CUdeviceptr address, cuuint64_t value,
                        unsigned flags) {
-  SubmitOperations(call, stream, {{true, sizeof value, address, value, flags}});
+  SubmitWord(call, stream, {true, sizeof value, address, value, flags});
 }
 
 void StreamBatchMemOp(Call& call, CUstream stream, unsigned count,
                       CUstreamBatchMemOpParams* operations, unsigned flags) {
-  FindStream(call, stream);
-  Require(count < 256, "a batch has at most 255 operations");
-  RequireNoFlags(flags);
-  Require(count == 0 || operations != nullptr, "the array of operations is null");
-  std::vector<WordOperation> batch;
-  for (const CUstreamBatchMemOpParams& entry : std::span(operations, count)) {
-    if (const std::optional<WordOperation> operation = Translate(call, entry))
-      batch.push_back(*operation);
-  }
-  if (count > 0) SubmitOperations(call, stream, std::move(batch));
+  const StreamPtr on = FindStream(call, stream);
+  op::WordBatch batch =
+      CheckWordBatch(call, *on->context, count, operations, flags, Unmapped::kIsRefused);
+  if (count > 0) Submit(call, on, std::move(batch));
 }
 
 void StreamWriteValue32V1(Call& call, CUstream stream, CUdeviceptr, cuuint32_t, unsigned) {

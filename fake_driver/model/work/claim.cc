@@ -25,7 +25,7 @@ const Allocation* FindClaimed(Process& process, const Claim& claim, bool is_repl
   if (live != nullptr && live->id == claim.allocation) return live;
   const auto retired = process.memory.retired.find(claim.allocation);
   if (retired != process.memory.retired.end()) return &retired->second;
-  if (!is_replayed && !claim.is_virtual) return nullptr;
+  if (!is_replayed && claim.kind != Allocation::Kind::kVirtual) return nullptr;
   return FindLiveOrRetired(process, claim.address, claim.size);
 }
 
@@ -56,8 +56,10 @@ Claim ClaimOf(const Allocation& allocation, CUdeviceptr address, std::size_t siz
   return {.address = address,
           .size = size,
           .write = write,
+          .kind = allocation.kind,
+          .device = allocation.device,
           .allocation = allocation.id,
-          .is_virtual = allocation.kind == Allocation::Kind::kVirtual};
+          .context = allocation.context != nullptr ? allocation.context->id : 0};
 }
 
 View Redeem(const Claim& claim, Execution& execution) {

@@ -17,9 +17,12 @@ struct Claim {
   CUdeviceptr address = 0;
   std::size_t size = 0;
   bool write = false;
-  std::uint64_t allocation = 0;  // The id of the one that it started in.
 
-  bool is_virtual = false;
+  // Of the allocation that it started in.
+  Allocation::Kind kind = Allocation::Kind::kDevice;
+  CUdevice device = 0;
+  std::uint64_t allocation = 0;    // Its id.
+  unsigned long long context = 0;  // The id of its context, if it has one.
 };
 
 // For a range that RequireRange has found in `allocation`.

@@ -15,10 +15,12 @@
 #include "cuseam/fake_driver/images/image.h"
 #include "cuseam/fake_driver/model/allocations/allocation.h"
 #include "cuseam/fake_driver/model/work/claim.h"
+#include "cuseam/fake_driver/model/work/launch_attributes.h"
 #include "cuseam/fake_driver/stand_in_abi.h"
 
 namespace cuseam::model {
 
+struct Condition;
 struct Event;
 struct Function;
 
@@ -78,7 +80,7 @@ struct Fill {
 struct WordBatch {
   struct Word {
     bool waits;
-    std::size_t width;
+    std::size_t width;  // 0 for a barrier.
     CUdeviceptr address;
     std::uint64_t value;
     unsigned flags;
@@ -91,6 +93,7 @@ struct WordBatch {
 struct HostFunction {
   CUhostFn function;
   void* data;
+  unsigned sync_mode = 0;  // Only whether the driver's thread sleeps or spins.
 };
 
 // Unlike all other work, it runs in a context that has faulted.
@@ -104,11 +107,12 @@ struct Launch {
   std::shared_ptr<Function> function;
   images::Extent grid;
   images::Extent block;
-  std::optional<images::Extent> cluster;
-  bool is_cooperative;
   unsigned dynamic_shared;
+  LaunchAttributes attributes;
+  std::optional<images::Extent> cluster;  // The attributes', or the function's.
   unsigned blocks_per_sm;
   std::vector<std::byte> arguments;
+  bool came_packed;  // In a buffer, and not one by one.
 
   // With neither a stand-in nor a program, the kernel is skipped.
   std::shared_ptr<const StandIn> stand_in;
@@ -118,13 +122,21 @@ struct Launch {
 
 // The moment at which pooled memory, whose address is known already, becomes usable.
 struct Allocate {
+  struct Request {
+    CUmemPoolProps properties;
+    std::vector<CUmemAccessDesc> grants;
+  };
+
   CUdeviceptr address;
   std::size_t size;
   Poison poison;
-  std::shared_ptr<bool> is_allocated_now;  // Null unless the memory is a graph's.
+
+  // Null unless the memory is a graph's.
+  std::shared_ptr<bool> is_allocated_now;
+  std::shared_ptr<const Request> request;
 };
 
-// These three are only ever nodes.
+// The rest are only ever nodes.
 struct Free {
   CUdeviceptr address;
   std::shared_ptr<bool> is_allocated_now;
@@ -138,11 +150,30 @@ struct AwaitEvent {
   std::shared_ptr<Event> event;
 };
 
+// The graphs of these two are their node's.
+struct ChildGraph {};
+
+struct Conditional {
+  enum class Type : unsigned { kIf, kWhile, kSwitch };
+
+  std::shared_ptr<Condition> condition;
+  Type type;
+};
+
 }  // namespace op
 
-using Operation =
-    std::variant<op::Marker, op::Copy, op::Fill, op::WordBatch, op::HostFunction, op::Callback,
-                 op::Launch, op::Allocate, op::Free, op::RecordEvent, op::AwaitEvent>;
+using Operation = std::variant<op::Marker, op::Copy, op::Fill, op::WordBatch, op::HostFunction,
+                               op::Callback, op::Launch, op::Allocate, op::Free, op::RecordEvent,
+                               op::AwaitEvent, op::ChildGraph, op::Conditional>;
+
+// For std::visit.
+template <class... Cases>
+struct OneOf : Cases... {
+  using Cases::operator()...;
+};
+
+template <class... Cases>
+OneOf(Cases...) -> OneOf<Cases...>;
 
 }  // namespace cuseam::model
 

@@ -1,22 +1,16 @@
 #include "cuseam/fake_driver/model/work/work.h"
 
 #include "cuseam/fake_driver/model/driver_instance.h"
+#include "cuseam/fake_driver/model/graphs/node_parameters.h"
 #include "cuseam/fake_driver/ptx/launch.h"
 
 namespace cuseam::model {
 namespace {
 
-template <class... Cases>
-struct OneOf : Cases... {
-  using Cases::operator()...;
-};
-
-template <class... Cases>
-OneOf(Cases...) -> OneOf<Cases...>;
-
 template <class Op>
 concept OnlyOrders = std::is_same_v<Op, op::Marker> || std::is_same_v<Op, op::RecordEvent> ||
-                     std::is_same_v<Op, op::AwaitEvent>;
+                     std::is_same_v<Op, op::AwaitEvent> || std::is_same_v<Op, op::ChildGraph> ||
+                     std::is_same_v<Op, op::Conditional>;
 
 bool OnlyOrdersWork(const Operation& operation) {
   return std::visit([]<class Op>(const Op&) { return OnlyOrders<Op>; }, operation);
@@ -92,6 +86,8 @@ CUgraphNodeType Work::type() const {
                           [](const op::Callback&) { return CU_GRAPH_NODE_TYPE_HOST; },
                           [](const op::Launch&) { return CU_GRAPH_NODE_TYPE_KERNEL; },
                           [](const op::Allocate&) { return CU_GRAPH_NODE_TYPE_MEM_ALLOC; },
+                          [](const op::ChildGraph&) { return CU_GRAPH_NODE_TYPE_GRAPH; },
+                          [](const op::Conditional&) { return NodeParameters::kConditionalType; },
                           [](const op::Free&) { return CU_GRAPH_NODE_TYPE_MEM_FREE; },
                           [](const op::RecordEvent&) { return CU_GRAPH_NODE_TYPE_EVENT_RECORD; },
                           [](const op::AwaitEvent&) { return CU_GRAPH_NODE_TYPE_WAIT_EVENT; }},

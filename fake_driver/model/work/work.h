@@ -50,6 +50,15 @@ void Run(const op::Launch& launch, Execution& execution);
 void Run(const op::Allocate& allocate, Execution& execution);
 void Run(const op::Free& free, Execution& execution);
 
+// What becomes of an operation on an address that is in no allocation.
+enum class Unmapped { kIsRefused, kFaults };
+
+// The checks of a batch, and the form in which a caller gives one of its operations.
+op::WordBatch CheckWordBatch(Call& call, Context& context, unsigned count,
+                             const CUstreamBatchMemOpParams* entries, unsigned flags,
+                             Unmapped unmapped);
+CUstreamBatchMemOpParams EntryOf(const op::WordBatch::Word& word);
+
 // False while it waits for a word, to be called again later.
 bool Advance(const op::WordBatch& batch, Execution& execution);
 
