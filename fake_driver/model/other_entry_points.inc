@@ -6,6 +6,127 @@
 #include "cuseam/fake_driver/model/arrays/entry_points.inc"
 #include "cuseam/fake_driver/model/graphs/entry_points.inc"
 
+// Devices, contexts and the log.
+CUSEAM_ROW(DeviceGetProperties, cuDeviceGetProperties, 2000, cuDeviceGetProperties,
+    (CUdevprop* properties, CUdevice device), (properties, device))
+CUSEAM_ROW(DeviceGetLuid, cuDeviceGetLuid, 10000, cuDeviceGetLuid,
+    (char* luid, unsigned* node_mask, CUdevice device), (luid, node_mask, device))
+CUSEAM_ROW(DeviceGetExecAffinitySupport, cuDeviceGetExecAffinitySupport, 11040,
+    cuDeviceGetExecAffinitySupport,
+    (int* is_supported, CUexecAffinityType type, CUdevice device), (is_supported, type, device))
+CUSEAM_ROW(DeviceGetHostAtomicCapabilities, cuDeviceGetHostAtomicCapabilities, 13000,
+    cuDeviceGetHostAtomicCapabilities,
+    (unsigned* capabilities, const CUatomicOperation* operations, unsigned count, CUdevice device),
+    (capabilities, operations, count, device))
+CUSEAM_ROW(DeviceGetP2PAtomicCapabilities, cuDeviceGetP2PAtomicCapabilities, 13000,
+    cuDeviceGetP2PAtomicCapabilities,
+    (unsigned* capabilities, const CUatomicOperation* operations, unsigned count, CUdevice device,
+     CUdevice peer),
+    (capabilities, operations, count, device, peer))
+CUSEAM_ROW(DeviceRegisterAsyncNotification, cuDeviceRegisterAsyncNotification, 12040,
+    cuDeviceRegisterAsyncNotification,
+    (CUdevice device, CUasyncCallback callback, void* data, CUasyncCallbackHandle* handle),
+    (device, callback, data, handle))
+CUSEAM_ROW(DeviceUnregisterAsyncNotification, cuDeviceUnregisterAsyncNotification, 12040,
+    cuDeviceUnregisterAsyncNotification,
+    (CUdevice device, CUasyncCallbackHandle handle), (device, handle))
+CUSEAM_ROW(CtxAttach, cuCtxAttach, 2000, cuCtxAttach,
+    (CUcontext* context, unsigned flags), (context, flags))
+CUSEAM_ROW(CtxDetach, cuCtxDetach, 2000, cuCtxDetach, (CUcontext context), (context))
+CUSEAM_ROW(CtxGetExecAffinity, cuCtxGetExecAffinity, 11040, cuCtxGetExecAffinity,
+    (CUexecAffinityParam* affinity, CUexecAffinityType type), (affinity, type))
+CUSEAM_ROW(CtxGetSharedMemConfig, cuCtxGetSharedMemConfig, 4020, cuCtxGetSharedMemConfig,
+    (CUsharedconfig* config), (config))
+CUSEAM_ROW(CtxSetSharedMemConfig, cuCtxSetSharedMemConfig, 4020, cuCtxSetSharedMemConfig,
+    (CUsharedconfig config), (config))
+CUSEAM_ROW(CtxResetPersistingL2Cache, cuCtxResetPersistingL2Cache, 11000,
+    cuCtxResetPersistingL2Cache,
+    (), ())
+CUSEAM_ROW(FlushGPUDirectRDMAWrites, cuFlushGPUDirectRDMAWrites, 11030, cuFlushGPUDirectRDMAWrites,
+    (CUflushGPUDirectRDMAWritesTarget target, CUflushGPUDirectRDMAWritesScope scope),
+    (target, scope))
+CUSEAM_ROW(LogsCurrent, cuLogsCurrent, 12090, cuLogsCurrent,
+    (CUlogIterator* position, unsigned flags), (position, flags))
+CUSEAM_ROW(LogsDumpToFile, cuLogsDumpToFile, 12090, cuLogsDumpToFile,
+    (CUlogIterator* position, const char* path, unsigned flags), (position, path, flags))
+CUSEAM_ROW(LogsDumpToMemory, cuLogsDumpToMemory, 12090, cuLogsDumpToMemory,
+    (CUlogIterator* position, char* buffer, size_t* size, unsigned flags),
+    (position, buffer, size, flags))
+
+// Memory.
+CUSEAM_ROW(MemGetDefaultMemPool, cuMemGetDefaultMemPool, 13000, cuMemGetDefaultMemPool,
+    (CUmemoryPool* pool, CUmemLocation* location, CUmemAllocationType type), (pool, location, type))
+CUSEAM_ROW(MemGetMemPool, cuMemGetMemPool, 13000, cuMemGetMemPool,
+    (CUmemoryPool* pool, CUmemLocation* location, CUmemAllocationType type), (pool, location, type))
+CUSEAM_ROW(MemSetMemPool, cuMemSetMemPool, 13000, cuMemSetMemPool,
+    (CUmemLocation* location, CUmemAllocationType type, CUmemoryPool pool), (location, type, pool))
+CUSEAM_ROW(MemRangeGetAttribute, cuMemRangeGetAttribute, 8000, cuMemRangeGetAttribute,
+    (void* data, size_t data_size, CUmem_range_attribute attribute, CUdeviceptr address,
+     size_t size),
+    (data, data_size, attribute, address, size))
+CUSEAM_ROW(MemRangeGetAttributes, cuMemRangeGetAttributes, 8000, cuMemRangeGetAttributes,
+    (void** data, size_t* data_sizes, CUmem_range_attribute* attributes, size_t count,
+     CUdeviceptr address, size_t size),
+    (data, data_sizes, attributes, count, address, size))
+CUSEAM_STREAM_ROW(MemPrefetchBatchAsync, cuMemPrefetchBatchAsync, 13000,
+    cuMemPrefetchBatchAsync, 13000, ptsz,
+    (CUdeviceptr* addresses, size_t* sizes, size_t count, CUmemLocation* places, size_t* starts,
+     size_t place_count, unsigned long long flags, CUstream stream),
+    (addresses, sizes, count, places, starts, place_count, flags, stream))
+CUSEAM_STREAM_ROW(MemDiscardBatchAsync, cuMemDiscardBatchAsync, 13000, cuMemDiscardBatchAsync,
+    13000, ptsz,
+    (CUdeviceptr* addresses, size_t* sizes, size_t count, unsigned long long flags,
+     CUstream stream),
+    (addresses, sizes, count, flags, stream))
+CUSEAM_STREAM_ROW(MemDiscardAndPrefetchBatchAsync, cuMemDiscardAndPrefetchBatchAsync, 13000,
+    cuMemDiscardAndPrefetchBatchAsync, 13000, ptsz,
+    (CUdeviceptr* addresses, size_t* sizes, size_t count, CUmemLocation* places, size_t* starts,
+     size_t place_count, unsigned long long flags, CUstream stream),
+    (addresses, sizes, count, places, starts, place_count, flags, stream))
+CUSEAM_STREAM_ROW(MemBatchDecompressAsync, cuMemBatchDecompressAsync, 12060,
+    cuMemBatchDecompressAsync, 12060, ptsz,
+    (CUmemDecompressParams* operations, size_t count, unsigned flags, size_t* failed,
+     CUstream stream),
+    (operations, count, flags, failed, stream))
+
+// Functions.
+CUSEAM_ROW(FuncGetParamCount, cuFuncGetParamCount, 13020, cuFuncGetParamCount,
+    (CUfunction function, size_t* parameters), (function, parameters))
+CUSEAM_ROW(KernelGetParamCount, cuKernelGetParamCount, 13020, cuKernelGetParamCount,
+    (CUkernel kernel, size_t* parameters), (kernel, parameters))
+CUSEAM_ROW(FuncIsLoaded, cuFuncIsLoaded, 12040, cuFuncIsLoaded,
+    (CUfunctionLoadingState* state, CUfunction function), (state, function))
+CUSEAM_ROW(FuncLoad, cuFuncLoad, 12040, cuFuncLoad, (CUfunction function), (function))
+CUSEAM_ROW(FuncSetSharedMemConfig, cuFuncSetSharedMemConfig, 4020, cuFuncSetSharedMemConfig,
+    (CUfunction function, CUsharedconfig config), (function, config))
+CUSEAM_ROW(LibraryGetUnifiedFunction, cuLibraryGetUnifiedFunction, 12000,
+    cuLibraryGetUnifiedFunction,
+    (void** function, CUlibrary library, const char* name), (function, library, name))
+CUSEAM_ROW(OccupancyMaxActiveClusters, cuOccupancyMaxActiveClusters, 11070,
+    cuOccupancyMaxActiveClusters,
+    (int* clusters, CUfunction function, const CUlaunchConfig* config),
+    (clusters, function, config))
+CUSEAM_ROW(OccupancyMaxPotentialClusterSize, cuOccupancyMaxPotentialClusterSize, 11070,
+    cuOccupancyMaxPotentialClusterSize,
+    (int* size, CUfunction function, const CUlaunchConfig* config), (size, function, config))
+CUSEAM_ROW(TensorMapEncodeIm2col, cuTensorMapEncodeIm2col, 12000, cuTensorMapEncodeIm2col,
+    (CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank, void* address,
+     const cuuint64_t* dimensions, const cuuint64_t* strides, const int* lower, const int* upper,
+     cuuint32_t channels, cuuint32_t pixels, const cuuint32_t* element_strides,
+     CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
+     CUtensorMapFloatOOBfill fill),
+    (map, type, rank, address, dimensions, strides, lower, upper, channels, pixels, element_strides,
+     interleave, swizzle, promotion, fill))
+CUSEAM_ROW(TensorMapEncodeIm2colWide, cuTensorMapEncodeIm2colWide, 12080,
+    cuTensorMapEncodeIm2colWide,
+    (CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank, void* address,
+     const cuuint64_t* dimensions, const cuuint64_t* strides, int lower, int upper,
+     cuuint32_t channels, cuuint32_t pixels, const cuuint32_t* element_strides,
+     CUtensorMapInterleave interleave, CUtensorMapIm2ColWideMode mode, CUtensorMapSwizzle swizzle,
+     CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill),
+    (map, type, rank, address, dimensions, strides, lower, upper, channels, pixels, element_strides,
+     interleave, mode, swizzle, promotion, fill))
+
 // Revisions that only differ by name.
 CUSEAM_ROW(DeviceGetUuidV1, cuDeviceGetUuid, 9020, cuDeviceGetUuid,
     (CUuuid* uuid, CUdevice device), (uuid, device))

@@ -29,6 +29,7 @@ struct ThreadState {
 
   // The latest refusal, until a call of the same function is not refused.
   std::optional<Failure> refusal;
+  int needed_release = 0;  // If the refusal was of a call that only a later driver has.
   std::optional<internal::Callee> refused_callee;
 };
 

@@ -34,10 +34,15 @@ struct Device {
   int primary_references = 0;
   unsigned primary_flags = 0;
 
-  std::shared_ptr<Pool> default_pool;
-  std::shared_ptr<Pool> current_pool;
-  std::shared_ptr<Pool> graph_pool;  // What allocation nodes draw on.
+  std::map<CUmemAllocationType, std::shared_ptr<Pool>> graph_pools;  // For allocation nodes.
+  std::uint64_t graph_bytes = 0;           // The physical memory that they count as holding.
+  std::uint64_t graph_bytes_high[2] = {};  // The most that was used, and that was reserved.
+  std::set<CUasyncCallbackHandle> listeners;
 };
+
+inline CUmemLocation LocationOf(const Device& device) {
+  return {CU_MEM_LOCATION_TYPE_DEVICE, device.ordinal};
+}
 
 struct Context {
   static constexpr unsigned kCurrentApi = 3020;
@@ -58,6 +63,7 @@ struct Context {
 
   // The rest is used only in an owner.
   unsigned flags = 0;
+  int attachments = 0;  // By cuCtxAttach.
   CUfunc_cache cache_config = CU_FUNC_CACHE_PREFER_NONE;
   std::map<int, std::size_t> changed_limits;
   std::set<unsigned long long> peers;  // The ids of contexts whose memory this one can reach.
@@ -103,6 +109,9 @@ ContextPtr CurrentWideContext(Call& call);
 std::size_t MallocHeapSize(const Context& owner);
 
 void RequireValidContextFlags(const Call& call, unsigned flags);
+
+// Banks have been four bytes wide on every GPU since Maxwell, whatever is asked for.
+void RequireKnownBankSize(CUsharedconfig config);
 
 // Gives a context its id and default stream, and charges the device for it.
 void ActivateContext(Process& process, const ContextPtr& context);

@@ -75,6 +75,46 @@ std::size_t MallocHeapSize(const Context& owner) {
   return changed != owner.changed_limits.end() ? changed->second : 8 * kMiB;
 }
 
+void RequireKnownBankSize(CUsharedconfig config) {
+  Require(static_cast<unsigned>(config) <= CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE,
+          "the size of a bank is unknown");
+}
+
+void CtxGetSharedMemConfig(Call& call, CUsharedconfig* config) {
+  CurrentContext(call);
+  RequireOutput(config);
+  *config = CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE;
+}
+
+void CtxSetSharedMemConfig(Call& call, CUsharedconfig config) {
+  CurrentContext(call);
+  RequireKnownBankSize(config);
+}
+
+// No program can see what is in the cache.
+void CtxResetPersistingL2Cache(Call& call) { CurrentContext(call); }
+
+void CtxGetExecAffinity(Call& call, CUexecAffinityParam* affinity, CUexecAffinityType type) {
+  const ContextPtr context = CurrentContext(call);
+  RequireOutput(affinity);
+  Require(type == CU_EXEC_AFFINITY_TYPE_SM_COUNT, CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY,
+          "the type of affinity is unknown");
+  *affinity = {type, {{SmCountOf(context->resources.sms.tpcs)}}};
+}
+
+// No network card writes to the fake's memory.
+void FlushGPUDirectRDMAWrites(Call& call, CUflushGPUDirectRDMAWritesTarget target,
+                              CUflushGPUDirectRDMAWritesScope scope) {
+  const GpuModel& gpu = *CurrentContext(call)->device->model;
+  Require(target == CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TARGET_CURRENT_CTX, "the target is unknown");
+  Require(scope == CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_OWNER ||
+              scope == CU_FLUSH_GPU_DIRECT_RDMA_WRITES_TO_ALL_DEVICES,
+          "the scope is unknown");
+  Require((gpu.Attribute(CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS) &
+           CU_FLUSH_GPU_DIRECT_RDMA_WRITES_OPTION_HOST) != 0,
+          CUDA_ERROR_NOT_SUPPORTED, "the GPU cannot flush remote writes");
+}
+
 void CtxGetDevice(Call& call, CUdevice* device) { CtxGetDeviceV2(call, device, nullptr); }
 
 void CtxGetDeviceV2(Call& call, CUdevice* device, CUcontext context) {

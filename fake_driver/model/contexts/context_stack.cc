@@ -57,6 +57,22 @@ void CtxDestroy(Call& call, CUcontext context) {
 
 void CtxDestroyV1(Call& call, CUcontext context) { CtxDestroy(call, context); }
 
+void CtxAttach(Call& call, CUcontext* context, unsigned flags) {
+  const ContextPtr current = CurrentContext(call);
+  RequireOutput(context);
+  RequireNoFlags(flags);
+  ++current->attachments;
+  *context = current->handle;
+}
+
+void CtxDetach(Call& call, CUcontext context) {
+  const ContextPtr current = FindContext(call, nullptr);
+  Require(current->handle == context, CUDA_ERROR_INVALID_CONTEXT,
+          "the context is not the current one");
+  if (current->attachments == 0) return CtxDestroy(call, context);
+  --current->attachments;
+}
+
 void CtxPushCurrent(Call& call, CUcontext context) {
   call.process();
   Require(context != nullptr, "the context is null");

@@ -76,6 +76,54 @@ void DeviceGetAttribute(Call& call, int* value, CUdevice_attribute attribute, CU
   *value = *known;
 }
 
+void DeviceGetProperties(Call& call, CUdevprop* properties, CUdevice device) {
+  const GpuModel& gpu = *FindDevice(call, device).model;
+  RequireOutput(properties);
+  *properties = {
+      .maxThreadsPerBlock = gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+      .sharedMemPerBlock = gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+      .totalConstantMemory = gpu.Attribute(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY),
+      .SIMDWidth = gpu.Attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE),
+      .memPitch = gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_PITCH),
+      .regsPerBlock = gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK),
+      .clockRate = gpu.Attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE),
+      .textureAlign = gpu.Attribute(CU_DEVICE_ATTRIBUTE_TEXTURE_ALIGNMENT)};
+  for (int axis = 0; axis < 3; ++axis) {
+    properties->maxThreadsDim[axis] = gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + axis);
+    properties->maxGridSize[axis] = gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + axis);
+  }
+}
+
+void DeviceGetLuid(Call& call, char* luid, unsigned* node_mask, CUdevice device) {
+  FindDevice(call, device);
+  RequireOutput(luid);
+  RequireOutput(node_mask);
+  Fail(CUDA_ERROR_NOT_SUPPORTED, "only Windows gives a device a LUID");
+}
+
+// Execution affinity needs MPS, which no fake machine runs.
+void DeviceGetExecAffinitySupport(Call& call, int* is_supported, CUexecAffinityType /*type*/,
+                                  CUdevice device) {
+  FindDevice(call, device);
+  RequireOutput(is_supported);
+  *is_supported = 0;
+}
+
+// The one notification is of going over a budget that only Windows sets, so none is ever made.
+void DeviceRegisterAsyncNotification(Call& call, CUdevice device, CUasyncCallback callback,
+                                     void* /*data*/, CUasyncCallbackHandle* handle) {
+  Device& found = FindDevice(call, device);
+  Require(callback != nullptr, "the callback is null");
+  if (handle == nullptr)
+    call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given a null pointer for the handle");
+  *handle = *found.listeners.insert(reinterpret_cast<CUasyncCallbackHandle>(NewHandle())).first;
+}
+
+void DeviceUnregisterAsyncNotification(Call& call, CUdevice device, CUasyncCallbackHandle handle) {
+  Require(FindDevice(call, device).listeners.erase(handle) > 0,
+          "the callback is not registered for the device");
+}
+
 void DeviceComputeCapability(Call& call, int* major, int* minor, CUdevice device) {
   call.process();
   RequireOutput(major);

@@ -1,3 +1,5 @@
+#include <span>
+
 #include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/call.h"
 
@@ -13,6 +15,41 @@ Context& FindPeer(Call& call, CUcontext peer) {
   Require(context.alive, CUDA_ERROR_INVALID_CONTEXT,
           "the peer context has been destroyed or reset");
   return context;
+}
+
+// A link has either no atomics or all that a kernel has.
+void DescribeAtomics(unsigned* capabilities, std::span<const CUatomicOperation> operations,
+                     const GpuModel* if_native) {
+  enum : unsigned {
+    kSigned = 1,
+    kUnsigned = 2,
+    kReduction = 4,
+    k32 = 8,
+    k64 = 16,
+    k128 = 32,
+    kVector = 64
+  };
+  constexpr unsigned kInteger = kSigned | kUnsigned | kReduction | k32 | k64;
+  constexpr unsigned kCounter = kUnsigned | kReduction | k32;
+  constexpr unsigned kSwap = kSigned | kUnsigned | k32 | k64 | k128;
+  constexpr unsigned kFloatSum = kSigned | kReduction | k32 | k64 | kVector;
+  // In the order of CUatomicOperation.
+  constexpr unsigned kOfEach[] = {kInteger,  kInteger, kInteger, kCounter, kCounter,
+                                  kInteger,  kInteger, kInteger, kSwap,    kSwap,
+                                  kFloatSum, 0,        0};
+  const unsigned of_link = if_native == nullptr                    ? 0
+                           : if_native->compute_capability() >= 90 ? ~0U
+                                                                   : ~(k128 | kVector);
+  for (const CUatomicOperation operation : operations) {
+    Require(static_cast<unsigned>(operation) < std::size(kOfEach), "an operation is unknown");
+    *capabilities++ = kOfEach[operation] & of_link;
+  }
+}
+
+void RequireAtomicArrays(const unsigned* capabilities, const CUatomicOperation* operations,
+                         unsigned count) {
+  Require(capabilities != nullptr && operations != nullptr && count > 0,
+          "an array is null, or the count is 0");
 }
 
 }  // namespace
@@ -44,6 +81,28 @@ void DeviceGetP2PAttribute(Call& call, int* value, CUdevice_P2PAttribute attribu
               "this driver does not know the attribute");
       *value = 0;
   }
+}
+
+void DeviceGetHostAtomicCapabilities(Call& call, unsigned* capabilities,
+                                     const CUatomicOperation* operations, unsigned count,
+                                     CUdevice device) {
+  const GpuModel& gpu = *FindDevice(call, device).model;
+  RequireAtomicArrays(capabilities, operations, count);
+  DescribeAtomics(
+      capabilities, {operations, count},
+      gpu.Attribute(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) != 0 ? &gpu : nullptr);
+}
+
+void DeviceGetP2PAtomicCapabilities(Call& call, unsigned* capabilities,
+                                    const CUatomicOperation* operations, unsigned count,
+                                    CUdevice device, CUdevice peer) {
+  call.process();
+  RequireAtomicArrays(capabilities, operations, count);
+  int is_native = 0;
+  DeviceGetP2PAttribute(call, &is_native, CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED, device,
+                        peer);
+  DescribeAtomics(capabilities, {operations, count},
+                  is_native != 0 ? FindDevice(call, device).model : nullptr);
 }
 
 void CtxEnablePeerAccess(Call& call, CUcontext peer, unsigned flags) {
