@@ -28,21 +28,34 @@ bool BlocksLegacyStream(const Capture& capture, const Stream& legacy) {
          });
 }
 
-void AddToFrontier(Stream& stream, std::span<GraphNode* const> nodes) {
-  std::vector<GraphNode*>& frontier = stream.capture_frontier;
-  for (GraphNode* node : nodes) {
-    if (std::ranges::find(frontier, node) == frontier.end()) frontier.push_back(node);
+void AddToFrontier(Stream& stream, std::span<const Edge> edges) {
+  std::vector<Edge>& frontier = stream.capture_frontier;
+  for (const Edge& edge : edges) {
+    const auto known = std::ranges::find(frontier, edge.node, &Edge::node);
+    if (known == frontier.end()) {
+      frontier.push_back(edge);
+    } else if (IsPlain(edge.data)) {
+      known->data = {};
+    }
   }
 }
 
 // Whether every node leads to the frontier of the stream that began the capture, or was dropped.
 bool IsJoined(const Capture& capture) {
-  std::vector<GraphNode*> ends = capture.streams.front()->capture_frontier;
-  ends.insert(ends.end(), capture.dropped.begin(), capture.dropped.end());
-  const std::vector<bool> reached = NodesUpTo(*capture.graph, std::move(ends));
+  NumberNodes(*capture.graph);
+  std::vector<bool> reached(capture.graph->nodes.size());
+  std::vector<GraphNode*> left = capture.dropped;
+  for (const Edge& edge : capture.streams.front()->capture_frontier) left.push_back(edge.node);
+  while (!left.empty()) {
+    const GraphNode* node = left.back();
+    left.pop_back();
+    if (reached[node->index]) continue;
+    reached[node->index] = true;
+    for (const Edge& edge : node->dependencies) left.push_back(edge.node);
+  }
   return std::ranges::all_of(capture.streams, [&](const StreamPtr& stream) {
     return std::ranges::all_of(stream->capture_frontier,
-                               [&](const GraphNode* node) { return reached[node->index]; });
+                               [&](const Edge& edge) { return reached[edge.node->index]; });
   });
 }
 
@@ -69,6 +82,40 @@ std::optional<Failure> WhyItHasNoGraph(const Capture& capture, std::uint64_t thr
 void RequireValidMode(CUstreamCaptureMode mode) {
   Require(static_cast<unsigned>(mode) <= CU_STREAM_CAPTURE_MODE_RELAXED,
           "the capture mode is unknown");
+}
+
+// With no graph, the capture makes one.
+void BeginCapture(Call& call, const StreamPtr& stream, CUstreamCaptureMode mode,
+                  const GraphPtr& graph) {
+  Process& process = call.process();
+  RequireValidMode(mode);
+  Require(!stream->is_legacy(), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+          "the legacy stream cannot be captured");
+  Require(stream->capture == nullptr, CUDA_ERROR_ILLEGAL_STATE, "the stream is already capturing");
+  Require(graph == nullptr || graph->capture == nullptr, CUDA_ERROR_ILLEGAL_STATE,
+          "the graph is already being captured");
+  stream->capture =
+      std::make_shared<Capture>(Capture{.id = ++process.ids_given,
+                                        .mode = mode,
+                                        .thread = call.thread().id,
+                                        .graph = graph != nullptr ? graph : NewGraph(process),
+                                        .made_graph = graph == nullptr,
+                                        .streams = {stream}});
+  stream->capture->graph->capture = stream->capture.get();
+  process.graphs.captures.push_back(stream->capture);
+}
+
+// What follows is not known yet, so the data need only suit a kernel.
+std::vector<Edge> FindFrontier(Call& call, const Graph& graph, const CUgraphNode* nodes,
+                               const CUgraphEdgeData* data, size_t count) {
+  Require(count == 0 || nodes != nullptr, "the array of dependencies is null");
+  std::vector<Edge> edges;
+  for (size_t i = 0; i < count; ++i) {
+    edges.push_back(
+        FindEdges(call, graph, nodes + i, data != nullptr ? data + i : nullptr, 1).front());
+    RequireValidEdge(edges.back().node->type(), CU_GRAPH_NODE_TYPE_KERNEL, edges.back().data);
+  }
+  return edges;
 }
 
 }  // namespace
@@ -119,11 +166,9 @@ void RequireValidCapture(const Stream& stream) { RequireValid(*stream.capture); 
 
 GraphNode& CaptureNode(Process& process, Stream& stream, WorkPtr work) {
   RequireValidCapture(stream);
-  GraphNode& node = AddNode(process, {.graph = stream.capture->graph.get(),
-                                      .dependencies = stream.capture_frontier,
-                                      .context = stream.context,
-                                      .work = std::move(work)});
-  stream.capture_frontier = {&node};
+  GraphNode& node = AddNode(process, *stream.capture->graph, {std::move(work), stream.context},
+                            stream.capture_frontier);
+  stream.capture_frontier = {{&node}};
   return node;
 }
 
@@ -153,31 +198,28 @@ void EndCapture(Process& process, Capture& capture) {
     stream->capture = nullptr;
     stream->capture_frontier.clear();
   }
-  std::exchange(capture.graph, nullptr)->being_captured = false;
+  std::exchange(capture.graph, nullptr)->capture = nullptr;
   std::erase_if(process.graphs.captures, [](const auto& other) { return other->ended(); });
 }
 
 void AbandonCapture(Process& process, const std::shared_ptr<Capture>& capture) {
-  const std::shared_ptr<Graph> graph = capture->graph;
+  const GraphPtr graph = capture->graph;
   EndCapture(process, *capture);
-  DestroyGraph(process, graph);
+  if (capture->made_graph) DestroyGraph(process, graph);
 }
 
 void StreamBeginCapture(Call& call, CUstream stream, CUstreamCaptureMode mode) {
-  Process& process = call.process();
+  BeginCapture(call, FindStream(call, stream), mode, nullptr);
+}
+
+void StreamBeginCaptureToGraph(Call& call, CUstream stream, CUgraph graph,
+                               const CUgraphNode* dependencies, const CUgraphEdgeData* edges,
+                               size_t count, CUstreamCaptureMode mode) {
   const StreamPtr found = FindStream(call, stream);
-  RequireValidMode(mode);
-  Require(!found->is_legacy(), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
-          "the legacy stream cannot be captured");
-  Require(found->capture == nullptr, CUDA_ERROR_ILLEGAL_STATE, "the stream is already capturing");
-  found->capture = std::make_shared<Capture>(
-      Capture{.id = ++process.ids_given,
-              .mode = mode,
-              .thread = call.thread().id,
-              .graph = std::make_shared<Graph>(Graph{.being_captured = true}),
-              .streams = {found}});
-  process.graphs.by_handle.Add(found->capture->graph);
-  process.graphs.captures.push_back(found->capture);
+  const GraphPtr target = FindGraph(call, graph);
+  const std::vector<Edge> frontier = FindFrontier(call, *target, dependencies, edges, count);
+  BeginCapture(call, found, mode, target);
+  AddToFrontier(*found, frontier);
 }
 
 void StreamBeginCaptureV1(Call& call, CUstream stream) {
@@ -195,11 +237,18 @@ void StreamEndCapture(Call& call, CUstream stream, CUgraph* graph) {
                 "only the stream that began a capture can end it");
 
   if (const std::optional<Failure> failure = WhyItHasNoGraph(*capture, call.thread().id)) {
-    AbandonCapture(process, capture);
+    // Even a graph that the program gave it is destroyed, unless a node holds it.
+    const GraphPtr lost = capture->graph;
+    EndCapture(process, *capture);
+    if (lost->parent == nullptr) {
+      process.ledger.RemoveAll(NumberOf(lost->handle));
+      DestroyGraph(process, lost);
+    }
     Fail(failure->code, failure->reason);
   }
   if (graph == nullptr) return AbandonCapture(process, capture);
-  *graph = call.Hand(capture->graph->handle);
+  *graph = capture->graph->handle;
+  if (capture->made_graph) call.Hand(*graph);
   EndCapture(process, *capture);
 }
 
@@ -236,9 +285,13 @@ void StreamGetCaptureInfoV3(Call& call, CUstream stream, CUstreamCaptureStatus* 
   if (*status != CU_STREAM_CAPTURE_STATUS_ACTIVE) return;
 
   found->reported_frontier.clear();
-  for (const GraphNode* node : found->capture_frontier)
-    found->reported_frontier.push_back(node->handle);
-  found->reported_edges.resize(found->reported_frontier.size());
+  found->reported_edges.clear();
+  for (const Edge& edge : found->capture_frontier) {
+    Require(dependencies == nullptr || edges != nullptr || IsPlain(edge.data),
+            CUDA_ERROR_LOSSY_QUERY, kEdgeDataIsLost);
+    found->reported_frontier.push_back(edge.node->handle);
+    found->reported_edges.push_back(edge.data);
+  }
   SetIfWanted(id, capture->id);
   SetIfWanted(graph, capture->graph->handle);
   SetIfWanted(dependencies, found->reported_frontier.data());
@@ -248,30 +301,23 @@ void StreamGetCaptureInfoV3(Call& call, CUstream stream, CUstreamCaptureStatus* 
 
 void StreamUpdateCaptureDependencies(Call& call, CUstream stream, CUgraphNode* dependencies,
                                      size_t count, unsigned flags) {
+  StreamUpdateCaptureDependenciesV2(call, stream, dependencies, nullptr, count, flags);
+}
+
+void StreamUpdateCaptureDependenciesV2(Call& call, CUstream stream, CUgraphNode* dependencies,
+                                       const CUgraphEdgeData* edges, size_t count, unsigned flags) {
   const StreamPtr found = FindStream(call, stream);
   Require(flags <= CU_STREAM_SET_CAPTURE_DEPENDENCIES, "the flags are unknown");
   Require(count == 0 || dependencies != nullptr, "the array of dependencies is null");
   Require(found->capture != nullptr, CUDA_ERROR_ILLEGAL_STATE, "the stream is not capturing");
   RequireValidCapture(*found);
-  std::vector<GraphNode*> nodes;
-  for (CUgraphNode handle : std::span(dependencies, count)) {
-    nodes.push_back(call.Find(call.process().graphs.nodes, handle, CUDA_ERROR_INVALID_VALUE).get());
-    Require(nodes.back()->graph == found->capture->graph.get(),
-            "a dependency is not a node of the graph being captured");
-  }
+  const std::vector<Edge> added =
+      FindFrontier(call, *found->capture->graph, dependencies, edges, count);
   if (flags == CU_STREAM_SET_CAPTURE_DEPENDENCIES) {
-    std::ranges::copy(std::exchange(found->capture_frontier, {}),
-                      std::back_inserter(found->capture->dropped));
+    for (const Edge& edge : std::exchange(found->capture_frontier, {}))
+      found->capture->dropped.push_back(edge.node);
   }
-  AddToFrontier(*found, nodes);
-}
-
-void StreamUpdateCaptureDependenciesV2(Call& call, CUstream stream, CUgraphNode* dependencies,
-                                       const CUgraphEdgeData* edges, size_t count, unsigned flags) {
-  for (const CUgraphEdgeData& edge : std::span(edges, edges != nullptr ? count : 0)) {
-    if ((edge.type | edge.from_port | edge.to_port) != 0) call.NotModelled("programmatic edges");
-  }
-  StreamUpdateCaptureDependencies(call, stream, dependencies, count, flags);
+  AddToFrontier(*found, added);
 }
 
 void ThreadExchangeStreamCaptureMode(Call& call, CUstreamCaptureMode* mode) {

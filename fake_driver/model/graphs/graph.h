@@ -1,30 +1,65 @@
-// Graphs, and the capture of streams into them.
+// Graphs, their nodes and their edges.
 #ifndef CUSEAM_FAKE_DRIVER_MODEL_GRAPHS_GRAPH_H_
 #define CUSEAM_FAKE_DRIVER_MODEL_GRAPHS_GRAPH_H_
 
+#include <array>
 #include <cstdint>
+#include <list>
 #include <map>
 #include <memory>
+#include <optional>
+#include <span>
+#include <unordered_map>
 #include <vector>
 
-#include "cuseam/fake_driver/model/allocations/allocation.h"
 #include "cuseam/fake_driver/model/graphs/captured_frees.h"
+#include "cuseam/fake_driver/model/graphs/edge.h"
+#include "cuseam/fake_driver/model/graphs/graph_memory.h"
 #include "cuseam/fake_driver/model/streams/event.h"
 #include "cuseam/fake_driver/model/streams/stream.h"
 
 namespace cuseam::model {
 
 struct Graph;
+using GraphPtr = std::shared_ptr<Graph>;
+
+// What a node does.
+struct NodeContent {
+  WorkPtr work;
+  ContextPtr context;              // With none, it runs in that of the stream that launches it.
+  std::vector<GraphPtr> children;  // A child graph, or the bodies of a conditional.
+};
 
 struct GraphNode {
+  // What the getters point their caller to.
+  struct Reported {
+    std::vector<std::byte> arguments;
+    std::vector<void*> pointers;
+    std::size_t size = 0;
+    std::array<void*, 5> extra{};
+    std::vector<CUstreamBatchMemOpParams> words;
+    std::vector<CUgraph> bodies;
+  };
+
   CUgraphNode handle = nullptr;
   Graph* graph = nullptr;
+  unsigned id = 0;  // Within its graph.
+  NodeContent content;
 
-  std::vector<GraphNode*> dependencies;
-  ContextPtr context;  // With none, it runs in that of the stream that launches it.
-  WorkPtr work;
-  CapturedFrees::Seen frees;  // Those up to and with this node.
-  std::size_t index = 0;      // Among its graph's nodes.
+  // In the driver's order, which is that of adding, but that a removal moves the last into the gap.
+  std::vector<Edge> dependencies;
+  std::vector<Edge> dependents;
+
+  // The driver lists the nodes without dependencies, and those without dependents, latest first.
+  std::uint64_t root_since = 0;
+  std::uint64_t leaf_since = 0;
+
+  CapturedFrees::Seen frees;      // Those up to and with this node.
+  mutable std::size_t index = 0;  // See NumberNodes.
+  std::list<std::shared_ptr<GraphNode>>::iterator place;
+  std::unique_ptr<Reported> reported;
+
+  CUgraphNodeType type() const { return content.work->type(); }
 };
 
 struct UserObject {
@@ -38,108 +73,73 @@ struct UserObject {
 // How many references a graph or an executable has to each.
 using UserObjects = std::map<std::shared_ptr<UserObject>, std::uint64_t>;
 
-// What a graph's nodes allocate. The graph shares it with its executable.
-struct GraphMemory {
-  struct Range {
-    bool is_freed = false;  // By a later node.
-    bool is_live = false;
-  };
-
-  std::map<CUdeviceptr, Range> ranges;
-  CapturedFrees frees;
-  int users = 1;     // The graph, and its executables.
-  TaskPtr last_use;  // Of executables that have been destroyed.
+// What a conditional node tests, and a kernel sets.
+struct Condition {
+  cuuint64_t handle = 0;
+  CUgraph graph = nullptr;  // That it was made for.
+  ContextPtr context;
+  std::optional<unsigned> value_at_launch;
+  unsigned value = 0;
+  bool has_node = false;
 };
 
 struct Graph {
+  enum class Role { kRoot, kCopiedChild, kMovedChild, kBody };
+
   CUgraph handle = nullptr;
-  std::vector<std::shared_ptr<GraphNode>> nodes;
-  bool being_captured = false;
+  unsigned id = 0;
+  Role role = Role::kRoot;
+  Graph* parent = nullptr;
+  std::list<std::shared_ptr<GraphNode>> nodes;
+  unsigned node_ids_given = 0;
+  std::uint64_t changes = 0;                            // The clock of root_since and leaf_since.
+  std::unordered_map<CUgraphNode, CUgraphNode> copies;  // Of a clone, by their originals.
+  const Capture* capture = nullptr;
   UserObjects user_objects;
   std::shared_ptr<GraphMemory> memory = std::make_shared<GraphMemory>();
+  std::vector<std::shared_ptr<Condition>> conditions;
+
+  // These count the graphs within it too.
+  bool has_memory_nodes = false;
+  bool has_conditions = false;
+
+  CUgraphExec last_executable = nullptr;
+
+  const Graph& root() const { return parent != nullptr ? parent->root() : *this; }
 };
 
-// It has its own steps, so later changes to its graph do not reach it.
-struct GraphExecutable {
-  struct Step {
-    WorkPtr work;
-    ContextPtr context;              // As the node's.
-    unsigned long long context_id;   // A primary context that is reset comes back with another.
-    std::vector<std::size_t> after;  // Earlier steps.
-  };
-
-  CUgraphExec handle = nullptr;
-  std::vector<Step> steps;
-  std::shared_ptr<GraphMemory> memory;
-  bool frees_on_launch = false;
-  UserObjects user_objects;
-  TaskPtr last_launch;
-};
-
-struct Capture {
-  std::uint64_t id = 0;
-  CUstreamCaptureMode mode{};
-  std::uint64_t thread = 0;
-  std::shared_ptr<Graph> graph;
-  std::vector<StreamPtr> streams;   // The one that began it is first. Empty once it has ended.
-  std::vector<GraphNode*> dropped;  // From a frontier, by the program. They need not be joined.
-  const char* invalidated_by = nullptr;  // The first reason.
-
-  bool ended() const { return streams.empty(); }
-  bool invalidated() const { return invalidated_by != nullptr; }
-  void Invalidate(const char* reason) {
-    if (!invalidated()) invalidated_by = reason;
-  }
-};
-
-inline constexpr char kCaptureHasEnded[] =
-    "the event was last recorded in a capture that has ended";
-
-std::shared_ptr<Graph> FindGraph(Call& call, CUgraph handle);
+GraphPtr NewGraph(Process& process);
+GraphPtr FindGraph(Call& call, CUgraph handle);
 std::shared_ptr<GraphNode> FindNode(Call& call, CUgraphNode handle);
 
-GraphNode& AddNode(Process& process, GraphNode node);
+// Edges from nodes of `graph`, each of which is named once. `data` may be null.
+std::vector<Edge> FindEdges(Call& call, const Graph& graph, const CUgraphNode* nodes,
+                            const CUgraphEdgeData* data, std::size_t count);
 
-// By index, whether a node is one of these or one that they depend on.
-std::vector<bool> NodesUpTo(const Graph& graph, std::vector<GraphNode*> nodes);
+// Fails unless an edge between nodes of those types can have the data.
+void RequireValidEdge(CUgraphNodeType from, CUgraphNodeType to, const CUgraphEdgeData& data);
 
-// graph_memory.cc has the rules of these.
-CapturedFrees::Seen FreesUpTo(const std::vector<GraphNode*>& nodes);
-Allocation& AllocateInCapture(Process& process, const Stream& stream, const Pool& pool,
-                              std::size_t size);
-void FreeInCapture(Call& call, const StreamPtr& stream, const Allocation& allocation);
-void FreeOutsideGraph(Process& process, Allocation& allocation, const TaskPtr& turn);
-void AllocateForLaunch(Call& call, GraphMemory& memory, bool frees_first);
-void ReleaseGraphMemory(Process& process, GraphMemory& memory, const TaskPtr& last_use);
+// Neither can fail, so every check comes first.
+GraphNode& AddNode(Process& process, Graph& graph, NodeContent content,
+                   std::span<const Edge> dependencies);
+void SetContent(Process& process, GraphNode& node, NodeContent content);
+
+// The graph must have no memory nodes and no conditions.
+GraphPtr CloneGraph(Process& process, const Graph& original);
+
+// Its executables keep working.
+void DestroyGraph(Process& process, const GraphPtr& graph);
+
+// Makes each node's `index` its place in the graph, until that changes.
+void NumberNodes(const Graph& graph);
+
+std::vector<const GraphNode*> RootsOf(const Graph& graph);
+std::vector<const GraphNode*> LeavesOf(const Graph& graph);
+
+void RetainUserObjects(const UserObjects& objects);
 
 // An object's destructor runs once it has no references, and `last_use` is done.
 void ReleaseUserObjects(Process& process, const UserObjects& objects, const TaskPtr& last_use);
-
-// Its executables keep working.
-void DestroyGraph(Process& process, const std::shared_ptr<Graph>& graph);
-
-// Adds a node behind the capturing stream's frontier.
-GraphNode& CaptureNode(Process& process, Stream& stream, WorkPtr work);
-
-// Fails, as the driver does, if the stream's capture is no longer valid.
-void RequireValidCapture(const Stream& stream);
-
-// Makes a stream's next node depend on a captured event, drawing it into that capture.
-void JoinCapture(const StreamPtr& stream, const Event& event);
-
-void EndCapture(Process& process, Capture& capture);
-
-// Ends a capture that nobody will ask for the graph of.
-void AbandonCapture(Process& process, const std::shared_ptr<Capture>& capture);
-
-// Each of these fails the call if it conflicts with a capture, and then invalidates that capture.
-[[noreturn]] void FailCapture(Capture& capture, CUresult code, const char* reason);
-void ForbidWhileCapturing(const Stream& stream);
-void ForbidWhileCapturing(Process& process, Context& context);
-void ForbidLegacyStreamWhileCapturing(Process& process, const Stream& stream);
-
-// For a call that may synchronise. The capture modes decide which threads may make one.
-void ForbidUnsafeCall(Call& call);
 
 }  // namespace cuseam::model
 

@@ -15,6 +15,10 @@ std::shared_ptr<UserObject> FindObject(Call& call, CUuserObject handle, unsigned
 
 }  // namespace
 
+void RetainUserObjects(const UserObjects& objects) {
+  for (const auto& [object, count] : objects) object->references += count;
+}
+
 void ReleaseUserObjects(Process& process, const UserObjects& objects, const TaskPtr& last_use) {
   for (const auto& [object, count] : objects) {
     if (count == 0 || object->references == 0) continue;
