@@ -42,9 +42,21 @@ std::string Call::NeedsDriver(int needed, int actual) const {
          " or later" + kThisDriver + FormatVersion(actual);
 }
 
-CUresult Call::Finish(const std::optional<model::Failure>& failure) {
-  const CUresult result = failure ? failure->code : result_;
+model::Failure Call::LacksCall(int needed) {
+  needs_newer_driver_ = true;
+  return {kCallRequiresNewerDriver, name_ + (" of " + NeedsDriver(needed, Driver().Version()))};
+}
+
+CUresult Call::Finish(std::optional<model::Failure> failure) {
+  CUresult result = failure ? failure->code : result_;
   if (result == CUDA_SUCCESS || result == CUDA_ERROR_NOT_READY) return result;
+  // With no reason of the runtime's own, the result is that of its last call of the driver.
+  if (result == CUDA_ERROR_NOT_SUPPORTED && (!failure || failure->reason.empty())) {
+    model::Attempt([&] {
+      if (const int needed = Driver().ReleaseThatLastCallNeeds())
+        result = failure.emplace(LacksCall(needed)).code;
+    });
+  }
   thread().last_error = result;
   model::Attempt([&] {
     if (failure) reason_ = failure->reason;
@@ -98,10 +110,7 @@ void Call::RequireDevice(int device) {
 
 void Call::RequireExport(std::string_view symbol) {
   const int version = internal::FindExport(symbol)->first_driver;
-  const int actual = Driver().Version();
-  if (actual >= version) return;
-  needs_newer_driver_ = true;
-  Fail(kCallRequiresNewerDriver, name_ + (" of " + NeedsDriver(version, actual)));
+  if (Driver().Version() < version) throw LacksCall(version);
 }
 
 CUcontext Call::Primary(CUdevice device) {

@@ -4,6 +4,7 @@
 #define CUSEAM_FAKE_DRIVER_RUNTIME_CALL_H_
 
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -44,7 +45,8 @@ struct Runtime {
   std::set<std::string> too_new;  // What has been journalled. Guarded by `noting`.
 
   std::mutex retaining;
-  std::set<CUdevice> retained;  // Guarded by `retaining`.
+  std::set<CUdevice> retained;                     // Guarded by `retaining`.
+  std::map<CUcontext, CUgreenCtx> green_contexts;  // Likewise.
 };
 
 // It has no destructor, because exit handlers still use it.
@@ -99,12 +101,13 @@ class Call {
   void Return(CUresult result) { result_ = result; }
 
   // Gives the call's result, and keeps an error as the thread's last and tells its reason.
-  CUresult Finish(const std::optional<model::Failure>& failure);
+  CUresult Finish(std::optional<model::Failure> failure);
 
   // After Finish, why the call was refused.
   const std::string& reason() const { return reason_; }
 
  private:
+  model::Failure LacksCall(int needed);
   std::string NeedsDriver(int needed, int actual) const;
 
   Runtime& runtime_;

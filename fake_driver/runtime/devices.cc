@@ -1,5 +1,9 @@
 // Versions, lookups, and each thread's device.
 
+#include <cstring>
+#include <span>
+#include <utility>
+
 #include "cuseam/fake_driver/runtime/call.h"
 
 namespace cuseam::runtime {
@@ -8,6 +12,20 @@ namespace {
 // Host memory can always be mapped, and the driver refuses the flag for it.
 void SetPrimaryFlags(Call& call, CUdevice device, unsigned flags) {
   Check(call.Driver().DevicePrimaryCtxSetFlags(device, flags & ~CU_CTX_MAP_HOST));
+}
+
+// How many of the things that are asked for the device has. A field that is 0 asks for nothing.
+template <class Properties>
+int Merit(Call& call, int device, const void* request) {
+  Properties wanted;
+  Properties has{};
+  std::memcpy(&wanted, request, sizeof wanted);
+  (call.major() == 12 ? GetDevicePropertiesV2 : GetDeviceProperties)(call, &has, device);
+  return (std::strncmp(wanted.identity.name, has.identity.name, sizeof has.identity.name) == 0) +
+         (std::pair(has.major, has.minor) >= std::pair(wanted.major, wanted.minor)) +
+         (has.major == wanted.major && has.minor == wanted.minor) +
+         (has.identity.totalGlobalMem >= wanted.identity.totalGlobalMem) +
+         (has.multiProcessorCount >= wanted.multiProcessorCount);
 }
 
 }  // namespace
@@ -62,6 +80,30 @@ void SetDevice(Call& call, int device) {
   Check(call.Driver().CtxSetCurrent(call.Primary(device)));
   call.thread().device = device;
 }
+
+// No fake device refuses a context, so the first of the list is the one that is used.
+void SetValidDevices(Call& call, int* devices, int count) {
+  call.Driver();
+  Require(count >= 0 && count <= call.runtime().device_count,
+          "the count is not from 0 to that of the devices");
+  Require(count == 0 || devices != nullptr, "the array of devices is null");
+  for (const int device : std::span(devices, count)) call.RequireDevice(device);
+  call.thread().device = count > 0 ? devices[0] : 0;
+}
+
+void ChooseDevice(Call& call, int* device, const void* properties) {
+  call.Driver();
+  RequireOutput(device);
+  Require(properties != nullptr, "the properties are null");
+  for (int candidate = 0, best = -1; candidate < call.runtime().device_count; ++candidate) {
+    const int merit = (call.major() == 12 ? Merit<DeviceProperties12>
+                                          : Merit<DeviceProperties13>)(call, candidate, properties);
+    if (merit > best) best = merit, *device = candidate;
+  }
+}
+
+// Every GPU has had doubles since CUDA 7, so there is nothing to convert.
+void KeepDouble(Call& /*call*/, double* /*number*/) {}
 
 void InitDevice(Call& call, int device, unsigned device_flags, unsigned flags) {
   constexpr unsigned kFlagsAreValid = 1;

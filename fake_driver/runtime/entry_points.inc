@@ -58,6 +58,23 @@ CUSEAM_DRIVER_ROW(cudaDeviceCanAccessPeer, DeviceCanAccessPeer,
 CUSEAM_DRIVER_ROW(cudaDeviceGetP2PAttribute, DeviceGetP2PAttribute,
     (int* value, CUdevice_P2PAttribute attribute, int device, int peer),
     (value, attribute, device, peer))
+CUSEAM_RUNTIME_ROW(cudaSetValidDevices, SetValidDevices,
+    (int* devices, int count), (devices, count))
+CUSEAM_RUNTIME_ROW(cudaChooseDevice, ChooseDevice,
+    (int* device, const void* properties), (device, properties))
+CUSEAM_CONTEXT_ROW(cudaDeviceGetSharedMemConfig, CtxGetSharedMemConfig,
+    (CUsharedconfig* config), (config))
+CUSEAM_CONTEXT_ROW(cudaDeviceSetSharedMemConfig, CtxSetSharedMemConfig,
+    (CUsharedconfig config), (config))
+CUSEAM_CONTEXT_ROW(cudaCtxResetPersistingL2Cache, CtxResetPersistingL2Cache, (), ())
+CUSEAM_CONTEXT_ROW(cudaDeviceFlushGPUDirectRDMAWrites, FlushGPUDirectRDMAWrites,
+    (CUflushGPUDirectRDMAWritesTarget target, CUflushGPUDirectRDMAWritesScope scope),
+    (target, scope))
+CUSEAM_DRIVER_ROW(cudaDeviceRegisterAsyncNotification, DeviceRegisterAsyncNotification,
+    (int device, CUasyncCallback callback, void* data, CUasyncCallbackHandle* handle),
+    (device, callback, data, handle))
+CUSEAM_DRIVER_ROW(cudaDeviceUnregisterAsyncNotification, DeviceUnregisterAsyncNotification,
+    (int device, CUasyncCallbackHandle handle), (device, handle))
 
 // Memory.
 CUSEAM_RUNTIME_ROW(cudaMalloc, Malloc, (CUdeviceptr* address, size_t size), (address, size))
@@ -89,6 +106,14 @@ CUSEAM_CONTEXT_ROW(cudaIpcGetMemHandle, IpcGetMemHandle,
 CUSEAM_CONTEXT_ROW(cudaIpcOpenMemHandle, IpcOpenMemHandle,
     (CUdeviceptr* address, CUipcMemHandle handle, unsigned flags), (address, handle, flags))
 CUSEAM_CONTEXT_ROW(cudaIpcCloseMemHandle, IpcCloseMemHandle, (CUdeviceptr address), (address))
+CUSEAM_CONTEXT_ROW(cudaMemRangeGetAttribute, MemRangeGetAttribute,
+    (void* data, size_t data_size, CUmem_range_attribute attribute, CUdeviceptr address,
+     size_t size),
+    (data, data_size, attribute, address, size))
+CUSEAM_CONTEXT_ROW(cudaMemRangeGetAttributes, MemRangeGetAttributes,
+    (void** data, size_t* data_sizes, CUmem_range_attribute* attributes, size_t count,
+     CUdeviceptr address, size_t size),
+    (data, data_sizes, attributes, count, address, size))
 
 // Pools.
 CUSEAM_CONTEXT_ROW(cudaMallocAsync, MemAllocAsync,
@@ -116,6 +141,16 @@ CUSEAM_DRIVER_ROW(cudaDeviceGetMemPool, DeviceGetMemPool,
     (CUmemoryPool* pool, int device), (pool, device))
 CUSEAM_DRIVER_ROW(cudaDeviceSetMemPool, DeviceSetMemPool,
     (int device, CUmemoryPool pool), (device, pool))
+CUSEAM_DRIVER_ROW(cudaMemPoolExportToShareableHandle, MemPoolExportToShareableHandle,
+    (void* exported, CUmemoryPool pool, CUmemAllocationHandleType type, unsigned flags),
+    (exported, pool, type, flags))
+CUSEAM_DRIVER_ROW(cudaMemPoolImportFromShareableHandle, MemPoolImportFromShareableHandle,
+    (CUmemoryPool* pool, void* exported, CUmemAllocationHandleType type, unsigned flags),
+    (pool, exported, type, flags))
+CUSEAM_DRIVER_ROW(cudaMemPoolExportPointer, MemPoolExportPointer,
+    (CUmemPoolPtrExportData* data, CUdeviceptr address), (data, address))
+CUSEAM_DRIVER_ROW(cudaMemPoolImportPointer, MemPoolImportPointer,
+    (CUdeviceptr* address, CUmemoryPool pool, CUmemPoolPtrExportData* data), (address, pool, data))
 
 // Copies and memsets.
 CUSEAM_RUNTIME_ROW(cudaMemcpy, Memcpy,
@@ -181,6 +216,14 @@ CUSEAM_CONTEXT_ROW(cudaStreamGetId, StreamGetId,
     (CUstream stream, unsigned long long* id), (stream, id))
 CUSEAM_RUNTIME_ROW(cudaStreamGetDevice, StreamGetDevice,
     (CUstream stream, int* device), (stream, device))
+CUSEAM_CONTEXT_ROW(cudaStreamGetAttribute, StreamGetAttribute,
+    (CUstream stream, CUstreamAttrID attribute, CUstreamAttrValue* value),
+    (stream, attribute, value))
+CUSEAM_CONTEXT_ROW(cudaStreamSetAttribute, StreamSetAttribute,
+    (CUstream stream, CUstreamAttrID attribute, const CUstreamAttrValue* value),
+    (stream, attribute, value))
+CUSEAM_CONTEXT_ROW(cudaStreamCopyAttributes, StreamCopyAttributes,
+    (CUstream to, CUstream from), (to, from))
 CUSEAM_CONTEXT_ROW(cudaStreamWaitEvent, StreamWaitEvent,
     (CUstream stream, CUevent event, unsigned flags), (stream, event, flags))
 CUSEAM_CONTEXT_ROW(cudaStreamAddCallback, StreamAddCallback,
@@ -240,8 +283,59 @@ CUSEAM_RUNTIME_ROW(cudaGetSymbolAddress, GetSymbolAddress,
     (CUdeviceptr* address, const void* symbol), (address, symbol))
 CUSEAM_RUNTIME_ROW(cudaGetSymbolSize, GetSymbolSize,
     (size_t* size, const void* symbol), (size, symbol))
+CUSEAM_RUNTIME_ROW(cudaFuncSetSharedMemConfig, FuncSetSharedMemConfig,
+    (const void* kernel, CUsharedconfig config), (kernel, config))
+CUSEAM_RUNTIME_ROW(cudaFuncGetName, FuncGetName,
+    (const char** name, const void* kernel), (name, kernel))
+CUSEAM_RUNTIME_ROW(cudaFuncGetParamInfo, FuncGetParamInfo,
+    (const void* kernel, size_t index, size_t* offset, size_t* size), (kernel, index, offset, size))
+CUSEAM_RUNTIME_ROW(cudaOccupancyMaxActiveClusters, MaxActiveClusters,
+    (int* clusters, const void* kernel, const LaunchConfig* config), (clusters, kernel, config))
+CUSEAM_RUNTIME_ROW(cudaOccupancyMaxPotentialClusterSize, MaxClusterSize,
+    (int* size, const void* kernel, const LaunchConfig* config), (size, kernel, config))
+
+// Libraries.
+CUSEAM_DRIVER_ROW(cudaLibraryLoadData, LibraryLoadData,
+    (CUlibrary* library, const void* image, CUjit_option* jit_options, void** jit_values,
+     unsigned jit_count, CUlibraryOption* options, void** values, unsigned count),
+    (library, image, jit_options, jit_values, jit_count, options, values, count))
+CUSEAM_DRIVER_ROW(cudaLibraryLoadFromFile, LibraryLoadFromFile,
+    (CUlibrary* library, const char* path, CUjit_option* jit_options, void** jit_values,
+     unsigned jit_count, CUlibraryOption* options, void** values, unsigned count),
+    (library, path, jit_options, jit_values, jit_count, options, values, count))
+CUSEAM_DRIVER_ROW(cudaLibraryUnload, LibraryUnload, (CUlibrary library), (library))
+CUSEAM_DRIVER_ROW(cudaLibraryGetKernel, LibraryGetKernel,
+    (CUkernel* kernel, CUlibrary library, const char* name), (kernel, library, name))
+CUSEAM_DRIVER_ROW(cudaLibraryGetKernelCount, LibraryGetKernelCount,
+    (unsigned* count, CUlibrary library), (count, library))
+CUSEAM_DRIVER_ROW(cudaLibraryEnumerateKernels, LibraryEnumerateKernels,
+    (CUkernel* kernels, unsigned count, CUlibrary library), (kernels, count, library))
+CUSEAM_CONTEXT_ROW(cudaLibraryGetGlobal, LibraryGetGlobal,
+    (CUdeviceptr* address, size_t* size, CUlibrary library, const char* name),
+    (address, size, library, name))
+CUSEAM_CONTEXT_ROW(cudaLibraryGetManaged, LibraryGetManaged,
+    (CUdeviceptr* address, size_t* size, CUlibrary library, const char* name),
+    (address, size, library, name))
+CUSEAM_CONTEXT_ROW(cudaLibraryGetUnifiedFunction, LibraryGetUnifiedFunction,
+    (void** function, CUlibrary library, const char* name), (function, library, name))
+CUSEAM_RUNTIME_ROW(cudaKernelSetAttributeForDevice, KernelSetAttributeForDevice,
+    (CUkernel kernel, CUfunction_attribute attribute, int value, int device),
+    (kernel, attribute, value, device))
 
 #if CUSEAM_RUNTIME_MAJOR != 13
+CUSEAM_RUNTIME_ROW(cudaThreadExit, DeviceReset, (), ())
+CUSEAM_RUNTIME_ROW(cudaSetDoubleForDevice, KeepDouble, (double* number), (number))
+CUSEAM_RUNTIME_ROW(cudaSetDoubleForHost, KeepDouble, (double* number), (number))
+CUSEAM_CONTEXT_ROW(cudaThreadGetLimit, CtxGetLimit, (size_t* value, CUlimit limit), (value, limit))
+CUSEAM_CONTEXT_ROW(cudaThreadSetLimit, CtxSetLimit, (CUlimit limit, size_t value), (limit, value))
+CUSEAM_CONTEXT_ROW(cudaThreadGetCacheConfig, CtxGetCacheConfig, (CUfunc_cache* config), (config))
+CUSEAM_CONTEXT_ROW(cudaThreadSetCacheConfig, CtxSetCacheConfig, (CUfunc_cache config), (config))
+CUSEAM_CONTEXT_ROW(cudaMemAdvise_v2, MemAdviseV2,
+    (CUdeviceptr address, size_t size, CUmem_advise advice, CUmemLocation location),
+    (address, size, advice, location))
+CUSEAM_CONTEXT_ROW(cudaMemPrefetchAsync_v2, MemPrefetchAsyncV2,
+    (CUdeviceptr address, size_t size, CUmemLocation location, unsigned flags, CUstream stream),
+    (address, size, location, flags, stream))
 CUSEAM_RUNTIME_ROW(cudaGetDeviceProperties_v2, GetDevicePropertiesV2,
     (void* properties, int device), (properties, device))
 CUSEAM_CONTEXT_ROW(cudaThreadSynchronize, CtxSynchronize, (), ())
@@ -256,6 +350,83 @@ CUSEAM_CONTEXT_ROW(cudaMemPrefetchAsync, MemPrefetchAsync,
 #endif
 
 #if CUSEAM_RUNTIME_MAJOR != 12
+CUSEAM_CONTEXT_ROW(cudaLogsRegisterCallback, LogsRegisterCallback,
+    (CUlogsCallback callback, void* data, CUlogsCallbackHandle* handle), (callback, data, handle))
+CUSEAM_CONTEXT_ROW(cudaLogsUnregisterCallback, LogsUnregisterCallback,
+    (CUlogsCallbackHandle handle), (handle))
+CUSEAM_CONTEXT_ROW(cudaLogsCurrent, LogsCurrent,
+    (CUlogIterator* position, unsigned flags), (position, flags))
+CUSEAM_CONTEXT_ROW(cudaLogsDumpToFile, LogsDumpToFile,
+    (CUlogIterator* position, const char* path, unsigned flags), (position, path, flags))
+CUSEAM_CONTEXT_ROW(cudaLogsDumpToMemory, LogsDumpToMemory,
+    (CUlogIterator* position, char* buffer, size_t* size, unsigned flags),
+    (position, buffer, size, flags))
+CUSEAM_DRIVER_ROW(cudaDeviceGetHostAtomicCapabilities, DeviceGetHostAtomicCapabilities,
+    (unsigned* capabilities, const CUatomicOperation* operations, unsigned count, int device),
+    (capabilities, operations, count, device))
+CUSEAM_DRIVER_ROW(cudaDeviceGetP2PAtomicCapabilities, DeviceGetP2PAtomicCapabilities,
+    (unsigned* capabilities, const CUatomicOperation* operations, unsigned count, int device,
+     int peer),
+    (capabilities, operations, count, device, peer))
+CUSEAM_DRIVER_ROW(cudaDeviceGetDevResource, DeviceGetDevResource,
+    (int device, CUdevResource* resource, CUdevResourceType type), (device, resource, type))
+CUSEAM_DRIVER_ROW(cudaDevSmResourceSplit, DevSmResourceSplit,
+    (CUdevResource* groups, unsigned count, const CUdevResource* input, CUdevResource* remainder,
+     unsigned flags, CU_DEV_SM_RESOURCE_GROUP_PARAMS* requests),
+    (groups, count, input, remainder, flags, requests))
+CUSEAM_DRIVER_ROW(cudaDevSmResourceSplitByCount, DevSmResourceSplitByCount,
+    (CUdevResource* groups, unsigned* count, const CUdevResource* input, CUdevResource* remainder,
+     unsigned flags, unsigned min_count),
+    (groups, count, input, remainder, flags, min_count))
+CUSEAM_DRIVER_ROW(cudaDevResourceGenerateDesc, DevResourceGenerateDesc,
+    (CUdevResourceDesc* description, CUdevResource* resources, unsigned count),
+    (description, resources, count))
+CUSEAM_RUNTIME_ROW(cudaDeviceGetExecutionCtx, DeviceGetExecutionCtx,
+    (CUcontext* context, int device), (context, device))
+CUSEAM_RUNTIME_ROW(cudaGreenCtxCreate, GreenCtxCreate,
+    (CUcontext* context, CUdevResourceDesc description, int device, unsigned flags),
+    (context, description, device, flags))
+CUSEAM_RUNTIME_ROW(cudaExecutionCtxDestroy, ExecutionCtxDestroy, (CUcontext context), (context))
+CUSEAM_RUNTIME_ROW(cudaExecutionCtxGetDevResource, ExecutionCtxGetDevResource,
+    (CUcontext context, CUdevResource* resource, CUdevResourceType type), (context, resource, type))
+CUSEAM_RUNTIME_ROW(cudaExecutionCtxGetDevice, ExecutionCtxGetDevice,
+    (int* device, CUcontext context), (device, context))
+CUSEAM_RUNTIME_ROW(cudaExecutionCtxGetId, ExecutionCtxGetId,
+    (CUcontext context, unsigned long long* id), (context, id))
+CUSEAM_RUNTIME_ROW(cudaExecutionCtxStreamCreate, ExecutionCtxStreamCreate,
+    (CUstream* stream, CUcontext context, unsigned flags, int priority),
+    (stream, context, flags, priority))
+CUSEAM_RUNTIME_ROW(cudaExecutionCtxSynchronize, ExecutionCtxSynchronize,
+    (CUcontext context), (context))
+CUSEAM_RUNTIME_ROW(cudaExecutionCtxRecordEvent, ExecutionCtxRecordEvent,
+    (CUcontext context, CUevent event), (context, event))
+CUSEAM_RUNTIME_ROW(cudaExecutionCtxWaitEvent, ExecutionCtxWaitEvent,
+    (CUcontext context, CUevent event), (context, event))
+CUSEAM_RUNTIME_ROW(cudaStreamGetDevResource, StreamGetDevResource,
+    (CUstream stream, CUdevResource* resource, CUdevResourceType type), (stream, resource, type))
+CUSEAM_RUNTIME_ROW(cudaFuncGetParamCount, FuncGetParamCount,
+    (const void* kernel, size_t* parameters), (kernel, parameters))
+CUSEAM_CONTEXT_ROW(cudaMemGetDefaultMemPool, MemGetDefaultMemPool,
+    (CUmemoryPool* pool, CUmemLocation* location, CUmemAllocationType type), (pool, location, type))
+CUSEAM_CONTEXT_ROW(cudaMemGetMemPool, MemGetMemPool,
+    (CUmemoryPool* pool, CUmemLocation* location, CUmemAllocationType type), (pool, location, type))
+CUSEAM_CONTEXT_ROW(cudaMemSetMemPool, MemSetMemPool,
+    (CUmemLocation* location, CUmemAllocationType type, CUmemoryPool pool), (location, type, pool))
+CUSEAM_CONTEXT_ROW(cudaMemPrefetchBatchAsync, MemPrefetchBatchAsync,
+    (CUdeviceptr* addresses, size_t* sizes, size_t count, CUmemLocation* places, size_t* starts,
+     size_t place_count, unsigned long long flags, CUstream stream),
+    (addresses, sizes, count, places, starts, place_count, flags, stream))
+CUSEAM_CONTEXT_ROW(cudaMemDiscardBatchAsync, MemDiscardBatchAsync,
+    (CUdeviceptr* addresses, size_t* sizes, size_t count, unsigned long long flags,
+     CUstream stream),
+    (addresses, sizes, count, flags, stream))
+CUSEAM_CONTEXT_ROW(cudaMemDiscardAndPrefetchBatchAsync, MemDiscardAndPrefetchBatchAsync,
+    (CUdeviceptr* addresses, size_t* sizes, size_t count, CUmemLocation* places, size_t* starts,
+     size_t place_count, unsigned long long flags, CUstream stream),
+    (addresses, sizes, count, places, starts, place_count, flags, stream))
+CUSEAM_CONTEXT_ROW(cudaLaunchHostFunc_v2, LaunchHostFuncV2,
+    (CUstream stream, CUhostFn function, void* data, unsigned sync_mode),
+    (stream, function, data, sync_mode))
 CUSEAM_CONTEXT_ROW(cudaMemAdvise, MemAdviseV2,
     (CUdeviceptr address, size_t size, CUmem_advise advice, CUmemLocation location),
     (address, size, advice, location))

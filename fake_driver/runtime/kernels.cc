@@ -1,10 +1,10 @@
 // Launches, and questions about kernels and variables.
 
+#include "cuseam/fake_driver/runtime/kernels.h"
+
 #include <algorithm>
 #include <climits>
 #include <utility>
-
-#include "cuseam/fake_driver/runtime/call.h"
 
 namespace cuseam::runtime {
 namespace {
@@ -45,20 +45,32 @@ CUfunction InCurrentContext(Call& call, CUkernel kernel) {
   return function;
 }
 
-// Takes a registered kernel or the handle of one, and from CUDA 13 on a function's handle too.
-CUfunction FindFunction(Call& call, const void* kernel) {
-  model::IAllEntryPoints& driver = call.InContext();
-  Require(kernel != nullptr, kInvalidDeviceFunction, "the kernel is null");
-  if (CUkernel registered = call.runtime().registry.FindKernel(driver, kernel))
-    return InCurrentContext(call, registered);
-  void* handle = const_cast<void*>(kernel);
-  if (driver.IsKernel(handle)) return InCurrentContext(call, static_cast<CUkernel>(handle));
-  Require(call.major() >= 13, CUDA_ERROR_INVALID_HANDLE,
-          "the address is neither a registered kernel nor a CUkernel");
-  return static_cast<CUfunction>(handle);
+CUlaunchConfig ConfigForDriver(const LaunchConfig& config) {
+  const auto& [grid, block, shared, stream, attributes, count] = config;
+  return {grid.x,  grid.y,         grid.z, block.x,    block.y,
+          block.z, Narrow(shared), stream, attributes, count};
+}
+
+const LaunchConfig& Configured(const LaunchConfig* config) {
+  Require(config != nullptr, "the configuration is null");
+  return *config;
 }
 
 }  // namespace
+
+CUkernel FindKernel(Call& call, const void* kernel) {
+  model::IAllEntryPoints& driver = call.InContext();
+  Require(kernel != nullptr, kInvalidDeviceFunction, "the kernel is null");
+  if (CUkernel registered = call.runtime().registry.FindKernel(driver, kernel)) return registered;
+  return driver.IsKernel(kernel) ? static_cast<CUkernel>(const_cast<void*>(kernel)) : nullptr;
+}
+
+CUfunction FindFunction(Call& call, const void* kernel) {
+  if (CUkernel found = FindKernel(call, kernel)) return InCurrentContext(call, found);
+  Require(call.major() >= 13, CUDA_ERROR_INVALID_HANDLE,
+          "the address is neither a registered kernel nor a CUkernel");
+  return static_cast<CUfunction>(const_cast<void*>(kernel));
+}
 
 void LaunchKernel(Call& call, const void* kernel, Extent grid, Extent block, void** arguments,
                   size_t shared, CUstream stream) {
@@ -78,12 +90,10 @@ void LaunchCooperativeKernel(Call& call, const void* kernel, Extent grid, Extent
 }
 
 void LaunchKernelEx(Call& call, const LaunchConfig* config, const void* kernel, void** arguments) {
-  Require(config != nullptr, "the configuration is null");
+  const CUlaunchConfig same = ConfigForDriver(Configured(config));
   CUfunction function = FindFunction(call, kernel);
-  const auto& [grid, block, shared, stream, attributes, count] = *config;
-  const CUlaunchConfig same = {grid.x,  grid.y,         grid.z, block.x,    block.y,
-                               block.z, Narrow(shared), stream, attributes, count};
-  CheckLaunch(call, grid, block, call.Driver().LaunchKernelEx(&same, function, arguments, nullptr));
+  CheckLaunch(call, config->grid, config->block,
+              call.Driver().LaunchKernelEx(&same, function, arguments, nullptr));
 }
 
 void GetKernel(Call& call, CUkernel* found, const void* kernel) {
@@ -125,6 +135,37 @@ void FuncSetAttribute(Call& call, const void* kernel, CUfunction_attribute attri
 
 void FuncSetCacheConfig(Call& call, const void* kernel, CUfunc_cache config) {
   Check(call.Driver().FuncSetCacheConfig(FindFunction(call, kernel), config));
+}
+
+void FuncSetSharedMemConfig(Call& call, const void* kernel, CUsharedconfig config) {
+  Check(call.Driver().FuncSetSharedMemConfig(FindFunction(call, kernel), config));
+}
+
+void FuncGetName(Call& call, const char** name, const void* kernel) {
+  Check(call.Driver().FuncGetName(name, FindFunction(call, kernel)));
+}
+
+void FuncGetParamInfo(Call& call, const void* kernel, size_t index, size_t* offset, size_t* size) {
+  Check(call.Driver().FuncGetParamInfo(FindFunction(call, kernel), index, offset, size));
+}
+
+void FuncGetParamCount(Call& call, const void* kernel, size_t* parameters) {
+  Check(call.Driver().FuncGetParamCount(FindFunction(call, kernel), parameters));
+}
+
+void KernelSetAttributeForDevice(Call& call, CUkernel kernel, CUfunction_attribute attribute,
+                                 int value, int device) {
+  Check(call.Driver().KernelSetAttribute(attribute, value, kernel, device));
+}
+
+void MaxActiveClusters(Call& call, int* clusters, const void* kernel, const LaunchConfig* config) {
+  const CUlaunchConfig same = ConfigForDriver(Configured(config));
+  Check(call.Driver().OccupancyMaxActiveClusters(clusters, FindFunction(call, kernel), &same));
+}
+
+void MaxClusterSize(Call& call, int* size, const void* kernel, const LaunchConfig* config) {
+  const CUlaunchConfig same = ConfigForDriver(Configured(config));
+  Check(call.Driver().OccupancyMaxPotentialClusterSize(size, FindFunction(call, kernel), &same));
 }
 
 void MaxActiveBlocks(Call& call, int* blocks, const void* kernel, int block_size, size_t shared) {

@@ -36,7 +36,7 @@ void Registry::Alias(const void* host, const void* alias) {
 
 CUlibrary Registry::Remove(Binary& binary) {
   const std::lock_guard lock(mutex_);
-  for (const void* host : binary.hosts) entries_.erase(host);
+  for (const void* host : binary.hosts) hosts_.erase(entries_.extract(host).mapped().kernel);
   CUlibrary library = binary.library;
   binaries_.erase(binary.place);
   return library;
@@ -47,9 +47,17 @@ CUkernel Registry::FindKernel(model::IAllEntryPoints& driver, const void* host) 
   const auto found = entries_.find(host);
   if (found == entries_.end() || found->second.kind != Kind::kKernel) return nullptr;
   Entry& entry = found->second;
-  if (entry.kernel == nullptr)
+  if (entry.kernel == nullptr) {
     Check(driver.LibraryGetKernel(&entry.kernel, LibraryOf(driver, *entry.binary), entry.name));
+    hosts_.emplace(entry.kernel, host);
+  }
   return entry.kernel;
+}
+
+const void* Registry::HostOf(CUkernel kernel) {
+  const std::lock_guard lock(mutex_);
+  const auto found = hosts_.find(kernel);
+  return found != hosts_.end() ? found->second : nullptr;
 }
 
 Variable Registry::FindVariable(model::IAllEntryPoints& driver, const void* host) {

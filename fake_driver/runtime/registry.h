@@ -44,6 +44,9 @@ class Registry {
   // Null if none is registered there.
   CUkernel FindKernel(model::IAllEntryPoints& driver, const void* host);
 
+  // The address that a kernel which FindKernel gave was registered at, or null.
+  const void* HostOf(CUkernel kernel);
+
   // In the current context.
   Variable FindVariable(model::IAllEntryPoints& driver, const void* host);
 
@@ -58,6 +61,7 @@ class Registry {
   std::mutex mutex_;
   std::list<Binary> binaries_;
   std::unordered_map<const void*, Entry> entries_;
+  std::unordered_map<CUkernel, const void*> hosts_;
 };
 
 }  // namespace cuseam::runtime

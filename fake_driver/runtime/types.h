@@ -41,6 +41,16 @@ struct LaunchConfig {
   unsigned attribute_count;
 };
 
+// cudaKernelNodeParams
+struct KernelNode {
+  const void* kernel;
+  Extent grid;
+  Extent block;
+  unsigned shared;
+  void** arguments;
+  void** extra;
+};
+
 // The rest leave out the reserved words at their ends, which the runtime does not write.
 
 // cudaPointerAttributes

@@ -75,6 +75,9 @@ CUSEAM_SAME(ResourceView, last_layer, cudaResourceViewDesc, lastLayer)
 static_assert(sizeof(CUDA_ARRAY_MEMORY_REQUIREMENTS) == sizeof(cudaArrayMemoryRequirements));
 static_assert(sizeof(CUDA_ARRAY_SPARSE_PROPERTIES) == sizeof(cudaArraySparseProperties));
 
+CUSEAM_SAME(KernelNode, block, cudaKernelNodeParams, blockDim)
+CUSEAM_SAME(KernelNode, extra, cudaKernelNodeParams, extra)
+
 // The structures that go through to the driver as they are.
 static_assert(sizeof(CUipcEventHandle) == sizeof(cudaIpcEventHandle_t));
 static_assert(sizeof(CUipcMemHandle) == sizeof(cudaIpcMemHandle_t));
@@ -87,6 +90,13 @@ CUSEAM_SAME(CUmemLocation, id, cudaMemLocation, id)
 static_assert(sizeof(CUmemAccessDesc) == sizeof(cudaMemAccessDesc));
 CUSEAM_SAME(CUmemAccessDesc, location, cudaMemAccessDesc, location)
 CUSEAM_SAME(CUmemAccessDesc, flags, cudaMemAccessDesc, flags)
+CUSEAM_SAME(CUDA_MEMSET_NODE_PARAMS, height, cudaMemsetParams, height)
+CUSEAM_SAME(CUDA_HOST_NODE_PARAMS, userData, cudaHostNodeParams, userData)
+CUSEAM_SAME(CUDA_MEM_ALLOC_NODE_PARAMS, dptr, cudaMemAllocNodeParams, dptr)
+CUSEAM_SAME(CUDA_GRAPH_INSTANTIATE_PARAMS, result_out, cudaGraphInstantiateParams, result_out)
+CUSEAM_SAME(CUgraphExecUpdateResultInfo, errorFromNode, cudaGraphExecUpdateResultInfo,
+            errorFromNode)
+static_assert(sizeof(CUmemPoolPtrExportData) == sizeof(cudaMemPoolPtrExportData));
 static_assert(sizeof(CUmemPoolProps) == sizeof(cudaMemPoolProps));
 CUSEAM_SAME(CUmemPoolProps, allocType, cudaMemPoolProps, allocType)
 CUSEAM_SAME(CUmemPoolProps, handleTypes, cudaMemPoolProps, handleTypes)
