@@ -140,6 +140,8 @@ void AddBenchmarks() {
       FigureOf({"tools/cuseam", "run", "--gpus", "8xH100", "--", "tests/benchmarks/fill_gpus"}))
       ->Iterations(1);
   AddTwoSizes("captured", 400, "eager");
+  for (const char* phase : {"graph_build", "graph_instantiate", "graph_update", "graph_launch"})
+    AddTwoSizes(phase, 10'000, "eager");
   AddTwoSizes("one_flag", 500, "eager");
   AddTwoSizes("own_flags", 500, "eager");
   AddTwoSizes("streams", 2000, "lazy");
