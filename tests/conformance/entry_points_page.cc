@@ -2,6 +2,7 @@
 
 #include <iostream>
 #include <map>
+#include <regex>
 #include <set>
 #include <sstream>
 #include <string>
@@ -24,7 +25,7 @@ constexpr char kIntroduction[] = R"(
 |---|---|
 | checked on hardware | A call of it succeeded on a GPU, in a test that the fake also passes |
 | modelled from documentation | It follows NVIDIA's headers, and no such test has run |
-| not modelled | It is exported, returns "not supported" and names itself on standard error |
+| not modelled | It is exported, returns "not supported" and names itself on standard error. The reason is [below](#left-out), or [with NVML](nvml.md) |
 
 A libcuda name stands for all of its revisions, and the mark is that of the one in `IDriver`, if any is.
 [Fidelity](fidelity.md) lists the known differences.
@@ -37,6 +38,32 @@ A libcuda name stands for all of its revisions, and the mark is that of the one 
 constexpr const char* kWithoutAStatus[] = {"cudaCreateChannelDesc", "cudaGetErrorName",
                                            "cudaGetErrorString", "cudaGetLastError",
                                            "cudaPeekAtLastError"};
+
+struct Exclusion {
+  const char* subject;
+  const char* names;  // A regular expression, for part of a name.
+  const char* reason;
+};
+
+// Any other function of libcuda or libcudart that is not modelled fails the page.
+constexpr Exclusion kExclusions[] = {
+    {"Graphics and video", "GL|Graphics|VDPAU|Cig$",
+     "They share objects with OpenGL, EGL, VDPAU or another graphics driver"},
+    {"External memory and semaphores", "External|NvSciSync",
+     "Their handles come from Vulkan, Direct3D or NvSci"},
+    {"Checkpoints", "Checkpoint", "They save and restore the real driver's state"},
+    {"Core dumps", "Coredump",
+     "A dump holds a real GPU's machine code and registers. The fake [reports a "
+     "fault](kernels.md#faults) itself"},
+    {"Deprecated launches",
+     "^cuLaunch(Grid|GridAsync)?$|^cuParamSet|^cuFuncSet(BlockShape|SharedSize)$|MultiDevice$",
+     "`cuLaunchKernel` and `cuLaunchCooperativeKernel` replaced them"},
+    {"Texture and surface references", "TexRef|SurfRef",
+     "CUDA 12 removed them from the language, in favour of [objects](textures.md)"},
+    {"Private tables", "ExportTable|GpuCodeIsaVersion", "NVIDIA does not document them"},
+    {"Profiler set-up", "ProfilerInitialize",
+     "It is deprecated, and configured a profiler that CUDA no longer has"},
+};
 
 using FirstDrivers = std::map<std::string_view, int>;
 
@@ -77,6 +104,27 @@ void WriteTable(std::ostream& totals, std::ostream& page, const char* library,
   totals << "\n";
 }
 
+// Throws if a function is neither modelled nor excluded.
+void WriteExclusions(std::ostream& page, const std::vector<FirstDrivers>& libraries,
+                     const std::set<std::string_view>& modelled) {
+  std::set<std::string> left;
+  for (const FirstDrivers& exports : libraries) {
+    for (const auto& [name, first_driver] : exports) {
+      if (!modelled.contains(name)) left.emplace(name);
+    }
+  }
+  page << "\n## Left out\n\n| Of libcuda and libcudart | Functions | Reason |\n|---|---|---|\n";
+  for (const Exclusion& exclusion : kExclusions) {
+    const std::regex names(exclusion.names);
+    const std::size_t count = std::erase_if(
+        left, [&](const std::string& name) { return std::regex_search(name, names); });
+    page << "| " << exclusion.subject << " | " << count << " | " << exclusion.reason << " |\n";
+  }
+  if (!left.empty())
+    throw std::runtime_error("neither modelled nor left out for a reason: " +
+                             internal::Join(std::vector(left.begin(), left.end()), ", "));
+}
+
 std::string Page() {
   FirstDrivers libcuda;
   FirstDrivers nvml;
@@ -113,6 +161,7 @@ std::string Page() {
   WriteTable(page, tables, "libcuda", libcuda, modelled);
   WriteTable(page, tables, "NVML", nvml, modelled);
   WriteTable(page, tables, "libcudart", runtime, modelled);
+  WriteExclusions(page, {libcuda, runtime}, modelled);
   return page.str() + tables.str();
 }
 
