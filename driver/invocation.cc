@@ -120,6 +120,19 @@ std::string Decode(const CUDA_MEMCPY2D& copy) {
                  Member("WidthInBytes", copy.WidthInBytes), Member("Height", copy.Height)});
 }
 
+std::string Decode(const CUDA_MEMCPY3D& copy) {
+  return Object({Member("srcMemoryType", copy.srcMemoryType), Member("srcPitch", copy.srcPitch),
+                 Member("dstMemoryType", copy.dstMemoryType), Member("dstPitch", copy.dstPitch),
+                 Member("WidthInBytes", copy.WidthInBytes), Member("Height", copy.Height),
+                 Member("Depth", copy.Depth)});
+}
+
+std::string Decode(const CUDA_ARRAY3D_DESCRIPTOR& shape) {
+  return Object({Member("Width", shape.Width), Member("Height", shape.Height),
+                 Member("Depth", shape.Depth), Member("Format", shape.Format),
+                 Member("NumChannels", shape.NumChannels), Member("Flags", shape.Flags)});
+}
+
 std::string Decode(const CUlaunchConfig& config) {
   return Object({Member("gridDimX", config.gridDimX), Member("gridDimY", config.gridDimY),
                  Member("gridDimZ", config.gridDimZ), Member("blockDimX", config.blockDimX),

@@ -29,6 +29,8 @@ std::string Decode(const CUmemPoolProps& properties);
 std::string Decode(const CUmemAccessDesc& grant);
 std::string Decode(const CUmulticastObjectProp& properties);
 std::string Decode(const CUDA_MEMCPY2D& copy);
+std::string Decode(const CUDA_MEMCPY3D& copy);
+std::string Decode(const CUDA_ARRAY3D_DESCRIPTOR& shape);
 std::string Decode(const CUlaunchConfig& config);
 std::string Decode(const CUdevResource& resource);
 
@@ -38,7 +40,8 @@ inline constexpr bool kIsOneOf = (std::is_same_v<std::remove_const_t<T>, Known> 
 template <class T>
 inline constexpr bool kIsDecodable =
     kIsOneOf<T, CUmemLocation, CUmemAllocationProp, CUmemPoolProps, CUmemAccessDesc,
-             CUmulticastObjectProp, CUDA_MEMCPY2D, CUlaunchConfig, CUdevResource>;
+             CUmulticastObjectProp, CUDA_MEMCPY2D, CUDA_MEMCPY3D, CUDA_ARRAY3D_DESCRIPTOR,
+             CUlaunchConfig, CUdevResource>;
 
 // A type of another library is shown if its namespace has a ToJson for it.
 template <class T, class = void>

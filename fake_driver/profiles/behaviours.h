@@ -54,8 +54,8 @@ kPoolAttributesAboveUsedHigh{13020, kHeader, "CU_MEMPOOL_ATTR_ALLOCATION_TYPE"},
 kFreeAsyncTakesPinnedAndManaged{13020, kDriver, "Dated.FreeingOtherMemoryInStreamOrder"},
 
 // Arrays.
-kArraysForVideo{12050, kInferred, "CUDA_ARRAY3D_VIDEO_ENCODE_DECODE; no header from 12.1 to 12.8 was read"},
-kPackedArrayFormat{12070, kInferred, "CU_AD_FORMAT_UNORM_INT_101010_2; no header from 12.1 to 12.8 was read"},
+kArraysForVideo{12050, kHeader, "CUDA_ARRAY3D_VIDEO_ENCODE_DECODE"},
+kPackedArrayFormat{12070, kInferred, "CU_AD_FORMAT_UNORM_INT_101010_2 is in 12.8 and not in 12.6"},
 
 // Streams, events and graphs.
 kNullElapsedTimeIsAnInvalidValue{13010, kDriver, "Dated.ANullElapsedTime"},
