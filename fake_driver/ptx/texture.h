@@ -51,6 +51,11 @@ struct Texture {
     }
   };
 
+  // Of a layer or a face.
+  unsigned dimensions() const {
+    return geometry == Geometry::k3D ? 3 : geometry <= Geometry::k1D ? 1 : 2;
+  }
+
   Geometry geometry = Geometry::kBuffer;
   bool is_layered = false;
   bool is_surface = false;

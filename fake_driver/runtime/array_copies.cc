@@ -84,7 +84,8 @@ void CopyRectangle(Call& call, const InArray& place, CUdeviceptr memory, size_t 
   IDriver& driver = call.InContext();
   if (width == 0 || height == 0) return;
   const bool is_target = place.role == InArray::kTarget;
-  Require(width <= pitch || height == 1, kInvalidPitch, "the pitch is less than the width");
+  Require(width <= pitch || (height == 1 && pitch != 0), kInvalidPitch,
+          "the pitch is less than the width");
   Require(direction == (is_target ? Direction::kHostToDevice : Direction::kDeviceToHost) ||
               direction == Direction::kDeviceToDevice || direction == Direction::kInferred,
           kInvalidDirection, "the kind of copy does not suit an array");

@@ -109,7 +109,7 @@ CUDA_TEXTURE_DESC DriverSampler(const Sampler& given, const ChannelFormat& forma
 void CreateTextureObject(Call& call, CUtexObject* texture, const Resource* resource,
                          const Sampler* sampler, const ResourceView* view) {
   const CUDA_RESOURCE_DESC texels = DriverResource(call, resource);
-  Require(sampler != nullptr, "the description of the texture is null");
+  Require(sampler != nullptr, CUDA_ERROR_INVALID_HANDLE, "the description of the texture is null");
   const CUDA_TEXTURE_DESC reading = DriverSampler(*sampler, FormatOfResource(call, texels));
   CUDA_RESOURCE_VIEW_DESC part{};
   static_assert(sizeof *view == offsetof(CUDA_RESOURCE_VIEW_DESC, reserved));

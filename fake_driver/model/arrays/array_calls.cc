@@ -81,30 +81,26 @@ void Array3DCreate(Call& call, CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* sh
   *array = call.Hand(NewLevels(call, checked, 1)[0]->handle, FootprintOf(checked, 1));
 }
 
+// A level stays, until its mipmapped array goes.
 void ArrayDestroy(Call& call, CUarray array) {
-  CurrentContext(call);
   ForbidUnsafeCall(call);
   const ArrayPtr found = FindArray(call, array);
-  Require(!found->is_level, "the array is a level, which goes with its mipmapped array");
-  DestroyLevels(call, {found});
+  if (!found->is_level) DestroyLevels(call, {found});
 }
 
 void ArrayGetDescriptor(Call& call, CUDA_ARRAY_DESCRIPTOR* shape, CUarray array) {
-  CurrentContext(call);
   const CUDA_ARRAY3D_DESCRIPTOR described = FindArray(call, array)->shape.described;
   RequireOutput(shape);
   *shape = {described.Width, described.Height, described.Format, described.NumChannels};
 }
 
 void Array3DGetDescriptor(Call& call, CUDA_ARRAY3D_DESCRIPTOR* shape, CUarray array) {
-  CurrentContext(call);
   const ArrayPtr found = FindArray(call, array);
   RequireOutput(shape);
   *shape = found->shape.described;
 }
 
 void ArrayGetPlane(Call& call, CUarray* /*plane*/, CUarray array, unsigned /*index*/) {
-  CurrentContext(call);
   FindArray(call, array);
   Fail(CUDA_ERROR_INVALID_VALUE, "the array has no planes, since its format is not for video");
 }
@@ -132,7 +128,6 @@ void MipmappedArrayCreate(Call& call, CUmipmappedArray* mipmap,
 }
 
 void MipmappedArrayDestroy(Call& call, CUmipmappedArray mipmap) {
-  CurrentContext(call);
   ForbidUnsafeCall(call);
   const std::shared_ptr<MipmappedArray> found = FindMipmapped(call, mipmap);
   call.process().arrays.mipmapped.Remove(mipmap);
@@ -140,7 +135,6 @@ void MipmappedArrayDestroy(Call& call, CUmipmappedArray mipmap) {
 }
 
 void MipmappedArrayGetLevel(Call& call, CUarray* array, CUmipmappedArray mipmap, unsigned level) {
-  CurrentContext(call);
   const std::shared_ptr<MipmappedArray> found = FindMipmapped(call, mipmap);
   RequireOutput(array);
   Require(level < found->levels.size(), "the array has no such level");
@@ -157,6 +151,7 @@ void MipmappedArrayGetSparseProperties(Call& call, CUDA_ARRAY_SPARSE_PROPERTIES*
                                        CUmipmappedArray mipmap) {
   const auto found = FindMipmapped(call, mipmap, CUDA_ERROR_INVALID_VALUE);
   GetSparseProperties(properties, found->levels[0]->shape, found->levels.size());
+  if (properties->miptailSize == 0) properties->miptailFirstLevel = found->levels.size();
 }
 
 }  // namespace cuseam::model

@@ -8,6 +8,7 @@
 namespace cuseam::model {
 namespace {
 
+constexpr unsigned kForVideo = 0x100;  // CUDA_ARRAY3D_VIDEO_ENCODE_DECODE
 constexpr unsigned kFacesOfACube = 6;
 constexpr std::size_t kTileSize = 64 * kKiB;
 
@@ -78,7 +79,6 @@ void RequireWithinLimits(const GpuModel& gpu, const ArrayShape& shape, bool is_m
 #undef CUSEAM_MOST
 
 void RequireValidArrayFlags(const Call& call, const ArrayShape& shape) {
-  constexpr unsigned kForVideo = 0x100;
   const unsigned known = CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_SURFACE_LDST | CUDA_ARRAY3D_CUBEMAP |
                          CUDA_ARRAY3D_TEXTURE_GATHER | CUDA_ARRAY3D_SPARSE |
                          CUDA_ARRAY3D_DEFERRED_MAPPING |
@@ -139,7 +139,8 @@ ArrayShape ArrayShape::Level(unsigned level) const {
 }
 
 ArrayShape CheckShape(Call& call, const CUDA_ARRAY3D_DESCRIPTOR& described, bool is_mipmapped) {
-  if (IsVideoFormat(described.Format) && described.Flags != 0) call.NotModelled("a video format");
+  if (IsVideoFormat(described.Format) && (described.Flags & kForVideo) != 0)
+    call.NotModelled("a video format");
   const ArrayShape shape{described, FindFormat(call, described.Format, described.NumChannels)};
   RequireValidArrayFlags(call, shape);
   if (shape.format.is_compressed()) {
@@ -171,9 +172,11 @@ CUDA_ARRAY_SPARSE_PROPERTIES SparsePropertiesOf(const ArrayShape& shape, unsigne
     if (at.described.Width >= tile.width && at.described.Height >= tile.height &&
         at.slices() >= tile.depth)
       continue;
+    ArrayShape dense = shape;  // One that is all tail is laid out as any other array is.
+    dense.described.Flags &= ~unsigned{CUDA_ARRAY3D_SPARSE};
     properties.miptailFirstLevel = level;
     properties.miptailSize = RoundUp(
-        level == 0 ? FootprintOf(shape, levels) : SizeOfLevels(shape, level, levels), kTileSize);
+        level == 0 ? FootprintOf(dense, levels) : SizeOfLevels(shape, level, levels), kTileSize);
     properties.flags = level == 0 ? CU_ARRAY_SPARSE_PROPERTIES_SINGLE_MIPTAIL : 0;
     break;
   }

@@ -152,7 +152,6 @@ void BindSampler(TextureObject& object, const CUDA_TEXTURE_DESC& given, const Ar
   constexpr unsigned kKnownFlags = 0x7f;
   const auto has = [&](unsigned flag) { return (given.flags & flag) != 0; };
   ptx::Texture& texture = object.for_kernels;
-  Require(ValueOf(given.addressMode[0]) <= CU_TR_ADDRESS_MODE_BORDER, "an address mode is unknown");
   Require(ValueOf(given.filterMode) <= CU_TR_FILTER_MODE_LINEAR &&
               ValueOf(given.mipmapFilterMode) <= CU_TR_FILTER_MODE_LINEAR,
           "a filter mode is unknown");
@@ -180,7 +179,10 @@ void BindSampler(TextureObject& object, const CUDA_TEXTURE_DESC& given, const Ar
              .greatest_level = given.maxMipmapLevelClamp};
   for (std::size_t axis = 0; axis < sampler.addressing.size(); ++axis) {
     CUaddress_mode& mode = object.sampler.addressMode[axis];
-    if (ValueOf(mode) > CU_TR_ADDRESS_MODE_BORDER) mode = CU_TR_ADDRESS_MODE_CLAMP;
+    if (ValueOf(mode) > CU_TR_ADDRESS_MODE_BORDER) {
+      Require(axis >= texture.dimensions(), "an address mode is unknown");
+      mode = CU_TR_ADDRESS_MODE_CLAMP;
+    }
     sampler.addressing[axis] = static_cast<ptx::Sampler::Addressing>(
         can_repeat || mode == CU_TR_ADDRESS_MODE_BORDER ? mode : CU_TR_ADDRESS_MODE_CLAMP);
   }
@@ -261,6 +263,7 @@ void TexObjectGetResourceViewDesc(Call& call, CUDA_RESOURCE_VIEW_DESC* view, CUt
 }
 
 void SurfObjectCreate(Call& call, CUsurfObject* surface, const CUDA_RESOURCE_DESC* resource) {
+  if (surface == nullptr) call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given null for its result");
   const TextureObjectPtr object = NewObject(call, surface, resource);
   Require(ValueOf(resource->resType) == CU_RESOURCE_TYPE_ARRAY, "the resource is not an array");
   const ArrayFormat format = BindResource(call, *object, *resource);

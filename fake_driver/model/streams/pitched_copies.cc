@@ -44,7 +44,7 @@ bool IsLayeredRow(Call& call, const DescribedEnd& end) {
 }
 
 // A pitch or a height of 0 is the least that the copy needs. If the other end is a layered 1D
-// array, the driver takes a row of memory for each of its layers.
+// array, the driver takes a row of device memory for each of its layers.
 op::Copy::End CheckDescribedEnd(Call& call, const DescribedEnd& end, const DescribedEnd& other,
                                 Shape shape, bool write) {
   Require(end.type >= CU_MEMORYTYPE_HOST && end.type <= CU_MEMORYTYPE_UNIFIED,
@@ -62,7 +62,9 @@ op::Copy::End CheckDescribedEnd(Call& call, const DescribedEnd& end, const Descr
   const std::size_t slice_pitch = CheckedSize(height, pitch);
   const CUdeviceptr first =
       CheckedSize(end.z, slice_pitch, CheckedSize(end.y, pitch, CheckedSize(1, start, end.x)));
-  return CheckEnd(call, {first, type, pitch, IsLayeredRow(call, other) ? pitch : slice_pitch},
+  return CheckEnd(call,
+                  {first, type, pitch,
+                   type != CU_MEMORYTYPE_HOST && IsLayeredRow(call, other) ? pitch : slice_pitch},
                   shape, write);
 }
 

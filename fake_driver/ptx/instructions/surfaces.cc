@@ -57,7 +57,8 @@ class SurfaceAccess {
                   std::to_string(room[1]) + " by " + std::to_string(room[2]));
       }
       if (outside_ == kIsDropped || room[axis] == 0) return nullptr;
-      place[axis] = place[axis] < 0 ? 0 : static_cast<s32>(room[axis] - 1);
+      const bool is_layer = axis == 2 && object_.dimensions() < 3;  // Which has no sign.
+      place[axis] = place[axis] < 0 && !is_layer ? 0 : static_cast<s32>(room[axis] - 1);
     }
     if (kind_ != Access::Kind::kRead) warp.signs().NoteWrite();
     return ptx::Locate(warp, lane, {Space::kGlobal, kind_, size},

@@ -45,13 +45,13 @@ u32 TexelOperands::Layer(const Warp& warp, const Operand* operands, int lane) co
   return is_layered_ ? warp.Read(operands[1], lane) : 0;
 }
 
-// To a GPU, a 1D array is a 2D one with one row, and a cube's surface has a layer for each face.
+// To a GPU, a 1D texture is a 2D one with one row, and a cube's surface has a layer for each face.
 bool TexelOperands::Suits(const Texture& texture) const {
   using enum Texture::Geometry;
   if (dimensions_ == 0) return true;
   if (texture.geometry == kCube && is_of_surface_) return is_layered_ && dimensions_ == 2;
   if (texture.is_layered != is_layered_ || (texture.geometry == kCube) != is_cube_) return false;
-  if (texture.geometry == kBuffer) return dimensions_ == 1;
+  if (texture.geometry == kBuffer || is_of_surface_) return dimensions_ == texture.dimensions();
   return is_cube_ || (texture.geometry == k3D) == (dimensions_ == 3);
 }
 

@@ -3,6 +3,7 @@
 #include "cuseam/fake_driver/ptx/instructions/families.h"
 #include "cuseam/fake_driver/ptx/instructions/formats.h"
 #include "cuseam/fake_driver/ptx/instructions/texel_operands.h"
+#include "cuseam/fake_driver/ptx/texturing/cubes.h"
 #include "cuseam/fake_driver/ptx/texturing/sampling.h"
 
 namespace cuseam::ptx {
@@ -101,6 +102,18 @@ Action ReadTexture(const Spelling& s) {
   return action;
 }
 
+// The count of layers follows the last dimension.
+std::array<u32, 3> SizesOf(const Texture& texture, const Texture::Level& level) {
+  using enum Texture::Geometry;
+  const auto [width, height, slices] = level.size;
+  if (texture.geometry == kBuffer) return {width};
+  if (texture.geometry == k1D)
+    return {width, texture.is_layered || !texture.is_surface ? slices : 0};
+  if (texture.geometry == kCube && !texture.is_surface)
+    return {width, height, texture.is_layered ? slices / kFaces : 0};
+  return {width, height, texture.geometry != k2D || texture.is_layered ? slices : 0};
+}
+
 // The operands are the result, [x], and the level if there is one.
 Action QuerySize(const Spelling& s) {
   return OnEachLane([object = TexelOperands(s), axis = s.Which({"width", "height", "depth"})](
@@ -108,7 +121,7 @@ Action QuerySize(const Spelling& s) {
     const Texture& texture = object.Find(warp, operands + 1, lane);
     const u64 level = warp.Read(operands[1 + TexelOperands::kCount], lane);
     warp.Write(operands[0], lane,
-               level < texture.levels.size() ? texture.levels[level].size[axis] : 0);
+               level < texture.levels.size() ? SizesOf(texture, texture.levels[level])[axis] : 0);
   });
 }
 

@@ -97,12 +97,14 @@ class Neighbourhood {
   }
 
  private:
-  // A GPU keeps only enough of the fraction for 256ths of a texel, and from 21 to 23 bits.
+  // A GPU keeps from 21 to 23 bits of the fraction, by the level's longest side.
   double Denormalize(double coordinate, unsigned axis) const {
     const std::uint32_t size = level_.size[axis];
     const bool repeats = modes_[axis] == Addressing::kWrap || modes_[axis] == Addressing::kMirror;
     if (repeats) coordinate = std::isfinite(coordinate) ? std::fmod(coordinate, 2) : 0;
-    const double scale = 1 << std::clamp<int>(std::bit_width(size - 1) + 8, 21, 23);
+    const std::uint32_t longest =
+        std::max({level_.size[0], level_.size[1], is_volume() ? level_.size[2] : 0});
+    const double scale = longest <= 1 << 13 ? 0x1p21 : longest <= 1 << 16 ? 0x1p22 : 0x1p23;
     return std::floor(coordinate * scale) / scale * size;
   }
 
@@ -244,7 +246,8 @@ Channels Fetch(const Texture& texture, std::array<std::int32_t, 3> place,
     const auto size = static_cast<std::int32_t>(in.size[axis]);
     if (place[axis] >= 0 && place[axis] < size) continue;
     if (!level || size == 0) return {};
-    place[axis] = place[axis] < 0 ? 0 : size - 1;
+    const bool is_layer = axis == 2 && texture.is_layered;  // Which has no sign.
+    place[axis] = place[axis] < 0 && !is_layer ? 0 : size - 1;
   }
   const std::uint64_t byte = std::uint64_t{texture.format.size()} * place[0];
   return ValueOf(texture, source.Read(texture.format, in.AddressOf(byte, place[1], place[2])));
