@@ -139,23 +139,24 @@ void DeviceGetSupportedGraphicsClocks(Session& session, nvmlDevice_t device, uns
   WriteClockList(count, clocks, fastest_first);
 }
 
-// The size is in bytes.
+// The size is in bytes. States that do not fit are left out.
 void DeviceGetSupportedPerformanceStates(Session& session, nvmlDevice_t device, unsigned* states,
                                          unsigned size) {
   const std::vector<PerformanceState> supported = StatesOf(session.ModelOf(device));
   Require(states != nullptr && size > 0, "the array is null or empty");
   const std::span output(states, size / sizeof *states);
-  Require(output.size() >= supported.size(), NVML_ERROR_INSUFFICIENT_SIZE,
-          "the array is too short");
-  std::ranges::fill(output, NVML_PSTATE_UNKNOWN);
-  std::ranges::transform(supported, states, &PerformanceState::number);
+  Require(!output.empty(), NVML_ERROR_INSUFFICIENT_SIZE, "the array is too short for one state");
+  for (std::size_t i = 0; i < output.size(); ++i) {
+    output[i] = i < supported.size() ? supported[i].number : unsigned{NVML_PSTATE_UNKNOWN};
+  }
 }
 
 void DeviceGetMinMaxClockOfPState(Session& session, nvmlDevice_t device, unsigned type,
                                   unsigned state, unsigned* least, unsigned* most) {
   const GpuModel& gpu = session.ModelOf(device);
   const ClockRange range = RangeOf(gpu, type);
-  // The real library succeeds here, whatever the state.
+  Require(least != nullptr || most != nullptr, "both pointers for results are null");
+  // With only one, the real library succeeds whatever the state, and writes nothing.
   if (least == nullptr || most == nullptr) return;
   const unsigned memory = FindState(gpu, state).memory_clock;
   *least = type == NVML_CLOCK_MEM ? memory : range.least;
@@ -163,11 +164,10 @@ void DeviceGetMinMaxClockOfPState(Session& session, nvmlDevice_t device, unsigne
 }
 
 void DeviceGetClockOffsets(Session& session, nvmlDevice_t device, void* offsets) {
-  const GpuModel& gpu = session.ModelOf(device);
+  session.IndexOf(device);
   auto& clock = Versioned<layout::ClockOffsets>(offsets);
   Require(clock.type == NVML_CLOCK_GRAPHICS || clock.type == NVML_CLOCK_MEM,
           "only the clocks of graphics and of memory have offsets");
-  FindState(gpu, clock.state);
   clock.current = clock.least = clock.most = 0;
 }
 

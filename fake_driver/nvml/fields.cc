@@ -37,12 +37,22 @@ std::int64_t LaneErrors(const FieldRequest& request) {
   return 0;
 }
 
-// The scopes are the GPU, a module with a CPU on it, and the memory.
-template <unsigned (*kMilliwatts)(const GpuModel&)>
+// The scopes are the GPU, a module with a CPU on it, and the memory, which has no limits.
+constexpr unsigned kMemoryScope = 2;
+
+template <unsigned (*kMilliwatts)(const GpuModel&), unsigned kScopes = kMemoryScope>
 std::int64_t Power(const FieldRequest& request) {
-  RequireBelow(request.scope, 3, nullptr);
+  RequireBelow(request.scope, kScopes, nullptr);
   Require(request.scope == 0, NVML_ERROR_NOT_SUPPORTED, nullptr);
   return kMilliwatts(request.gpu);
+}
+
+std::int64_t InstantPower(const FieldRequest& request) {
+  return Power<board::PowerDraw, kMemoryScope + 1>(request);
+}
+
+std::int64_t AveragePower(const FieldRequest& request) {
+  return request.scope == kMemoryScope ? board::PowerDraw(request.gpu) / 2 : InstantPower(request);
 }
 
 std::int64_t Energy(const FieldRequest& request) {
@@ -148,7 +158,8 @@ constexpr FieldRow kFieldRows[] = {
 
     // Power.
     {83, 83, kWide, Energy},
-    {185, 186, kUnsigned, Power<board::PowerDraw>},
+    {185, 185, kUnsigned, AveragePower},
+    {186, 186, kUnsigned, InstantPower},
     {187, 187, kUnsigned, Power<board::LeastPowerLimit>},
     {188, 190, kUnsigned, Power<board::PowerLimit>},
     {191, 191, kWide, ScopedEnergy},

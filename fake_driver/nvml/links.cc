@@ -173,10 +173,13 @@ void DeviceGetGpuFabricInfoV(Session& session, nvmlDevice_t device, nvmlGpuFabri
   }
 }
 
-// The real library takes any version here.
+// The real library takes any version here, and replaces one that it does not know.
 void DeviceGetPlatformInfo(Session& session, nvmlDevice_t device, nvmlPlatformInfo_t* platform) {
   const auto module = static_cast<unsigned char>(session.IndexOf(device) + 1);
-  WriteAs(platform, layout::Platform{.version = VersionIn(platform), .host = 1, .module = module});
+  constexpr unsigned kFirst = VersionOf(sizeof(layout::Platform), 1);
+  const unsigned version =
+      VersionIn(platform) == kFirst ? kFirst : VersionOf(sizeof(layout::Platform), 2);
+  WriteAs(platform, layout::Platform{.version = version, .host = 1, .module = module});
 }
 
 }  // namespace cuseam::nvml

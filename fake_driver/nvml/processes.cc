@@ -31,12 +31,12 @@ void ListNobody(Session& session, nvmlDevice_t device, unsigned* count) {
   Write(count, 0);
 }
 
-// Only a process that kept the GPU busy has samples, and the GPU is never busy. A caller with no
-// room is told the length of the history.
+// Only a process that kept the GPU busy has samples, and the GPU is never busy. A caller with too
+// little room is told the length of the history.
 [[noreturn]] void FindNoSamples(unsigned* count, const void* samples) {
   constexpr unsigned kHistoryLength = 72;
   RequireOutput(count);
-  Require(samples == nullptr || *count == 0, NVML_ERROR_NOT_FOUND, nullptr);
+  Require(samples == nullptr || *count < kHistoryLength, NVML_ERROR_NOT_FOUND, nullptr);
   *count = kHistoryLength;
   throw Failure{NVML_ERROR_INSUFFICIENT_SIZE, nullptr};
 }

@@ -14,7 +14,7 @@ namespace {
 
 // The driver keeps the latest samples of each type.
 struct History {
-  unsigned length;
+  unsigned capacity, length;
   std::uint64_t period;  // In microseconds.
   unsigned value;
 };
@@ -22,13 +22,13 @@ struct History {
 History HistoryOf(Session& session, const GpuModel& gpu, unsigned type) {
   constexpr unsigned kJpegSamples = 8;
   constexpr unsigned kFlowSamples = 9;
-  if (type == NVML_TOTAL_POWER_SAMPLES) return {119, 20'000, board::PowerDraw(gpu)};
-  if (type == NVML_PROCESSOR_CLK_SAMPLES || type == NVML_MEMORY_CLK_SAMPLES) return {0, 1};
+  if (type == NVML_TOTAL_POWER_SAMPLES) return {120, 119, 20'000, board::PowerDraw(gpu)};
+  if (type == NVML_PROCESSOR_CLK_SAMPLES || type == NVML_MEMORY_CLK_SAMPLES) return {100, 0, 1};
   const bool is_of_newer_engine = type == kJpegSamples || type == kFlowSamples;
   Require(type <= NVML_DEC_UTILIZATION_SAMPLES ||
               (is_of_newer_engine && session.IsAtLeast(date::kJpegAndFlowSamples)),
           "the GPU has no samples of that type");
-  return {71, 200'000, 0};
+  return {72, 71, 200'000, 0};
 }
 
 void ListNoSessions(Session& session, nvmlDevice_t device, unsigned* count, const void* sessions) {
@@ -118,14 +118,14 @@ void DeviceGetPcieThroughput(Session& session, nvmlDevice_t device, unsigned dir
   Write(kilobytes, 0);
 }
 
-// With no array, it gives the length of the history. Otherwise the oldest sample is first.
+// With no array, it gives the capacity of the history. Otherwise the oldest sample is first.
 void DeviceGetSamples(Session& session, nvmlDevice_t device, unsigned type, std::uint64_t since,
                       unsigned* value_type, unsigned* count, nvmlSample_t* samples) {
   const History history = HistoryOf(session, session.ModelOf(device), type);
   Require(count != nullptr && (samples == nullptr || *count > 0),
           "the count is null, or the array is empty");
   Write(value_type, NVML_VALUE_TYPE_UNSIGNED_INT);
-  if (samples == nullptr) return Write(count, history.length);
+  if (samples == nullptr) return Write(count, history.capacity);
 
   const std::uint64_t latest = board::Now() / history.period;
   const std::uint64_t unseen = latest - std::min(latest, since / history.period);

@@ -62,8 +62,9 @@ nvmlDevice_t Session::HandleAt(int gpu) {
   return reinterpret_cast<nvmlDevice_t>(kFirstHandle + gpu * kHandleStep);
 }
 
-nvmlDevice_t Session::HandleOf(int gpu) const {
+nvmlDevice_t Session::HandleOf(int gpu) {
   Require(!live_machine->HasLost(gpu), NVML_ERROR_GPU_IS_LOST, "a fault rule lost the GPU");
+  opened.insert(gpu);
   return HandleAt(gpu);
 }
 
@@ -78,6 +79,7 @@ int Session::IndexOf(nvmlDevice_t device) const {
   RequireInitialized();
   const std::optional<int> gpu = FindGpu(device);
   Require(gpu.has_value(), "the handle is not that of a device");
+  Require(opened.contains(*gpu), "the handle is from before NVML was shut down");
   Require(!live_machine->HasLost(*gpu), NVML_ERROR_GPU_IS_LOST, "a fault rule lost the GPU");
   return *gpu;
 }
@@ -99,7 +101,7 @@ void Init(Session& session) {
     session.init_count = 0;
     session.event_sets.clear();
   }
-  ++session.init_count;
+  if (session.init_count++ == 0) session.opened.clear();
 }
 
 void InitV1(Session& session) { Init(session); }

@@ -36,7 +36,8 @@ struct Session {
   std::mutex mutex;  // Held while a function of the model runs. It guards what follows.
   std::optional<model::Accounts> accounts;
   int init_count = 0;
-  pid_t initialized_by = 0;                       // A forked child starts again.
+  pid_t initialized_by = 0;  // A forked child starts again.
+  std::set<int> opened;      // The GPUs whose handles were given out since NVML was last shut down.
   std::map<std::uintptr_t, EventSet> event_sets;  // By handle.
   std::uintptr_t event_sets_made = 0;
 
@@ -53,7 +54,7 @@ struct Session {
 
   void RequireInitialized() const;
   static nvmlDevice_t HandleAt(int gpu);
-  nvmlDevice_t HandleOf(int gpu) const;  // The same, but fails for a GPU that is lost.
+  nvmlDevice_t HandleOf(int gpu);  // Also makes it valid. Fails for a GPU that is lost.
   std::optional<int> FindGpu(nvmlDevice_t device) const;
   int IndexOf(nvmlDevice_t device) const;
   const GpuModel& ModelOf(nvmlDevice_t device) const { return machine().gpus[IndexOf(device)]; }

@@ -38,7 +38,7 @@ CUSEAM_NVML_ROW(DeviceGetRowRemapperHistogram, nvmlDeviceGetRowRemapperHistogram
     (nvmlDevice_t device, nvmlRowRemapperHistogramValues_t* banks), (device, banks))
 CUSEAM_NVML_ROW(DeviceGetRepairStatus, nvmlDeviceGetRepairStatus, 13000,
     (nvmlDevice_t device, void* status), (device, status))
-CUSEAM_NVML_ROW(DeviceGetUnrepairableMemoryFlagV1, nvmlDeviceGetUnrepairableMemoryFlag_v1, 13010,
+CUSEAM_NVML_ROW(DeviceGetUnrepairableMemoryFlagV1, nvmlDeviceGetUnrepairableMemoryFlag_v1, 13000,
     (nvmlDevice_t device, void* status), (device, status))
 
 // Clocks.
