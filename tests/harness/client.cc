@@ -124,8 +124,7 @@ int DestroyGreenEarly() {
 
 int CallUnmodelled() {
   const Context context;
-  CUarray array = nullptr;
-  if (faulty) cuArrayCreate(&array, nullptr);
+  if (faulty) cuDestroyExternalMemory(nullptr);
   return 0;
 }
 

@@ -64,7 +64,7 @@ TEST(Ledger, FindsMisuseAndUnmodelledCalls) {
       HasSubstr("misuse: cuMemUnmap unmapped memory that a queued cuMemsetD32Async still uses"));
   EXPECT_THAT(Caught("green"),
               HasSubstr("misuse: cuGreenCtxDestroy destroyed a green context before its streams"));
-  EXPECT_THAT(Caught("unmodelled"), HasSubstr("not modelled: cuArrayCreate_v2"));
+  EXPECT_THAT(Caught("unmodelled"), HasSubstr("not modelled: cuDestroyExternalMemory"));
 }
 
 TEST(Schedules, LazyShowsAMissingWait) {

@@ -38,7 +38,7 @@ TEST(Evidence, WhatDidNotRunIsCountedBesideAPass) {
   EXPECT_THAT(Shell("cuseam matrix --drivers 13.0 --kernels skip -- habits launch 1").output,
               HasSubstr("passed  1 kernel skipped (1 launch)\n"));
   EXPECT_THAT(Shell("cuseam matrix --drivers 13.0 -- habits unmodelled").output,
-              HasSubstr("passed  1 call not modelled (cuArrayCreate_v2)\n"));
+              HasSubstr("passed  1 call not modelled (cuDestroyExternalMemory)\n"));
   EXPECT_THAT(Shell("cuseam matrix --drivers 13.0 --gpus 0 -- sh -c '! habits clean'").output,
               HasSubstr("passed  cuInit gave CUDA_ERROR_NO_DEVICE\n"));
   EXPECT_THAT(

@@ -210,8 +210,7 @@ int ReadDeviceMemory() {
 
 int CallUnmodelled() {
   Begin();
-  CUarray array = nullptr;
-  cuArrayCreate(&array, nullptr);
+  cuDestroyExternalMemory(nullptr);
   return End();
 }
 
