@@ -63,25 +63,37 @@ constexpr Exclusion kExclusions[] = {
     {"Private tables", "ExportTable|GpuCodeIsaVersion", "NVIDIA does not document them"},
     {"Profiler set-up", "ProfilerInitialize",
      "It is deprecated, and configured a profiler that CUDA no longer has"},
+    {"Mapping sparse and deferred arrays", "MapArray",
+     "This one is a gap: what a GPU does with it has not been recorded"},
 };
 
 using FirstDrivers = std::map<std::string_view, int>;
 
 using Names = std::set<std::string, std::less<>>;
 
+// Scenes that a GPU played. A line has the scene, an expression and its outcome.
+constexpr const char* kRecordings[] = {
+    "tests/arrays/recordings/driver.tsv",     "tests/arrays/recordings/runtime-12.tsv",
+    "tests/arrays/recordings/runtime-13.tsv", "tests/conformance/recordings/scenes.tsv",
+    "tests/nvml/recordings/nvml.tsv",         "tests/runtime/recordings/runtime-12.tsv",
+    "tests/runtime/recordings/runtime-13.tsv"};
+
 Names CheckedOnHardware() {
   Names checked = {"cuGetProcAddress"};  // Every other call of the suite goes through it.
   std::istringstream calls(test::ReadFile("tests/conformance/recordings/checked-on-hardware.txt"));
   for (std::string name; calls >> name;) checked.insert(name);
 
-  const std::string scenes = test::ReadFile("tests/runtime/recordings/runtime-12.tsv");
-  for (const std::string& line : internal::Split(scenes, '\n')) {
-    const std::vector<std::string> columns = internal::Split(line, '\t');
-    if (columns.size() == 3 && columns[2] == "0")
-      checked.insert(columns[1].substr(0, columns[1].find('(')));
-  }
-  for (const std::string name : kWithoutAStatus) {
-    if (scenes.find(name + "(") != std::string::npos) checked.insert(name);
+  for (const char* path : kRecordings) {
+    for (const std::string& line : internal::Split(test::ReadFile(path), '\n')) {
+      const std::vector<std::string> columns = internal::Split(line, '\t');
+      if (columns.size() != 3) continue;
+      const std::string& outcome = columns[2];
+      if (outcome == "0" || outcome.starts_with("0 "))
+        checked.insert(columns[1].substr(0, columns[1].find_first_of("( ")));
+      for (const std::string name : kWithoutAStatus) {
+        if (columns[1].find(name + "(") != std::string::npos) checked.insert(name);
+      }
+    }
   }
   return checked;
 }
