@@ -24,13 +24,13 @@ constexpr char kIntroduction[] = R"(
 | Mark | Meaning |
 |---|---|
 | checked on hardware | A call of it succeeded on a GPU, in a test that the fake also passes |
-| modelled from documentation | It follows NVIDIA's headers, and no such test has run |
+| modelled | No recording names a call of it that succeeded, although a scene may make one through a helper |
 | not modelled | It is exported, returns "not supported" and names itself on standard error. The reason is [below](#left-out), or [with NVML](nvml.md) |
 
 A libcuda name stands for all of its revisions, and the mark is that of the one in `IDriver`, if any is.
 [Fidelity](fidelity.md) lists the known differences.
 
-| Library | Functions | Checked on hardware | Modelled from documentation | Not modelled |
+| Library | Functions | Checked on hardware | Otherwise modelled | Not modelled |
 |---|---|---|---|---|
 )";
 
@@ -100,8 +100,7 @@ Names CheckedOnHardware() {
 
 void WriteTable(std::ostream& totals, std::ostream& page, const char* library,
                 const FirstDrivers& exports, const std::set<std::string_view>& modelled) {
-  constexpr const char* kMarks[] = {"checked on hardware", "modelled from documentation",
-                                    "not modelled"};
+  constexpr const char* kMarks[] = {"checked on hardware", "modelled", "not modelled"};
   const Names checked = CheckedOnHardware();
   int counts[std::size(kMarks)] = {};
   page << "\n## " << library << "\n\n| Entry point | From | Mark |\n|---|---|---|\n";
