@@ -59,10 +59,11 @@ FoundFunction FakeDriver::FindFunction(const std::string& name, int version) con
   if (const ModelledExport* modelled = FindModelled(selected->symbol))
     return {modelled->address, std::shared_ptr<void>(std::shared_ptr<void>(), driver),
             std::string(selected->symbol), modelled->parameters, modelled->shape};
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it views a literal.
+  const char* symbol = selected->symbol.data();
   // It reads no argument, so any signature suits it.
-  FoundFunction unlisted =
-      FunctionThatCalls([driver, selected] { return driver->Unlisted(selected->symbol.data()); },
-                        static_cast<CUresult (*)()>(nullptr));
+  FoundFunction unlisted = FunctionThatCalls([driver, symbol] { return driver->Unlisted(symbol); },
+                                             static_cast<CUresult (*)()>(nullptr));
   unlisted.shape = 0;
   return unlisted;
 }

@@ -87,7 +87,7 @@ SCENE(ArrayShapes) {
         arrays += List(TryArray({width, height, depth, kF32, 1, kind | extra}));
         mipmaps += List(TryMipmap({width, height, depth, kF32, 1, kind | extra}));
       }
-      Note("flags" + List(kind | extra), arrays + "," + mipmaps);
+      Note("flags" + List(kind | extra), Joined(arrays, ",", mipmaps));
     }
   }
 }

@@ -37,6 +37,18 @@ std::string List(Numbers... numbers) {
   return ((" " + std::to_string(numbers)) + ...);
 }
 
+template <class... Texts>
+std::string Joined(const Texts&... texts) {
+  return (std::string() + ... + texts);
+}
+
+// Whether a getter gave back every byte of a structure, the reserved ones too.
+template <class T>
+bool SameBytes(const T& first, const T& second, std::size_t size = sizeof(T)) {
+  return std::memcmp(reinterpret_cast<const char*>(&first), reinterpret_cast<const char*>(&second),
+                     size) == 0;
+}
+
 inline void Note(const std::string& what, const std::string& outcome) {
   Note(what.c_str(), outcome);
 }

@@ -31,18 +31,16 @@ std::string DescribeTexture(const Request& it) {
   CUDA_RESOURCE_VIEW_DESC v{};
   Must(cuTexObjectGetResourceDesc(&resource, texture));
   Must(cuTexObjectGetTextureDesc(&s, texture));
-  std::string seen =
-      std::memcmp(&resource, &it.resource, sizeof resource) == 0 ? " same" : " other";
-  seen += std::memcmp(&s, &it.sampler, sizeof s) == 0
+  std::string seen = SameBytes(resource, it.resource) ? " same" : " other";
+  seen += SameBytes(s, it.sampler)
               ? " same"
               : List(s.addressMode[0], s.addressMode[1], s.addressMode[2], s.filterMode, s.flags,
                      s.maxAnisotropy, s.mipmapFilterMode, s.mipmapLevelBias, s.minMipmapLevelClamp,
                      s.maxMipmapLevelClamp, s.borderColor[0]);
   seen += "," + List(cuTexObjectGetResourceViewDesc(&v, texture));
-  seen += std::memcmp(&v, &it.view, sizeof v) == 0
-              ? " same"
-              : List(v.format, v.width, v.height, v.depth, v.firstMipmapLevel, v.lastMipmapLevel,
-                     v.firstLayer, v.lastLayer);
+  seen += SameBytes(v, it.view) ? " same"
+                                : List(v.format, v.width, v.height, v.depth, v.firstMipmapLevel,
+                                       v.lastMipmapLevel, v.firstLayer, v.lastLayer);
   Must(cuTexObjectDestroy(texture));
   return seen;
 }
@@ -227,6 +225,7 @@ SCENE(ObjectHandles) {
   SEE(TryTexture({Resource(NewArray({8, 8, 0, kF32, 1, kDeferred}))}));
   SEE(TryTexture({Resource(LevelOf(mipmap, 1))}));
   SEE(cuSurfObjectGetResourceDesc(&resource, surface));
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the reserved bytes count too.
   SEE(std::memcmp(&resource, &base, sizeof base));
   SEE(cuTexObjectCreate(nullptr, &base, &sampler, nullptr));
   SEE(cuTexObjectCreate(&texture, nullptr, &sampler, nullptr));

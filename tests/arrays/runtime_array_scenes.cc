@@ -138,9 +138,8 @@ std::string DescribeTexture(const Request& it) {
   Must(cudaGetTextureObjectResourceDesc(&got.resource, texture));
   Must(cudaGetTextureObjectTextureDesc(&got.sampler, texture));
   const cudaTextureDesc& s = got.sampler;
-  std::string seen =
-      " flags" + List(given.flags) +
-      (std::memcmp(&got.resource.res, &it.resource.res, 56) == 0 ? " same" : " other");
+  std::string seen = " flags" + List(given.flags) +
+                     (SameBytes(got.resource.res, it.resource.res, 56) ? " same" : " other");
   seen += List(s.addressMode[0], s.filterMode, s.readMode, s.sRGB, s.normalizedCoords,
                s.maxAnisotropy, s.mipmapFilterMode, s.maxMipmapLevelClamp,
                s.disableTrilinearOptimization, s.seamlessCubemap);

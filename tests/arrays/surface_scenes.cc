@@ -90,14 +90,14 @@ SCENE(SurfaceSizes) {
         {"v4.b32", 16, "{%d0, %d1, %d2, %d3}", ""},
         {"v2.b64", 16, "{%q0, %q1}", wide}}) {
     for (const std::string mode : {"clamp", "zero"}) {
-      const std::string spelling = ".b.2d." + type + "." + mode + " ";
+      const std::string spelling = Joined(".b.2d.", type, ".", mode, " ");
       for (const auto& [format, channels, width] :
            {std::tuple{kU8, 1U, 48U}, {kU8, 1, 45}, {kF32, 1, 11}, {kF32, 4, 3}}) {
         const Shape shape{width, 3, 0, format, channels, kSurface};
         Note(spelling + Describe(shape),
-             Access(prepare + "suld" + spelling + registers + ", [%t, {%r0, %r1}]" + after, shape,
-                    Places(size, 1)) +
-                 InTurn(prepare + "sust" + spelling + "[%t, {%r0, %r1}], " + registers, shape,
+             Access(Joined(prepare, "suld", spelling, registers, ", [%t, {%r0, %r1}]", after),
+                    shape, Places(size, 1)) +
+                 InTurn(Joined(prepare, "sust", spelling, "[%t, {%r0, %r1}], ", registers), shape,
                         Places(size, 1)));
       }
     }

@@ -94,8 +94,8 @@ CUSEAM_SAME(CUDA_MEMSET_NODE_PARAMS, height, cudaMemsetParams, height)
 CUSEAM_SAME(CUDA_HOST_NODE_PARAMS, userData, cudaHostNodeParams, userData)
 CUSEAM_SAME(CUDA_MEM_ALLOC_NODE_PARAMS, dptr, cudaMemAllocNodeParams, dptr)
 CUSEAM_SAME(CUDA_GRAPH_INSTANTIATE_PARAMS, result_out, cudaGraphInstantiateParams, result_out)
-CUSEAM_SAME(CUgraphExecUpdateResultInfo, errorFromNode, cudaGraphExecUpdateResultInfo,
-            errorFromNode)
+static_assert(offsetof(CUgraphExecUpdateResultInfo, errorFromNode) ==
+              offsetof(cudaGraphExecUpdateResultInfo, errorFromNode));
 static_assert(sizeof(CUmemPoolPtrExportData) == sizeof(cudaMemPoolPtrExportData));
 static_assert(sizeof(CUmemPoolProps) == sizeof(cudaMemPoolProps));
 CUSEAM_SAME(CUmemPoolProps, allocType, cudaMemPoolProps, allocType)

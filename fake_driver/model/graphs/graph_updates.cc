@@ -107,9 +107,10 @@ class Pairing {
       return true;
     };
     for (std::size_t i = 0; i < old.leaves.size(); ++i) pair(old.leaves[i], fresh.leaves[i]);
-    for (std::size_t next = 0; next < queue.size(); ++next) {
-      Plan::Step& own = old.steps[queue[next]];
-      const Plan::Step& other = fresh.steps[partners[queue[next]]];
+    for (std::size_t visited = 0; visited < queue.size();) {
+      const std::size_t index = queue[visited++];
+      Plan::Step& own = old.steps[index];
+      const Plan::Step& other = fresh.steps[partners[index]];
       if (own.after.size() != other.after.size())
         throw Mismatch{kChanged, "a node's number of dependencies differs", other.node};
       PairSteps(own, other);
