@@ -50,19 +50,26 @@ ChannelFormat FormatOfResource(Call& call, const CUDA_RESOURCE_DESC& it) {
   return FormatOf(call, first);
 }
 
+// It writes member by member, so that the padding stays 0, as NVIDIA's runtime leaves it.
 void GiveResource(Call& call, Resource* result, const CUDA_RESOURCE_DESC& it) {
   RequireOutput(result);
-  *result = {.type = it.resType};
+  std::memset(result, 0, sizeof *result);
+  result->type = it.resType;
   if (it.resType == CU_RESOURCE_TYPE_ARRAY) {
     result->array = it.res.array.hArray;
   } else if (it.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY) {
     result->mipmap = it.res.mipmap.hMipmappedArray;
   } else if (it.resType == CU_RESOURCE_TYPE_LINEAR) {
-    result->linear = {it.res.linear.devPtr, FormatOfResource(call, it), it.res.linear.sizeInBytes};
+    result->linear.address = it.res.linear.devPtr;
+    result->linear.format = FormatOfResource(call, it);
+    result->linear.size = it.res.linear.sizeInBytes;
   } else {
     const auto& rows = it.res.pitch2D;
-    result->pitched = {rows.devPtr, FormatOfResource(call, it), rows.width, rows.height,
-                       rows.pitchInBytes};
+    result->pitched.address = rows.devPtr;
+    result->pitched.format = FormatOfResource(call, it);
+    result->pitched.width = rows.width;
+    result->pitched.height = rows.height;
+    result->pitched.pitch = rows.pitchInBytes;
   }
 }
 

@@ -18,8 +18,9 @@ std::string GraphMemory() {
 }
 
 CUdeviceptr AddAllocation(GraphStage& on, CUgraph graph, size_t size, const Nodes& after = {}) {
-  Must(on.TryToAdd(
-      graph, {.type = kAllocate, .alloc = {.poolProps = PoolAt(kGpu), .bytesize = size}}, after));
+  CUgraphNodeParams allocation = on.Parameters(kAllocate, graph);
+  allocation.alloc.bytesize = size;
+  Must(on.TryToAdd(graph, allocation, after));
   return on.returned.alloc.dptr;
 }
 

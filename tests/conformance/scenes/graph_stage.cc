@@ -122,8 +122,10 @@ CUgraphNodeParams GraphStage::Parameters(NodeType type, CUgraph graph, size_t sl
   if (type == kKernel) take(KernelParameters(slot, amount));
   if (type == kCopy) made.memcpy = {0, 0, context, CopyParameters(slot, amount)};
   if (type == kFill) take(FillParameters(slot, amount)), made.memset.ctx = context;
-  if (type == kHostCall)
-    made.host = {[](void* calls) { ++*static_cast<std::atomic<int>*>(calls); }, &host_calls};
+  if (type == kHostCall) {  // By member: to an older driver, its padding is reserved.
+    made.host.fn = [](void* calls) { ++*static_cast<std::atomic<int>*>(calls); };
+    made.host.userData = &host_calls;
+  }
   if (type == kChild) made.graph.graph = GraphOf(kKernel, slot, amount);
   if (type == kWait || type == kRecord) made.eventWait.event = events[amount % 2];
   if (type == kAllocate) made.alloc = {.poolProps = PoolAt(kGpu), .bytesize = 1024};
