@@ -108,7 +108,10 @@ Action StoreFormatted(const Spelling& s) {
     Channels values{};
     for (unsigned i = 0; i < access.count(); ++i)
       values[i] = warp.Read(operands[TexelOperands::kCount + i], lane);
-    if (std::byte* at = access.Locate(warp, operands, lane)) Pack(format, values, at);
+    std::byte* at = access.Locate(warp, operands, lane);
+    const unsigned size = format.bits / 8;
+    for (unsigned i = 0; at != nullptr && i < format.channels; ++i)
+      StoreAtomically(at + i * size, size, Pack(format, values[i]));
   });
 }
 

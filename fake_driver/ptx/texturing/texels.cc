@@ -99,21 +99,14 @@ Channels ValueOf(const Texture& texture, const Texel& texel) {
   return values;
 }
 
-void Pack(const TexelFormat& format, const Channels& values, std::byte* bytes) {
-  const unsigned size = format.bits / 8;
+std::uint32_t Pack(const TexelFormat& format, std::uint32_t value) {
   const auto most = static_cast<std::uint32_t>(LowBits(format.bits));
-  for (unsigned i = 0; i < format.channels; ++i) {
-    std::uint32_t bits = values[i];
-    if (format.kind == TexelKind::kUnsigned) {
-      bits = std::min(bits, most);
-    } else if (format.kind == TexelKind::kSigned) {
-      const auto greatest = static_cast<std::int32_t>(most / 2);
-      bits = std::clamp(static_cast<std::int32_t>(bits), -greatest - 1, greatest);
-    } else if (format.bits == 16) {
-      bits = TruncateToHalf(std::bit_cast<float>(bits));
-    }
-    std::memcpy(bytes + i * size, &bits, size);
+  if (format.kind == TexelKind::kUnsigned) return std::min(value, most);
+  if (format.kind == TexelKind::kSigned) {
+    const auto greatest = static_cast<std::int32_t>(most / 2);
+    return std::clamp(static_cast<std::int32_t>(value), -greatest - 1, greatest);
   }
+  return format.bits == 16 ? TruncateToHalf(std::bit_cast<float>(value)) : value;
 }
 
 bool IsInSrgb(const Texture& texture, unsigned channel) {

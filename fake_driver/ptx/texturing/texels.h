@@ -24,8 +24,8 @@ Texel BorderOf(const Texture& texture);
 // A texel that is not filtered.
 Channels ValueOf(const Texture& texture, const Texel& texel);
 
-// What a formatted store writes.
-void Pack(const TexelFormat& format, const Channels& values, std::byte* bytes);
+// What a formatted store writes to one channel.
+std::uint32_t Pack(const TexelFormat& format, std::uint32_t value);
 
 // A channel's width in a Texel. The bits of one that is packed are repeated to fill 16.
 inline unsigned WidthOf(const TexelFormat& format) { return format.bits == 10 ? 16 : format.bits; }
