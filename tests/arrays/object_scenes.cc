@@ -5,6 +5,28 @@
 namespace cuseam::test {
 namespace {
 
+// A copy of a structure need not keep the padding between its members.
+template <class T>
+void ClearBytes(T& structure, std::size_t from, std::size_t to) {
+  std::memset(reinterpret_cast<char*>(&structure) + from, 0, to - from);
+}
+
+void ClearPadding(CUDA_RESOURCE_DESC& it) {
+  ClearBytes(it, sizeof it.resType, offsetof(CUDA_RESOURCE_DESC, res));
+  ClearBytes(it, offsetof(CUDA_RESOURCE_DESC, flags) + sizeof it.flags, sizeof it);
+}
+
+void ClearPadding(CUDA_RESOURCE_VIEW_DESC& it) {
+  ClearBytes(it, sizeof it.format, offsetof(CUDA_RESOURCE_VIEW_DESC, width));
+}
+
+template <class T>
+bool SameMembers(T first, T second) {
+  ClearPadding(first);
+  ClearPadding(second);
+  return SameBytes(first, second);
+}
+
 struct Request {
   CUDA_RESOURCE_DESC resource;
   CUDA_TEXTURE_DESC sampler{};
@@ -31,16 +53,16 @@ std::string DescribeTexture(const Request& it) {
   CUDA_RESOURCE_VIEW_DESC v{};
   Must(cuTexObjectGetResourceDesc(&resource, texture));
   Must(cuTexObjectGetTextureDesc(&s, texture));
-  std::string seen = SameBytes(resource, it.resource) ? " same" : " other";
+  std::string seen = SameMembers(resource, it.resource) ? " same" : " other";
   seen += SameBytes(s, it.sampler)
               ? " same"
               : List(s.addressMode[0], s.addressMode[1], s.addressMode[2], s.filterMode, s.flags,
                      s.maxAnisotropy, s.mipmapFilterMode, s.mipmapLevelBias, s.minMipmapLevelClamp,
                      s.maxMipmapLevelClamp, s.borderColor[0]);
   seen += "," + List(cuTexObjectGetResourceViewDesc(&v, texture));
-  seen += SameBytes(v, it.view) ? " same"
-                                : List(v.format, v.width, v.height, v.depth, v.firstMipmapLevel,
-                                       v.lastMipmapLevel, v.firstLayer, v.lastLayer);
+  seen += SameMembers(v, it.view) ? " same"
+                                  : List(v.format, v.width, v.height, v.depth, v.firstMipmapLevel,
+                                         v.lastMipmapLevel, v.firstLayer, v.lastLayer);
   Must(cuTexObjectDestroy(texture));
   return seen;
 }
@@ -204,7 +226,7 @@ SCENE(TextureViews) {
 SCENE(ObjectHandles) {
   Start();
   CUarray array = NewArray({8, 8, 0, kF32, 1, kSurface});
-  const CUDA_RESOURCE_DESC base = Resource(array);
+  CUDA_RESOURCE_DESC base = Resource(array);
   const CUDA_TEXTURE_DESC sampler{};
   CUtexObject texture = NewTexture(base, sampler);
   CUsurfObject surface = NewSurface(array);
@@ -225,6 +247,8 @@ SCENE(ObjectHandles) {
   SEE(TryTexture({Resource(NewArray({8, 8, 0, kF32, 1, kDeferred}))}));
   SEE(TryTexture({Resource(LevelOf(mipmap, 1))}));
   SEE(cuSurfObjectGetResourceDesc(&resource, surface));
+  ClearPadding(resource);
+  ClearPadding(base);
   // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the reserved bytes count too.
   SEE(std::memcmp(&resource, &base, sizeof base));
   SEE(cuTexObjectCreate(nullptr, &base, &sampler, nullptr));
