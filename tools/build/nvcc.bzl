@@ -13,7 +13,7 @@ targets=
 for gpu in $("$nvcc" --list-gpu-code | sed -nE "s/^sm_($gpus)\\$/\\1/p"); do
   targets="$targets -gencode=arch=compute_$gpu,code=sm_$gpu -gencode=arch=compute_$gpu,code=compute_$gpu"
 done
-exec "$nvcc" -std=c++17 --no-compress -Werror all-warnings $targets "$@"
+exec "$nvcc" -std=c++17 --no-compress -Werror all-warnings -Wno-deprecated-gpu-targets $targets "$@"
 """
 
 def _nvcc(ctx):
