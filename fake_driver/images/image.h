@@ -15,6 +15,9 @@ namespace cuseam::images {
 using ptx::Extent;
 using ptx::Parameter;
 
+// A kernel with more bytes of parameters needs PTX 8.1, and driver 12.1.
+inline constexpr std::size_t kSmallParameterSpace = 4352;
+
 struct Kernel {
   std::string name;
   std::vector<Parameter> parameters;

@@ -28,8 +28,8 @@ Image ParsePtx(std::string_view text, Target target) {
   text = text.substr(0, text.find('\0'));
   const std::optional<ptx::Header> header = ptx::ReadHeader(text);
   Expect(header.has_value(), "the image is not PTX, a cubin or a fatbin");
-  const Architecture architecture =
-      ParsePtxTarget(header->target, ParsePtxVersion(header->version, target.driver_version));
+  const int version = ParsePtxVersion(header->version, target.driver_version);
+  const Architecture architecture = ParsePtxTarget(header->target, version);
   Expect(architecture.RunsOn(target.compute_capability, true), "the PTX is for another GPU",
          CUDA_ERROR_INVALID_PTX);
 
@@ -46,7 +46,12 @@ Image ParsePtx(std::string_view text, Target target) {
     if (needs.shared_bytes > target.shared_memory)
       ptx::Refuse(needs.kernel->line,
                   "the kernel declares more shared memory than a block can have");
-    image.kernels.push_back(DescribeKernel(needs));
+    const std::size_t most = MostParameterBytes(version, architecture);
+    if (image.kernels.emplace_back(DescribeKernel(needs)).ParameterBytes() > most) {
+      ptx::Refuse(needs.kernel->line,
+                  "the kernel uses too much parameter space: this version and target allow " +
+                      std::to_string(most) + " bytes");
+    }
   }
   return image;
 }

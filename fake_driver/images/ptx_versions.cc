@@ -26,9 +26,14 @@ int ParsePtxVersion(std::string_view text, int driver_version) {
   ExpectInPtx(text.size() >= 3 && IsDigit(text.front()) && IsDigit(text.back()), "bad .version");
   const int major = text[0] - '0';
   const int minor = text[2] - '0';
-  Expect(text.size() == 3 && text[1] == '.' && minor <= kLastMinorOf[major] &&
-             major * 10 + minor <= NewestPtxOf(driver_version),
-         "the driver does not know this version of PTX", CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
+  const int newest = NewestPtxOf(driver_version);
+  if (text.size() != 3 || text[1] != '.' || minor > kLastMinorOf[major] ||
+      major * 10 + minor > newest) {
+    // In the form that programs look for in the log.
+    model::Fail(CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
+                "Unsupported .version " + std::string(text) + "; current version is '" +
+                    std::to_string(newest / 10) + "." + std::to_string(newest % 10) + "'");
+  }
   return major * 10 + minor;
 }
 
@@ -37,7 +42,7 @@ Architecture ParsePtxTarget(std::string_view text, int ptx_version) {
       {20, 20},  {21, 20},  {30, 30},  {32, 40},  {35, 31},  {37, 41},  {50, 40},
       {52, 41},  {53, 42},  {60, 50},  {61, 50},  {62, 50},  {70, 60},  {72, 61},
       {75, 63},  {80, 70},  {86, 71},  {87, 74},  {88, 90},  {89, 78},  {90, 78},
-      {100, 86}, {101, 86}, {103, 88}, {110, 90}, {120, 87}, {121, 88},
+      {100, 86}, {101, 86}, {103, 88}, {107, 94}, {110, 90}, {120, 87}, {121, 88},
   };
   using enum Architecture::Scope;
   const auto scope = text.ends_with('a') ? kExactly : text.ends_with('f') ? kFamily : kAndLater;
@@ -51,6 +56,10 @@ Architecture ParsePtxTarget(std::string_view text, int ptx_version) {
     return {number, scope};
   }
   model::Fail(CUDA_ERROR_INVALID_PTX, "the .target is missing or unknown");
+}
+
+std::size_t MostParameterBytes(int ptx_version, Architecture target) {
+  return ptx_version >= 81 && target.number >= 70 ? 32764 : kSmallParameterSpace;
 }
 
 }  // namespace cuseam::images

@@ -2,6 +2,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_IMAGES_PTX_VERSIONS_H_
 #define CUSEAM_FAKE_DRIVER_IMAGES_PTX_VERSIONS_H_
 
+#include <cstddef>
 #include <string_view>
 
 #include "cuseam/fake_driver/images/formats.h"
@@ -13,6 +14,9 @@ int ParsePtxVersion(std::string_view text, int driver_version);
 
 // Fails with CUDA_ERROR_INVALID_PTX unless that version of PTX knows the target.
 Architecture ParsePtxTarget(std::string_view text, int ptx_version);
+
+// Of one kernel.
+std::size_t MostParameterBytes(int ptx_version, Architecture target);
 
 }  // namespace cuseam::images
 

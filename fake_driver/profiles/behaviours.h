@@ -27,6 +27,7 @@ inline constexpr Behaviour
 // Lookups and images.
 kLookupRefusesANewerVersion{13000, kDriver, "lookup-13.0.tsv"},
 kZstdFatbins{12040, kInferred, "no older driver was tried"},
+kLargeKernelParameters{12010, kInferred, "PTX 8.1 brought them; no older driver was tried"},
 kLazyLoadingByDefault{12020, kInferred, "no older driver was tried"},
 
 // Devices and contexts.

@@ -90,6 +90,40 @@ TEST_F(Module, ImagesAreCheckedAgainstTheGpuAndTheRelease) {
   EXPECT_ERROR(cu.ModuleLoad(&module, "/no/such/file"), FILE_NOT_FOUND);
 }
 
+TEST_F(Module, TheLogOfPtxThatIsTooNewNamesBothVersions) {
+  char log[512] = "";
+  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  void* values[] = {log, reinterpret_cast<void*>(sizeof log)};
+  EXPECT_ERROR(cu.ModuleLoadDataEx(&module, Ptx("9.9", "sm_80").c_str(), 2, options, values),
+               UNSUPPORTED_PTX_VERSION);
+  const std::string named = "Unsupported .version 9.9; current version is '";
+  ASSERT_THAT(log, testing::HasSubstr(named));
+  const std::string newest =
+      std::string(log).substr(std::string(log).find(named) + named.size(), 3);
+  EXPECT_OK(Load(Ptx(newest, "sm_80")));
+}
+
+TEST_F(Module, TheVersionAndTheTargetLimitTheParameters) {
+  const auto load = [&](const char* version, const char* target, int bytes) {
+    return Load(Ptx(version, target,
+                    ".entry k(.param .align 4 .b8 all[" + std::to_string(bytes) + "]) { ret; }"));
+  };
+  EXPECT_OK(load("8.0", "sm_80", 4352));
+  EXPECT_ERROR(load("8.0", "sm_80", 4356), INVALID_PTX);
+  if (cu.Version() < 12010) return;
+  EXPECT_OK(load("8.1", "sm_80", 32764));
+  EXPECT_ERROR(load("8.1", "sm_80", 32768), INVALID_PTX);
+  EXPECT_ERROR(load("8.1", "sm_60", 4356), INVALID_PTX);
+}
+
+TEST_F(Module, LargeParametersLoadOnAnyDriverAndLaunchFrom12_1) {
+  ASSERT_OK(Load(Image("large_parameters.cubin")));
+  char bytes[8192] = {};
+  void* arguments[] = {bytes};
+  EXPECT_EQ(cu.LaunchKernel(Function("large"), 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr),
+            cu.Version() >= 12010 ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED);
+}
+
 TEST_F(Module, BadPtxIsRefusedWithItsLine) {
   for (const char* line :
        {"frob.u32 r, r;", "add.u32 r, r, absent;", "bra nowhere;", "add.u32 r, r;",

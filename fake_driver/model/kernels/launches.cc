@@ -117,16 +117,16 @@ void SubmitLaunch(Call& call, const StreamPtr& stream, op::Launch launch,
   }
 }
 
-void CheckAndSubmit(Call& call, CUstream handle, const LaunchRequest& given,
+// Applying the attributes again, after a pause to decode, gives the same request.
+void CheckAndSubmit(Call& call, CUstream handle, LaunchRequest request,
                     std::span<const CUlaunchAttribute> attributes = {}) {
   const StreamPtr stream = FindStream(call, handle);
-  LaunchRequest request = given;
   request.attributes.hints = stream->hints;
   Overlaps overlaps;
   for (const CUlaunchAttribute& attribute : attributes)
     Apply(call, *stream, attribute, request.attributes, overlaps);
   std::optional<op::Launch> launch = PrepareLaunch(call, stream->context, request);
-  if (!launch) return CheckAndSubmit(call, handle, given, attributes);
+  if (!launch) return CheckAndSubmit(call, handle, request, attributes);
   ChooseClusterScheduling(*launch);
   call.process().kernels.output.Flush();
   SubmitLaunch(call, stream, *std::move(launch), overlaps);
@@ -145,6 +145,9 @@ std::optional<op::Launch> PrepareLaunch(Call& call, const ContextPtr& context,
                        .dynamic_shared = request.dynamic_shared,
                        .attributes = request.attributes};
   CheckShapeOfLaunch(*context, launch);
+  Require(function->kernel->ParameterBytes() <= images::kSmallParameterSpace ||
+              call.Has(behaviour::kLargeKernelParameters),
+          CUDA_ERROR_NOT_SUPPORTED, "more than 4,352 bytes of parameters need driver 12.1");
   launch.arguments = CopyArguments(request, *function->kernel);
   launch.came_packed = request.arguments == nullptr && request.extra != nullptr;
   if (DecodeIfNeeded(call, *function)) return std::nullopt;
