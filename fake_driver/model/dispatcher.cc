@@ -70,7 +70,13 @@ class Dispatcher final : public IAllEntryPoints {
     return refusal ? refusal->reason : "";
   }
 
-  int ReleaseThatLastCallNeeds() const override { return ThisThread(*instance_).needed_release; }
+  const internal::Export* WhatLastCallLacked() const override {
+    return ThisThread(*instance_).lacked;
+  }
+
+  bool Exports(const internal::Export& function) const override {
+    return PassesGate(instance_->machine, function);
+  }
 
   void TellRefusal(const char* symbol, const std::string& error,
                    const std::string& reason) override {
@@ -157,7 +163,7 @@ class Dispatcher final : public IAllEntryPoints {
 
   static CUresult Remember(ThreadState& thread, std::optional<Callee> callee, Failure failure) {
     thread.refused_callee = callee;
-    thread.needed_release = 0;
+    thread.lacked = nullptr;
     return thread.refusal.emplace(std::move(failure)).code;
   }
 
@@ -188,8 +194,7 @@ class Dispatcher final : public IAllEntryPoints {
       failure = Perform(call, {row.callee, row.symbol, row.parameters, arguments}, body);
     });
     const CUresult result = Conclude(call, row.callee, outer ? outer : failure);
-    if (outer && ExportOf(index).first_driver > Version())
-      Attempt([&] { call.thread().needed_release = ExportOf(index).first_driver; });
+    if (outer && !Has(index)) Attempt([&] { call.thread().lacked = &ExportOf(index); });
     return result;
   }
 

@@ -8,6 +8,10 @@
 
 #include "cuseam/driver/driver.h"
 
+namespace cuseam::internal {
+struct Export;
+}
+
 namespace cuseam::model {
 
 class DriverInstance;
@@ -39,8 +43,9 @@ class IAllEntryPoints : public IDriver {
   // Why this thread's latest refused call, or Peek, was refused.
   virtual std::string LastReason() const = 0;
 
-  // If that was because this driver is too old to have the call, the first that does. Otherwise 0.
-  virtual int ReleaseThatLastCallNeeds() const = 0;
+  // Its export, if that was because this driver lacks it. Otherwise null.
+  virtual const internal::Export* WhatLastCallLacked() const = 0;
+  virtual bool Exports(const internal::Export& function) const = 0;
 
   // Tells why a call failed, if the run asked for explanations. `error` is the name of its result.
   virtual void TellRefusal(const char* symbol, const std::string& error,

@@ -9,6 +9,7 @@
 #include "cuseam/driver/callees.h"
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/model/streams/stream.h"
+#include "cuseam/fake_driver/profiles/exports.h"
 
 namespace cuseam::model {
 
@@ -29,7 +30,7 @@ struct ThreadState {
 
   // The latest refusal, until a call of the same function is not refused.
   std::optional<Failure> refusal;
-  int needed_release = 0;  // If the refusal was of a call that only a later driver has.
+  const internal::Export* lacked = nullptr;  // If the refusal was of a call that the driver lacks.
   std::optional<internal::Callee> refused_callee;
 };
 

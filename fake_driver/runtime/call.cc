@@ -30,7 +30,10 @@ const std::optional<model::Failure>& Call::Start() {
         Fail(kInsufficientDriver, NeedsDriver(major() * 1000, driver.Version()));
       CUresult result = driver.Init(0);
       if (result == CUDA_SUCCESS) result = driver.DeviceGetCount(&runtime_.device_count);
-      if (result != CUDA_SUCCESS) Fail(result, driver.LastReason());
+      if (result != CUDA_SUCCESS) {
+        const internal::Export* needed = driver.WhatLastCallLacked();
+        throw needed != nullptr ? LacksCall(*needed) : model::Failure{result, driver.LastReason()};
+      }
       runtime_.is_running = true;
     });
   });
@@ -42,9 +45,13 @@ std::string Call::NeedsDriver(int needed, int actual) const {
          " or later" + kThisDriver + FormatVersion(actual);
 }
 
-model::Failure Call::LacksCall(int needed) {
+// The runtime cannot tell a call that is hidden from one that is too new.
+model::Failure Call::LacksCall(const internal::Export& needed) {
   needs_newer_driver_ = true;
-  return {kCallRequiresNewerDriver, name_ + (" of " + NeedsDriver(needed, Driver().Version()))};
+  const int actual = Library()->driver(mode_).Version();
+  return {kCallRequiresNewerDriver,
+          name_ + (needed.IsIn(actual) ? " needs " + std::string(needed.name) + ", which is hidden"
+                                       : " of " + NeedsDriver(needed.first_driver, actual))};
 }
 
 CUresult Call::Finish(std::optional<model::Failure> failure) {
@@ -53,8 +60,8 @@ CUresult Call::Finish(std::optional<model::Failure> failure) {
   // With no reason of the runtime's own, the result is that of its last call of the driver.
   if (result == CUDA_ERROR_NOT_SUPPORTED && (!failure || failure->reason.empty())) {
     model::Attempt([&] {
-      if (const int needed = Driver().ReleaseThatLastCallNeeds())
-        result = failure.emplace(LacksCall(needed)).code;
+      if (const internal::Export* needed = Driver().WhatLastCallLacked())
+        result = failure.emplace(LacksCall(*needed)).code;
     });
   }
   thread().last_error = result;
@@ -109,8 +116,8 @@ void Call::RequireDevice(int device) {
 }
 
 void Call::RequireExport(std::string_view symbol) {
-  const int version = internal::FindExport(symbol)->first_driver;
-  if (Driver().Version() < version) throw LacksCall(version);
+  const internal::Export& needed = *internal::FindExport(symbol);
+  if (!Driver().Exports(needed)) throw LacksCall(needed);
 }
 
 CUcontext Call::Primary(CUdevice device) {

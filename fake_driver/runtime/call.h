@@ -107,7 +107,7 @@ class Call {
   const std::string& reason() const { return reason_; }
 
  private:
-  model::Failure LacksCall(int needed);
+  model::Failure LacksCall(const internal::Export& needed);
   std::string NeedsDriver(int needed, int actual) const;
 
   Runtime& runtime_;
