@@ -49,9 +49,9 @@ CUSEAM_NVML_ROW(DeviceGetMigMode, nvmlDeviceGetMigMode, 11040,
 // Memory, processes and sensors.
 CUSEAM_NVML_ROW(DeviceGetMemoryInfo, nvmlDeviceGetMemoryInfo, 11040,
     (nvmlDevice_t device, nvmlMemory_t* memory), (device, memory))
-CUSEAM_NVML_ROW(DeviceGetMemoryInfoV2, nvmlDeviceGetMemoryInfo_v2, 12000,
+CUSEAM_NVML_ROW(DeviceGetMemoryInfoV2, nvmlDeviceGetMemoryInfo_v2, 11080,
     (nvmlDevice_t device, nvmlMemory_v2_t* memory), (device, memory))
-CUSEAM_NVML_ROW(DeviceGetComputeRunningProcesses, nvmlDeviceGetComputeRunningProcesses_v3, 12000,
+CUSEAM_NVML_ROW(DeviceGetComputeRunningProcesses, nvmlDeviceGetComputeRunningProcesses_v3, 11080,
     (nvmlDevice_t device, unsigned* count, nvmlProcessInfo_t* processes),
     (device, count, processes))
 CUSEAM_NVML_ROW(DeviceGetUtilizationRates, nvmlDeviceGetUtilizationRates, 11040,
@@ -83,7 +83,7 @@ CUSEAM_NVML_ROW(DeviceGetCurrPcieLinkWidth, nvmlDeviceGetCurrPcieLinkWidth, 1104
     (nvmlDevice_t device, unsigned* lanes), (device, lanes))
 CUSEAM_NVML_ROW(DeviceGetMaxPcieLinkWidth, nvmlDeviceGetMaxPcieLinkWidth, 11040,
     (nvmlDevice_t device, unsigned* lanes), (device, lanes))
-CUSEAM_NVML_ROW(DeviceGetPcieLinkMaxSpeed, nvmlDeviceGetPcieLinkMaxSpeed, 12000,
+CUSEAM_NVML_ROW(DeviceGetPcieLinkMaxSpeed, nvmlDeviceGetPcieLinkMaxSpeed, 11080,
     (nvmlDevice_t device, unsigned* speed), (device, speed))
 
 // NVLink and the fabric.

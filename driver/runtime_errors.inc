@@ -1,5 +1,5 @@
-// The code, the first release read that answers so, and what cudaGetErrorName and
-// cudaGetErrorString gave. Runtimes 12.3, 12.5 and 12.7 were not read.
+// The code, the first release that answers so, and what cudaGetErrorName and
+// cudaGetErrorString gave.
 // clang-format off
 {0, 12000, "cudaSuccess", "no error"},
 {1, 12000, "cudaErrorInvalidValue", "invalid argument"},
@@ -76,6 +76,7 @@
 {224, 12000, "cudaErrorUnsupportedExecAffinity", "the provided execution affinity is not supported"},
 {225, 12010, "cudaErrorUnsupportedDevSideSync", "the provided PTX contains unsupported call to cudaDeviceSynchronize"},
 {226, 12080, "cudaErrorContained", "Invalid access of peer GPU memory over nvlink or a hardware error"},
+{227, 13040, "cudaErrorInsufficientLoaderVersion", "Loader version is insufficient for fatbin"},
 {300, 12000, "cudaErrorInvalidSource", "device kernel image is invalid"},
 {301, 12000, "cudaErrorFileNotFound", "file not found"},
 {302, 12000, "cudaErrorSharedObjectSymbolNotFound", "shared object symbol not found"},
@@ -83,7 +84,7 @@
 {304, 12000, "cudaErrorOperatingSystem", "OS call failed or operation not supported on this OS"},
 {400, 12000, "cudaErrorInvalidResourceHandle", "invalid resource handle"},
 {401, 12000, "cudaErrorIllegalState", "the operation cannot be performed in the present state"},
-{402, 12040, "cudaErrorLossyQuery", "attempted introspection would be semantically lossy"},
+{402, 12030, "cudaErrorLossyQuery", "attempted introspection would be semantically lossy"},
 {500, 12000, "cudaErrorSymbolNotFound", "named symbol not found"},
 {600, 12000, "cudaErrorNotReady", "device not ready"},
 {700, 12000, "cudaErrorIllegalAddress", "an illegal memory access was encountered"},
@@ -136,5 +137,7 @@
 {914, 12060, "cudaErrorInvalidResourceType", "one or more resources passed in are not valid resource types for the operation"},
 {915, 12060, "cudaErrorInvalidResourceConfiguration", "one or more resources are insufficient or non-applicable for the operation"},
 {917, 13010, "cudaErrorStreamDetached", "API call not permitted since the green context associated with the stream has been destroyed"},
+{918, 13030, "cudaErrorGraphRecaptureFailure", "recapturing to the source graph failed and had to be terminated"},
+{919, 13040, "cudaErrorFabricNotReady", "GPU fabric is not ready within the probe wait budget; application may retry (see CUDA_FABRIC_INIT_TIMEOUT_MS)"},
 {999, 12000, "cudaErrorUnknown", "unknown error"},
 {10000, 12000, "cudaErrorApiFailureBase", "api failure base"},

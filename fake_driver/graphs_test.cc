@@ -166,6 +166,22 @@ TEST(FakeGraphs, ReportALoopThatNoKernelCanEnd) {
   EXPECT_THAT(gpu.machine.Inspect().hangs, testing::ElementsAre(testing::HasSubstr("while node")));
 }
 
+TEST(FakeGraphs, CheckAKernelsContextFrom13_4) {
+  for (const auto& [release, expected] :
+       {std::pair("13.3", CUDA_SUCCESS), {"13.4", CUDA_ERROR_INVALID_CONTEXT}}) {
+    FakeGraphs gpu(release);
+    CUmodule module = nullptr;
+    CUgraphNodeParams parameters{CU_GRAPH_NODE_TYPE_KERNEL};
+    parameters.kernel = {nullptr, 1, 1, 1, 1, 1, 1};
+    Must(gpu.cu.ModuleLoadData(
+        &module, ".version 7.0\n.target sm_80\n.address_size 64\n.entry k() { ret; }"));
+    Must(gpu.cu.ModuleGetFunction(&parameters.kernel.func, module, "k"));
+    Must(gpu.Add(gpu.NewGraph(), parameters));
+    Must(gpu.cu.CtxCreate(&parameters.kernel.ctx, 0, 0));
+    EXPECT_EQ(gpu.Call("cuGraphNodeSetParams", gpu.node, &parameters), expected) << release;
+  }
+}
+
 TEST(FakeGraphs, GiveEachAllocationItsOwnAccess) {
   FakeGraphs gpu("13.2", "2xH100");
   const CUmemAccessDesc grant = {Session::OnDevice(1).location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};

@@ -57,6 +57,7 @@ bool ArePeers(const MachineDescription& machine, int gpu, int other) {
 }
 
 std::optional<int> AttributeOf(const MachineDescription& machine, int gpu, int attribute) {
+  constexpr int kSmsInALocalityDomain = 157;
   const internal::DeviceAttribute* known = internal::FindDeviceAttribute(attribute);
   if (known == nullptr || known->first_driver > machine.release.version) return std::nullopt;
   const int of_model = machine.gpus[gpu].Attribute(attribute);
@@ -69,6 +70,8 @@ std::optional<int> AttributeOf(const MachineDescription& machine, int gpu, int a
       return PciAddressOf(gpu).device;
     case CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID:
       return gpu;
+    case kSmsInALocalityDomain:  // There is one.
+      return machine.gpus[gpu].Attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     case CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED:
       return SupportsMulticast(machine, gpu);
     case CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES:

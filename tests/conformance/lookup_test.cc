@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <sstream>
@@ -31,6 +32,11 @@ std::map<std::string, int> RecordedExports() {
     exports[Split(line, '\t')[0]] = ParseRelease(Split(line, '\t')[1])->version;
   }
   return exports;
+}
+
+int NextAfter(int version) {
+  const auto next = std::ranges::upper_bound(Releases(), version, {}, &Release::version);
+  return next != Releases().end() ? next->version : 0;
 }
 
 class Library {
@@ -128,7 +134,7 @@ TEST_P(EachRelease, AnswersEveryLookupAsRecorded) {
 TEST_P(EachRelease, ExportsWhatItsReleaseDoes) {
   for (const auto& [symbol, first] : RecordedExports()) {
     // An inferred release may have what the next was the first to be seen with.
-    if (GetParam().evidence == Evidence::kInferred && first == version + 10) continue;
+    if (GetParam().evidence == Evidence::kInferred && first == NextAfter(version)) continue;
     EXPECT_EQ(library.Symbol(symbol) != nullptr, first <= version) << symbol;
   }
   EXPECT_EQ(library.Symbol("CuseamCallUnlisted"), nullptr);
@@ -136,12 +142,18 @@ TEST_P(EachRelease, ExportsWhatItsReleaseDoes) {
 }
 
 TEST_P(EachRelease, DatesWhatArrivedInUnrecordedReleases) {
+  EXPECT_EQ(library.Symbol("cuLaunchKernelEx") != nullptr, version >= 11080);
+  EXPECT_EQ(library.Symbol("cuLibraryLoadData") != nullptr, version >= 12000);
   EXPECT_EQ(library.Symbol("cuFuncGetName") != nullptr, version >= 12030);
   EXPECT_EQ(library.Symbol("cuGreenCtxCreate") != nullptr, version >= 12040);
   EXPECT_EQ(library.Symbol("cuGreenCtxStreamCreate") != nullptr, version >= 12050);
   EXPECT_EQ(library.Symbol("cuStreamGetDevice") != nullptr, version >= 12080);
   EXPECT_EQ(library.Ask("cuStreamGetCtx", version).function,
             library.Symbol(version >= 12050 ? "cuStreamGetCtx_v2" : "cuStreamGetCtx"));
+  EXPECT_EQ(library.Symbol("cuLogicalEndpointCreate") != nullptr, version >= 13030);
+  EXPECT_EQ(library.Symbol("cuFabricCpyBatchAsync_ptsz") != nullptr, version >= 13050);
+  EXPECT_EQ(library.Ask("cuGraphNodeSetParams", version).function,
+            library.Symbol(version >= 13040 ? "cuGraphNodeSetParams_v2" : "cuGraphNodeSetParams"));
 }
 
 TEST_P(EachRelease, TheTableSelectsTheExportsThatItNames) {

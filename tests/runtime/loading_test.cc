@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <cstdlib>
 #include <filesystem>
 
 #include <gmock/gmock.h>
@@ -47,15 +48,13 @@ Finished Describe(Words options, const Words& arguments) {
 TEST(Runtime, ExportsWhatEachReleaseDidUnderItsSymbolVersion) {
   const std::vector<Words> exports = Recording("exports.tsv");
   ASSERT_GT(exports.size(), 400);
-  for (const Release& release : Releases().subspan(1)) {
+  for (const Release& release : Releases()) {
+    if (release.version < 12000) continue;
     void* runtime = Open(release.name());
     ASSERT_NE(runtime, nullptr) << dlerror();
     for (const Words& row : exports) {
-      // This one is known to have come with a release that was not read.
-      const std::string first =
-          row[0].starts_with("cudaGetDriverEntryPointByVersion") ? "12.5" : row[1];
       EXPECT_EQ(dlvsym(runtime, row[0].c_str(), SonameOf(release.name()).c_str()) != nullptr,
-                first <= release.name() && (row[2] == "-" || release.name() <= row[2]))
+                row[1] <= release.name() && (row[2] == "-" || release.name() <= row[2]))
           << row[0] << " in " << release.name();
     }
   }
@@ -134,6 +133,21 @@ TEST(Runtime, IsTheNewestOfItsMajorVersionIfTheLibraryDoesNotSay) {
             std::to_string(Releases().back().version) + " 0\n");
 }
 
+TEST(Runtime, ThatIsNewerThanAnyKnownSaysSo) {
+  const auto describe = [](const char* version, const char* name) {
+    const std::string library = std::string("tests/runtime/libruntime_") + version + ".so";
+    return Describe({}, {WriteTemporary(name, ReadFile(library))});
+  };
+  const Finished minor = describe("13990", "libcudart.so.13");
+  EXPECT_EQ(minor.output, std::to_string(Releases().back().version) + " 0\n");
+  EXPECT_THAT(minor.errors, HasSubstr("is runtime 13.99, which is newer than any that this cuseam "
+                                      "knows. The program gets " +
+                                      Releases().back().name()));
+  EXPECT_THAT(
+      describe("19000", "libcudart.so.19").errors,
+      HasSubstr("is runtime 19.0, which is newer than any that this cuseam knows. It is left"));
+}
+
 TEST(Runtime, IsAloneOnTheMachineOnceItIsChosen) {
   EXPECT_EQ(Describe({"--runtime=12.4"}, {"libcudart.so.13"}).output, "absent\n");
   EXPECT_EQ(Describe({"--runtime=12.4"}, {"libcudart.so"}).output, "12040 0\n");
@@ -151,8 +165,26 @@ TEST(Runtime, ReportsADriverThatItCannotUse) {
   EXPECT_EQ(with("--driver=absent"), "13020 35\n");
   EXPECT_EQ(with("--driver=stub"), "13020 34\n");
   EXPECT_EQ(with("--gpus=0"), "13020 100\n");
+  for (const std::string needed : {"cuInit", "cuDevicePrimaryCtxRetain", "cuMemAlloc"})
+    EXPECT_EQ(with("--hide=" + needed), "13020 36\n") << needed;
   EXPECT_EQ(with("--fail=cuMemAlloc=OUT_OF_MEMORY"), "13020 2\n");
   EXPECT_EQ(with("--fail=cudaMalloc=cudaErrorDevicesUnavailable"), "13020 46\n");
+}
+
+TEST(Runtime, NeedsANewerDriverForACallThatIsHidden) {
+  IN_FRESH_PROCESS("", [] {
+    setenv("CUSEAM_MACHINE",
+           "hide = ['cuMemcpyBatchAsync', 'cuEventElapsedTime', 'cuMemPoolCreate']", 1);
+    ASSERT_NE(dlopen(FakeLibcuda("12.8").c_str(), RTLD_NOW), nullptr);
+    void* runtime = Open("12.8");
+    void* zeros[16] = {};
+    for (const char* name :
+         {"cudaMemcpyBatchAsync", "cudaEventElapsedTime_v2", "cudaMemPoolCreate"})
+      EXPECT_EQ(
+          Call(dlsym(runtime, name), zeros, zeros, zeros, 1UL, zeros, zeros, 1UL, zeros, nullptr),
+          36)
+          << name;
+  });
 }
 
 TEST(Runtime, OwnsItsContextButNotTheProgramsMemory) {

@@ -19,13 +19,15 @@ namespace {
 // In the path of a fake that is asked for as itself, whatever runtime the machine has.
 constexpr char kOwnMark[] = "/./";
 
+constexpr char kLaterMajor[] = "later";
+
 Path folder;
 Path chosen;  // The release of --runtime, or empty.
 Path answer;
 
 bool Exists(const char* path) { return SystemCall(SYS_faccessat, AT_FDCWD, path, R_OK) == 0; }
 
-// "12" for libcudart.so.12.8.90, and empty for libcudart.so. Null for another library.
+// "12" for libcudart.so.12.8.90, and empty for libcudart.so. Null for another library, or CUDA 11.
 const char* MajorOf(const char* path) {
   const char* rest = After(FileName(path), "libcudart");
   if (rest == nullptr) return nullptr;
@@ -34,6 +36,8 @@ const char* MajorOf(const char* path) {
   }
   if (After(rest, ".so.12") != nullptr) return "12";
   if (After(rest, ".so.13") != nullptr) return "13";
+  if (const char* digit = After(rest, ".so.1"); digit != nullptr && *digit > '3')
+    return kLaterMajor;
   rest = After(rest, ".so");
   return rest != nullptr && *rest == '\0' ? "" : nullptr;
 }
@@ -55,12 +59,24 @@ constexpr struct {
 #include "cuseam/driver/releases.inc"
 };
 
-const char* Newest(const char* major) {
+const char* NewestRelease(const char* major) {
   const char* newest = "";
   for (const auto& release : kReleases) {
     if (After(release.name, major) != nullptr) newest = release.name;
   }
-  return FakeRuntime(newest, major);
+  return newest;
+}
+
+const char* Newest(const char* major) { return FakeRuntime(NewestRelease(major), major); }
+
+// `outcome` ends the sentence, with `release` after it.
+void WarnOfUnknownRuntime(const char* path, const char* its_release, const char* outcome,
+                          const char* release = "") {
+  static Path warning;
+  SystemCall(SYS_write, 2, warning,
+             Join(warning,
+                  {"cuseam: warning: ", path, " is runtime ", its_release,
+                   ", which is newer than any that this cuseam knows. ", outcome, release, ".\n"}));
 }
 
 // Leaves `release` empty if the library does not say.
@@ -112,12 +128,21 @@ const char* SearchForRuntime(const char* name, unsigned flag) {
     return flag == LA_SER_ORIG ? FileName(name) : nullptr;
   }
   if (is_bare_name) return name;
-  if (!Exists(name)) return flag == LA_SER_DEFAULT ? Newest(major) : name;
+  if (!Exists(name)) return flag == LA_SER_DEFAULT && major != kLaterMajor ? Newest(major) : name;
   char release[8] = {};
   AskRelease(name, release);
-  if (After(release, "11") != nullptr) return name;
-  const char* fake = FakeRuntime(release, major);
-  return fake != nullptr ? fake : Newest(major);
+  const bool is_before_12 = release[1] == '.' || (release[0] == '1' && release[1] < '2');
+  if (is_before_12) return name;
+  if (const char* fake = FakeRuntime(release, major)) return fake;
+  if (release[0] == '\0') return major == kLaterMajor ? name : Newest(major);
+  const char its_major[] = {release[0], release[1], '\0'};
+  const char* nearest = Newest(its_major);
+  if (nearest == nullptr) {
+    WarnOfUnknownRuntime(name, release, "It is left as it is, and cannot start on the fake");
+    return name;
+  }
+  WarnOfUnknownRuntime(name, release, "The program gets ", NewestRelease(its_major));
+  return nearest;
 }
 
 }  // namespace cuseam::abi

@@ -39,6 +39,12 @@ CUSEAM_ROW(GraphNodeGetDependentNodesV2, cuGraphNodeGetDependentNodes, 12030,
     cuGraphNodeGetDependentNodes_v2,
     (CUgraphNode node, CUgraphNode* nodes, CUgraphEdgeData* edges, size_t* count),
     (node, nodes, edges, count))
+CUSEAM_ROW(GraphAddNodeV3, cuGraphAddNode, 13040, cuGraphAddNode_v3,
+    (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
+     const CUgraphEdgeData* edges, size_t count, CUgraphNodeParams* parameters),
+    (node, graph, dependencies, edges, count, parameters))
+CUSEAM_ROW(GraphNodeSetParamsV2, cuGraphNodeSetParams, 13040, cuGraphNodeSetParams_v2,
+    (CUgraphNode node, CUgraphNodeParams* parameters), (node, parameters))
 CUSEAM_ROW(GraphAddNodeV1, cuGraphAddNode, 12020, cuGraphAddNode,
     (CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies, size_t count,
      CUgraphNodeParams* parameters),

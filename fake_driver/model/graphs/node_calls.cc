@@ -53,6 +53,16 @@ NodeParameters GetTyped(Call& call, CUgraphNode node, CUgraphNodeType type, cons
   return ParametersOf(*FindNodeOfType(call, node, type));
 }
 
+// The revisions of 13.4 no longer ignore the context that is named beside a function.
+void RequireContextOfFunction(Call& call, const CUgraphNodeParams* parameters) {
+  const NodeParameters given = ReadNodeParameters(call, parameters);
+  if (given.type != CU_GRAPH_NODE_TYPE_KERNEL) return;
+  const CUDA_KERNEL_NODE_PARAMS& kernel = given.kernel;
+  if (kernel.func == nullptr || kernel.ctx == nullptr) return;
+  Require(OwnerOf(FindContext(call, kernel.ctx)) == FindFunction(call, kernel.func)->context,
+          CUDA_ERROR_INVALID_CONTEXT, "the function was not loaded in the context that is named");
+}
+
 }  // namespace
 
 void GraphAddNode(Call& call, CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
@@ -66,6 +76,17 @@ void GraphAddNode(Call& call, CUgraphNode* node, CUgraph graph, const CUgraphNod
 void GraphAddNodeV1(Call& call, CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
                     size_t count, CUgraphNodeParams* parameters) {
   GraphAddNode(call, node, graph, dependencies, nullptr, count, parameters);
+}
+
+void GraphAddNodeV3(Call& call, CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
+                    const CUgraphEdgeData* edges, size_t count, CUgraphNodeParams* parameters) {
+  RequireContextOfFunction(call, parameters);
+  GraphAddNode(call, node, graph, dependencies, edges, count, parameters);
+}
+
+void GraphNodeSetParamsV2(Call& call, CUgraphNode node, CUgraphNodeParams* parameters) {
+  RequireContextOfFunction(call, parameters);
+  GraphNodeSetParams(call, node, parameters);
 }
 
 void GraphNodeGetParams(Call& call, CUgraphNode node, CUgraphNodeParams* parameters) {

@@ -17,12 +17,12 @@ CUSEAM_NVML_ROW(DeviceGetInforomConfigurationChecksum,
     (device, checksum))
 CUSEAM_NVML_ROW(DeviceValidateInforom, nvmlDeviceValidateInforom, 11040,
     (nvmlDevice_t device), (device))
-CUSEAM_NVML_ROW(DeviceGetLastBBXFlushTime, nvmlDeviceGetLastBBXFlushTime, 12040,
+CUSEAM_NVML_ROW(DeviceGetLastBBXFlushTime, nvmlDeviceGetLastBBXFlushTime, 12030,
     (nvmlDevice_t device, std::uint64_t* timestamp, std::uint64_t* duration),
     (device, timestamp, duration))
-CUSEAM_NVML_ROW(DeviceGetGspFirmwareVersion, nvmlDeviceGetGspFirmwareVersion, 12000,
+CUSEAM_NVML_ROW(DeviceGetGspFirmwareVersion, nvmlDeviceGetGspFirmwareVersion, 11080,
     (nvmlDevice_t device, char* version), (device, version))
-CUSEAM_NVML_ROW(DeviceGetGspFirmwareMode, nvmlDeviceGetGspFirmwareMode, 12000,
+CUSEAM_NVML_ROW(DeviceGetGspFirmwareMode, nvmlDeviceGetGspFirmwareMode, 11080,
     (nvmlDevice_t device, unsigned* is_enabled, unsigned* by_default),
     (device, is_enabled, by_default))
 CUSEAM_NVML_ROW(DeviceGetModuleId, nvmlDeviceGetModuleId, 12020,
@@ -35,15 +35,15 @@ CUSEAM_NVML_ROW(DeviceOnSameBoard, nvmlDeviceOnSameBoard, 11040,
     (nvmlDevice_t device, nvmlDevice_t other, int* is_same), (device, other, is_same))
 CUSEAM_NVML_ROW(DeviceGetPdi, nvmlDeviceGetPdi, 13000,
     (nvmlDevice_t device, void* id), (device, id))
-CUSEAM_NVML_ROW(DeviceGetNumGpuCores, nvmlDeviceGetNumGpuCores, 12000,
+CUSEAM_NVML_ROW(DeviceGetNumGpuCores, nvmlDeviceGetNumGpuCores, 11080,
     (nvmlDevice_t device, unsigned* cores), (device, cores))
-CUSEAM_NVML_ROW(DeviceGetMemoryBusWidth, nvmlDeviceGetMemoryBusWidth, 12000,
+CUSEAM_NVML_ROW(DeviceGetMemoryBusWidth, nvmlDeviceGetMemoryBusWidth, 11080,
     (nvmlDevice_t device, unsigned* bits), (device, bits))
-CUSEAM_NVML_ROW(DeviceGetIrqNum, nvmlDeviceGetIrqNum, 12000,
+CUSEAM_NVML_ROW(DeviceGetIrqNum, nvmlDeviceGetIrqNum, 11080,
     (nvmlDevice_t device, unsigned* interrupt), (device, interrupt))
-CUSEAM_NVML_ROW(DeviceGetBusType, nvmlDeviceGetBusType, 12000,
+CUSEAM_NVML_ROW(DeviceGetBusType, nvmlDeviceGetBusType, 11080,
     (nvmlDevice_t device, unsigned* type), (device, type))
-CUSEAM_NVML_ROW(DeviceGetCapabilities, nvmlDeviceGetCapabilities, 12060,
+CUSEAM_NVML_ROW(DeviceGetCapabilities, nvmlDeviceGetCapabilities, 12050,
     (nvmlDevice_t device, void* capabilities), (device, capabilities))
 CUSEAM_NVML_ROW(DeviceGetHostnameV1, nvmlDeviceGetHostname_v1, 13000,
     (nvmlDevice_t device, void* name), (device, name))
@@ -57,7 +57,7 @@ CUSEAM_NVML_ROW(DeviceGetDisplayActive, nvmlDeviceGetDisplayActive, 11040,
     (nvmlDevice_t device, unsigned* is_active), (device, is_active))
 CUSEAM_NVML_ROW(DeviceGetDriverModel, nvmlDeviceGetDriverModel, 11040,
     (nvmlDevice_t device, unsigned* current, unsigned* pending), (device, current, pending))
-CUSEAM_NVML_ROW(DeviceGetDriverModelV2, nvmlDeviceGetDriverModel_v2, 12060,
+CUSEAM_NVML_ROW(DeviceGetDriverModelV2, nvmlDeviceGetDriverModel_v2, 12050,
     (nvmlDevice_t device, unsigned* current, unsigned* pending), (device, current, pending))
 CUSEAM_NVML_ROW(DeviceGetGpuOperationMode, nvmlDeviceGetGpuOperationMode, 11040,
     (nvmlDevice_t device, unsigned* current, unsigned* pending), (device, current, pending))
@@ -65,7 +65,7 @@ CUSEAM_NVML_ROW(DeviceGetAPIRestriction, nvmlDeviceGetAPIRestriction, 11040,
     (nvmlDevice_t device, unsigned api, unsigned* is_restricted), (device, api, is_restricted))
 CUSEAM_NVML_ROW(DeviceGetAddressingMode, nvmlDeviceGetAddressingMode, 13000,
     (nvmlDevice_t device, void* mode), (device, mode))
-CUSEAM_NVML_ROW(DeviceGetC2cModeInfoV, nvmlDeviceGetC2cModeInfoV, 12040,
+CUSEAM_NVML_ROW(DeviceGetC2cModeInfoV, nvmlDeviceGetC2cModeInfoV, 12030,
     (nvmlDevice_t device, void* mode), (device, mode))
 CUSEAM_NVML_ROW(DeviceGetDramEncryptionMode, nvmlDeviceGetDramEncryptionMode, 12080,
     (nvmlDevice_t device, void* current, void* pending), (device, current, pending))
@@ -76,7 +76,7 @@ CUSEAM_NVML_ROW(DeviceGetConfComputeProtectedMemoryUsage,
     (nvmlDevice_t device, nvmlMemory_t* memory), (device, memory))
 CUSEAM_NVML_ROW(DeviceGetConfComputeGpuCertificate, nvmlDeviceGetConfComputeGpuCertificate, 12020,
     (nvmlDevice_t device, void* certificate), (device, certificate))
-CUSEAM_NVML_ROW(GpmQueryDeviceSupport, nvmlGpmQueryDeviceSupport, 12000,
+CUSEAM_NVML_ROW(GpmQueryDeviceSupport, nvmlGpmQueryDeviceSupport, 11080,
     (nvmlDevice_t device, void* support), (device, support))
 CUSEAM_NVML_ROW(GpmQueryIfStreamingEnabled, nvmlGpmQueryIfStreamingEnabled, 12020,
     (nvmlDevice_t device, unsigned* is_enabled), (device, is_enabled))
@@ -143,7 +143,7 @@ CUSEAM_NVML_ROW(DeviceGetGridLicensableFeaturesV4, nvmlDeviceGetGridLicensableFe
 // PCI and the host.
 CUSEAM_NVML_ROW(DeviceGetGpuMaxPcieLinkGeneration, nvmlDeviceGetGpuMaxPcieLinkGeneration, 12000,
     (nvmlDevice_t device, unsigned* generation), (device, generation))
-CUSEAM_NVML_ROW(DeviceGetPcieSpeed, nvmlDeviceGetPcieSpeed, 12000,
+CUSEAM_NVML_ROW(DeviceGetPcieSpeed, nvmlDeviceGetPcieSpeed, 11080,
     (nvmlDevice_t device, unsigned* megabits), (device, megabits))
 CUSEAM_NVML_ROW(DeviceGetBridgeChipInfo, nvmlDeviceGetBridgeChipInfo, 11040,
     (nvmlDevice_t device, nvmlBridgeChipHierarchy_t* bridges), (device, bridges))

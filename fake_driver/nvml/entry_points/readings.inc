@@ -5,7 +5,7 @@ CUSEAM_NVML_ROW(DeviceGetBAR1MemoryInfo, nvmlDeviceGetBAR1MemoryInfo, 11040,
     (nvmlDevice_t device, nvmlBAR1Memory_t* memory), (device, memory))
 CUSEAM_NVML_ROW(DeviceGetEccMode, nvmlDeviceGetEccMode, 11040,
     (nvmlDevice_t device, unsigned* current, unsigned* pending), (device, current, pending))
-CUSEAM_NVML_ROW(DeviceGetDefaultEccMode, nvmlDeviceGetDefaultEccMode, 12000,
+CUSEAM_NVML_ROW(DeviceGetDefaultEccMode, nvmlDeviceGetDefaultEccMode, 11080,
     (nvmlDevice_t device, unsigned* mode), (device, mode))
 CUSEAM_NVML_ROW(DeviceGetTotalEccErrors, nvmlDeviceGetTotalEccErrors, 11040,
     (nvmlDevice_t device, unsigned kind, unsigned period, std::uint64_t* errors),
@@ -59,7 +59,7 @@ CUSEAM_NVML_ROW(DeviceGetSupportedGraphicsClocks, nvmlDeviceGetSupportedGraphics
 CUSEAM_NVML_ROW(DeviceGetAutoBoostedClocksEnabled, nvmlDeviceGetAutoBoostedClocksEnabled, 11040,
     (nvmlDevice_t device, unsigned* is_enabled, unsigned* by_default),
     (device, is_enabled, by_default))
-CUSEAM_NVML_ROW(DeviceGetAdaptiveClockInfoStatus, nvmlDeviceGetAdaptiveClockInfoStatus, 12000,
+CUSEAM_NVML_ROW(DeviceGetAdaptiveClockInfoStatus, nvmlDeviceGetAdaptiveClockInfoStatus, 11080,
     (nvmlDevice_t device, unsigned* status), (device, status))
 CUSEAM_NVML_ROW(DeviceGetClkMonStatus, nvmlDeviceGetClkMonStatus, 11040,
     (nvmlDevice_t device, void* status), (device, status))
@@ -67,22 +67,22 @@ CUSEAM_NVML_ROW(DeviceGetPerformanceState, nvmlDeviceGetPerformanceState, 11040,
     (nvmlDevice_t device, unsigned* state), (device, state))
 CUSEAM_NVML_ROW(DeviceGetPowerState, nvmlDeviceGetPowerState, 11040,
     (nvmlDevice_t device, unsigned* state), (device, state))
-CUSEAM_NVML_ROW(DeviceGetSupportedPerformanceStates, nvmlDeviceGetSupportedPerformanceStates, 12000,
+CUSEAM_NVML_ROW(DeviceGetSupportedPerformanceStates, nvmlDeviceGetSupportedPerformanceStates, 11080,
     (nvmlDevice_t device, unsigned* states, unsigned size), (device, states, size))
-CUSEAM_NVML_ROW(DeviceGetMinMaxClockOfPState, nvmlDeviceGetMinMaxClockOfPState, 12000,
+CUSEAM_NVML_ROW(DeviceGetMinMaxClockOfPState, nvmlDeviceGetMinMaxClockOfPState, 11080,
     (nvmlDevice_t device, unsigned type, unsigned state, unsigned* least, unsigned* most),
     (device, type, state, least, most))
-CUSEAM_NVML_ROW(DeviceGetDynamicPstatesInfo, nvmlDeviceGetDynamicPstatesInfo, 12000,
+CUSEAM_NVML_ROW(DeviceGetDynamicPstatesInfo, nvmlDeviceGetDynamicPstatesInfo, 11080,
     (nvmlDevice_t device, void* info), (device, info))
-CUSEAM_NVML_ROW(DeviceGetGpcClkVfOffset, nvmlDeviceGetGpcClkVfOffset, 12000,
+CUSEAM_NVML_ROW(DeviceGetGpcClkVfOffset, nvmlDeviceGetGpcClkVfOffset, 11080,
     (nvmlDevice_t device, int* offset), (device, offset))
-CUSEAM_NVML_ROW(DeviceGetMemClkVfOffset, nvmlDeviceGetMemClkVfOffset, 12000,
+CUSEAM_NVML_ROW(DeviceGetMemClkVfOffset, nvmlDeviceGetMemClkVfOffset, 11080,
     (nvmlDevice_t device, int* offset), (device, offset))
-CUSEAM_NVML_ROW(DeviceGetGpcClkMinMaxVfOffset, nvmlDeviceGetGpcClkMinMaxVfOffset, 12000,
+CUSEAM_NVML_ROW(DeviceGetGpcClkMinMaxVfOffset, nvmlDeviceGetGpcClkMinMaxVfOffset, 11080,
     (nvmlDevice_t device, int* least, int* most), (device, least, most))
-CUSEAM_NVML_ROW(DeviceGetMemClkMinMaxVfOffset, nvmlDeviceGetMemClkMinMaxVfOffset, 12000,
+CUSEAM_NVML_ROW(DeviceGetMemClkMinMaxVfOffset, nvmlDeviceGetMemClkMinMaxVfOffset, 11080,
     (nvmlDevice_t device, int* least, int* most), (device, least, most))
-CUSEAM_NVML_ROW(DeviceGetClockOffsets, nvmlDeviceGetClockOffsets, 12060,
+CUSEAM_NVML_ROW(DeviceGetClockOffsets, nvmlDeviceGetClockOffsets, 12050,
     (nvmlDevice_t device, void* offsets), (device, offsets))
 CUSEAM_NVML_ROW(DeviceGetPerformanceModes, nvmlDeviceGetPerformanceModes, 12080,
     (nvmlDevice_t device, void* modes), (device, modes))
@@ -115,7 +115,7 @@ CUSEAM_NVML_ROW(DeviceGetPowerManagementLimitConstraints,
     (nvmlDevice_t device, unsigned* least, unsigned* most), (device, least, most))
 CUSEAM_NVML_ROW(DeviceGetEnforcedPowerLimit, nvmlDeviceGetEnforcedPowerLimit, 11040,
     (nvmlDevice_t device, unsigned* milliwatts), (device, milliwatts))
-CUSEAM_NVML_ROW(DeviceGetPowerSource, nvmlDeviceGetPowerSource, 12000,
+CUSEAM_NVML_ROW(DeviceGetPowerSource, nvmlDeviceGetPowerSource, 11080,
     (nvmlDevice_t device, unsigned* source), (device, source))
 CUSEAM_NVML_ROW(DeviceGetPowerMizerModeV1, nvmlDeviceGetPowerMizerMode_v1, 13000,
     (nvmlDevice_t device, void* modes), (device, modes))
@@ -131,9 +131,9 @@ CUSEAM_NVML_ROW(DeviceGetTemperatureThreshold, nvmlDeviceGetTemperatureThreshold
     (nvmlDevice_t device, unsigned threshold, unsigned* celsius), (device, threshold, celsius))
 CUSEAM_NVML_ROW(DeviceGetMarginTemperature, nvmlDeviceGetMarginTemperature, 12080,
     (nvmlDevice_t device, void* margin), (device, margin))
-CUSEAM_NVML_ROW(DeviceGetThermalSettings, nvmlDeviceGetThermalSettings, 12000,
+CUSEAM_NVML_ROW(DeviceGetThermalSettings, nvmlDeviceGetThermalSettings, 11080,
     (nvmlDevice_t device, unsigned sensor, void* settings), (device, sensor, settings))
-CUSEAM_NVML_ROW(DeviceGetNumFans, nvmlDeviceGetNumFans, 12000,
+CUSEAM_NVML_ROW(DeviceGetNumFans, nvmlDeviceGetNumFans, 11080,
     (nvmlDevice_t device, unsigned* count), (device, count))
 CUSEAM_NVML_ROW(DeviceGetFanSpeed, nvmlDeviceGetFanSpeed, 11040,
     (nvmlDevice_t device, unsigned* percent), (device, percent))
@@ -141,9 +141,9 @@ CUSEAM_NVML_ROW(DeviceGetFanSpeedV2, nvmlDeviceGetFanSpeed_v2, 11040,
     (nvmlDevice_t device, unsigned fan, unsigned* percent), (device, fan, percent))
 CUSEAM_NVML_ROW(DeviceGetFanSpeedRPM, nvmlDeviceGetFanSpeedRPM, 12080,
     (nvmlDevice_t device, void* speed), (device, speed))
-CUSEAM_NVML_ROW(DeviceGetTargetFanSpeed, nvmlDeviceGetTargetFanSpeed, 12000,
+CUSEAM_NVML_ROW(DeviceGetTargetFanSpeed, nvmlDeviceGetTargetFanSpeed, 11080,
     (nvmlDevice_t device, unsigned fan, unsigned* percent), (device, fan, percent))
-CUSEAM_NVML_ROW(DeviceGetMinMaxFanSpeed, nvmlDeviceGetMinMaxFanSpeed, 12000,
+CUSEAM_NVML_ROW(DeviceGetMinMaxFanSpeed, nvmlDeviceGetMinMaxFanSpeed, 11080,
     (nvmlDevice_t device, unsigned* least, unsigned* most), (device, least, most))
 CUSEAM_NVML_ROW(DeviceGetFanControlPolicyV2, nvmlDeviceGetFanControlPolicy_v2, 12000,
     (nvmlDevice_t device, unsigned fan, unsigned* policy), (device, fan, policy))
@@ -189,7 +189,7 @@ CUSEAM_NVML_ROW(DeviceGetGraphicsRunningProcessesV2,
     nvmlDeviceGetGraphicsRunningProcesses_v2, 11040,
     (nvmlDevice_t device, unsigned* count, void* processes), (device, count, processes))
 CUSEAM_NVML_ROW(DeviceGetGraphicsRunningProcessesV3,
-    nvmlDeviceGetGraphicsRunningProcesses_v3, 12000,
+    nvmlDeviceGetGraphicsRunningProcesses_v3, 11080,
     (nvmlDevice_t device, unsigned* count, nvmlProcessInfo_t* processes),
     (device, count, processes))
 CUSEAM_NVML_ROW(DeviceGetMPSComputeRunningProcesses, nvmlDeviceGetMPSComputeRunningProcesses, 11040,
@@ -199,7 +199,7 @@ CUSEAM_NVML_ROW(DeviceGetMPSComputeRunningProcessesV2,
     nvmlDeviceGetMPSComputeRunningProcesses_v2, 11040,
     (nvmlDevice_t device, unsigned* count, void* processes), (device, count, processes))
 CUSEAM_NVML_ROW(DeviceGetMPSComputeRunningProcessesV3,
-    nvmlDeviceGetMPSComputeRunningProcesses_v3, 12000,
+    nvmlDeviceGetMPSComputeRunningProcesses_v3, 11080,
     (nvmlDevice_t device, unsigned* count, nvmlProcessInfo_t* processes),
     (device, count, processes))
 CUSEAM_NVML_ROW(DeviceGetRunningProcessDetailList, nvmlDeviceGetRunningProcessDetailList, 12020,
