@@ -10,11 +10,13 @@
 
 namespace cuseam::model {
 
+inline constexpr std::uintptr_t kHandleStep = 0x40;
+
 // Looks like a pointer, and is never given twice, not even for another kind or by another driver.
 // So a stale, foreign or wrong-kind handle is always recognised.
 inline std::uintptr_t NewHandle() {
   static std::atomic<std::uintptr_t> next = 0x5ea0'0000'0000;
-  return next += 0x40;
+  return next += kHandleStep;
 }
 
 inline std::uint64_t NumberOf(std::uint64_t handle) { return handle; }
@@ -25,6 +27,12 @@ inline std::uint64_t NumberOf(const void* handle) {
 // The live objects of one kind, by the handle that callers know them by.
 template <class Handle, class T>
 class HandleTable {
+  // Handles that were given together are used together, so they get neighbouring buckets.
+  struct Hash {
+    std::size_t operator()(Handle handle) const noexcept { return NumberOf(handle) / kHandleStep; }
+  };
+  using Objects = std::unordered_map<Handle, std::shared_ptr<T>, Hash>;
+
  public:
   // What leaves the table leaves the ledger. Only what a caller has to release is ever in that.
   HandleTable(Ledger& ledger, const char* noun) : ledger_(ledger), noun_(noun) {}
@@ -60,12 +68,12 @@ class HandleTable {
     });
   }
 
-  const std::unordered_map<Handle, std::shared_ptr<T>>& all() const { return objects_; }
+  const Objects& all() const { return objects_; }
 
  private:
   Ledger& ledger_;
   const char* noun_;
-  std::unordered_map<Handle, std::shared_ptr<T>> objects_;
+  Objects objects_;
 };
 
 }  // namespace cuseam::model

@@ -240,10 +240,7 @@ void StreamEndCapture(Call& call, CUstream stream, CUgraph* graph) {
     // Even a graph that the program gave it is destroyed, unless a node holds it.
     const GraphPtr lost = capture->graph;
     EndCapture(process, *capture);
-    if (lost->parent == nullptr) {
-      process.ledger.RemoveAll(NumberOf(lost->handle));
-      DestroyGraph(process, lost);
-    }
+    if (lost->parent == nullptr) DestroyGraph(process, lost);
     Fail(failure->code, failure->reason);
   }
   if (graph == nullptr) return AbandonCapture(process, capture);

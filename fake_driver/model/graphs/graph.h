@@ -99,6 +99,8 @@ struct Graph {
   std::shared_ptr<GraphMemory> memory = std::make_shared<GraphMemory>();
   std::vector<std::shared_ptr<Condition>> conditions;
 
+  bool has_had_children = false;
+
   // These count the graphs within it too.
   bool has_memory_nodes = false;
   bool has_conditions = false;
@@ -134,7 +136,6 @@ void DestroyGraph(Process& process, const GraphPtr& graph);
 void NumberNodes(const Graph& graph);
 
 std::vector<const GraphNode*> RootsOf(const Graph& graph);
-std::vector<const GraphNode*> LeavesOf(const Graph& graph);
 
 void RetainUserObjects(const UserObjects& objects);
 

@@ -99,6 +99,8 @@ class Pairing {
     std::vector<std::size_t> partners(old.steps.size(), kNone);
     std::vector<bool> is_taken(old.steps.size());
     std::vector<std::size_t> queue;
+    queue.reserve(old.steps.size());
+    if (replacements_.empty()) replacements_.reserve(old.steps.size());
     const auto pair = [&](std::size_t own, std::size_t other) {
       if (partners[own] != kNone || is_taken[other]) return partners[own] == other;
       partners[own] = other;

@@ -90,6 +90,7 @@ void AddHoldings(const Graph& graph, Holdings& holdings) {
     holdings.memories.push_back(graph.memory);
   for (const auto& [object, count] : graph.user_objects) holdings.user_objects[object] += count;
   std::ranges::copy(graph.conditions, std::back_inserter(holdings.conditions));
+  if (!graph.has_had_children) return;
   for (const std::shared_ptr<GraphNode>& node : graph.nodes) {
     for (const GraphPtr& child : node->content.children) AddHoldings(*child, holdings);
   }
@@ -172,16 +173,22 @@ Plan::Step StepFor(CUgraphNode node, const NodeContent& content) {
   return step;
 }
 
+// A large graph does not fit in the processor's caches, so this goes through its nodes only once.
 Plan PlanOf(const Graph& graph) {
   Plan plan;
   plan.steps.reserve(graph.nodes.size());
-  NumberNodes(graph);
+  const bool has_lost_nodes = graph.node_ids_given != graph.nodes.size();
+  if (has_lost_nodes) NumberNodes(graph);
+  std::vector<std::pair<std::uint64_t, std::size_t>> leaves;
   for (const std::shared_ptr<GraphNode>& node : graph.nodes) {
+    if (node->dependents.empty()) leaves.emplace_back(node->leaf_since, plan.steps.size());
     Plan::Step& step = plan.steps.emplace_back(StepFor(node->handle, node->content));
     step.after.reserve(node->dependencies.size());
-    for (const Edge& edge : node->dependencies) step.after.push_back({edge.node->index, edge.data});
+    for (const auto& [from, data] : node->dependencies)
+      step.after.push_back({has_lost_nodes ? from->index : from->id, data});
   }
-  for (const GraphNode* leaf : LeavesOf(graph)) plan.leaves.push_back(leaf->index);
+  std::ranges::sort(leaves, std::greater());
+  for (const auto& [since, index] : leaves) plan.leaves.push_back(index);
   return plan;
 }
 

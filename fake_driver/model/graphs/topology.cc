@@ -48,17 +48,6 @@ void RequireEdgeArrays(const CUgraphNode* from, const CUgraphNode* to, size_t co
   Require(count == 0 || (from != nullptr && to != nullptr), "an array of nodes is null");
 }
 
-std::vector<const GraphNode*> EndsOf(const Graph& graph, std::vector<Edge> GraphNode::* edges,
-                                     std::uint64_t GraphNode::* since) {
-  std::vector<std::pair<std::uint64_t, const GraphNode*>> dated;
-  for (const std::shared_ptr<GraphNode>& node : graph.nodes | std::views::reverse) {
-    if (((*node).*edges).empty()) dated.emplace_back((*node).*since, node.get());
-  }
-  if (!std::ranges::is_sorted(dated, std::greater())) std::ranges::sort(dated, std::greater());
-  const auto ends = dated | std::views::values;
-  return {ends.begin(), ends.end()};
-}
-
 }  // namespace
 
 GraphPtr NewGraph(Process& process) {
@@ -129,6 +118,7 @@ void SetContent(Process& process, GraphNode& node, NodeContent content) {
   node.content = std::move(content);
   for (const GraphPtr& child : node.content.children) {
     child->parent = node.graph;
+    node.graph->has_had_children = true;
     for (Graph* holder = node.graph; holder != nullptr; holder = holder->parent) {
       holder->has_memory_nodes |= child->has_memory_nodes;
       holder->has_conditions |= child->has_conditions;
@@ -179,11 +169,12 @@ void NumberNodes(const Graph& graph) {
 }
 
 std::vector<const GraphNode*> RootsOf(const Graph& graph) {
-  return EndsOf(graph, &GraphNode::dependencies, &GraphNode::root_since);
-}
-
-std::vector<const GraphNode*> LeavesOf(const Graph& graph) {
-  return EndsOf(graph, &GraphNode::dependents, &GraphNode::leaf_since);
+  std::vector<const GraphNode*> roots;
+  for (const std::shared_ptr<GraphNode>& node : graph.nodes) {
+    if (node->dependencies.empty()) roots.push_back(node.get());
+  }
+  std::ranges::sort(roots, std::greater(), &GraphNode::root_since);
+  return roots;
 }
 
 void GraphCreate(Call& call, CUgraph* graph, unsigned flags) {
