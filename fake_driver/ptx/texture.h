@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace cuseam::ptx {
@@ -36,6 +37,17 @@ struct Sampler {
   float greatest_level = 0;
 };
 
+inline constexpr std::uint64_t kTileSize = 64 << 10;
+
+// Where the parts of an array are, if they are mapped one by one. Any thread may ask.
+class TileMap {
+ public:
+  virtual ~TileMap() = default;
+
+  // The device address of a byte of the array, or 0 if it is not mapped.
+  virtual std::uint64_t Find(std::uint64_t offset) const = 0;
+};
+
 struct Texture {
   enum class Geometry : std::uint8_t { kBuffer, k1D, k2D, k3D, kCube };
 
@@ -46,8 +58,14 @@ struct Texture {
     std::uint64_t row_pitch;
     std::uint64_t slice_pitch;
 
+    // In bytes, rows and slices. Unless it is 0, the pitches are between tiles.
+    std::array<std::uint32_t, 3> tile{};
+
     std::uint64_t AddressOf(std::uint64_t byte, std::uint64_t row, std::uint64_t slice) const {
-      return address + byte + row * row_pitch + slice * slice_pitch;
+      if (tile[0] == 0) return address + byte + row * row_pitch + slice * slice_pitch;
+      return address + byte / tile[0] * kTileSize + row / tile[1] * row_pitch +
+             slice / tile[2] * slice_pitch + (slice % tile[2] * tile[1] + row % tile[1]) * tile[0] +
+             byte % tile[0];
     }
   };
 
@@ -61,7 +79,8 @@ struct Texture {
   bool is_surface = false;
   TexelFormat format;
   std::vector<Level> levels;
-  Sampler sampler;  // A surface has no use for it.
+  std::shared_ptr<const TileMap> tiles;  // With it, a level's addresses are offsets for it.
+  Sampler sampler;                       // A surface has no use for it.
 };
 
 }  // namespace cuseam::ptx

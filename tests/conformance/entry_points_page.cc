@@ -63,8 +63,10 @@ constexpr Exclusion kExclusions[] = {
     {"Private tables", "ExportTable|GpuCodeIsaVersion", "NVIDIA does not document them"},
     {"Profiler set-up", "ProfilerInitialize",
      "It is deprecated, and configured a profiler that CUDA no longer has"},
-    {"Mapping sparse and deferred arrays", "MapArray",
-     "This one is a gap: what a GPU does with it has not been recorded"},
+    {"New since 13.2",
+     "LogicalEndpoint|Clique|FabricCluster|FabricCpy|Recapture|LocationInfo|AllocationClass|"
+     "Subgrid",
+     "No driver that has them was at hand, and a guess could give a false pass"},
 };
 
 using FirstDrivers = std::map<std::string_view, int>;

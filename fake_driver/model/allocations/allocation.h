@@ -62,6 +62,10 @@ struct MemoryHandle {
   int references = 1;
   int mappings = 0;  // The handle stays known until both counts are 0.
   Poison poison;
+
+  bool is_tile_pool() const {
+    return (properties.allocFlags.usage & CU_MEM_CREATE_USAGE_TILE_POOL) != 0;
+  }
 };
 
 struct Allocation {

@@ -212,6 +212,7 @@ void MemMap(Call& call, CUdeviceptr address, size_t size, size_t offset,
   Require(size > 0, "the size is 0");
   RequireNoFlags(flags);
   const std::shared_ptr<MemoryHandle> memory = FindMemoryHandle(call, handle);
+  Require(!memory->is_tile_pool(), "a tile pool is only for arrays");
   Require(offset == 0, CUDA_ERROR_NOT_SUPPORTED, "the offset must be 0");
   Require(size == memory->storage->size(), CUDA_ERROR_NOT_SUPPORTED,
           "the size is not that of the whole handle");

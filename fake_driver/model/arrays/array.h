@@ -1,7 +1,8 @@
 // Arrays, and the objects through which kernels use them.
 //
 // An array's elements are plain rows, in an allocation whose address no caller learns. So
-// copies and kernels reach them as they do any device memory, with the same checks.
+// copies and kernels reach them as they do any device memory, with the same checks. One that awaits
+// mapping has Tiles in place of the allocation.
 #ifndef CUSEAM_FAKE_DRIVER_MODEL_ARRAYS_ARRAY_H_
 #define CUSEAM_FAKE_DRIVER_MODEL_ARRAYS_ARRAY_H_
 
@@ -15,6 +16,7 @@
 
 #include "cuseam/fake_driver/base/arithmetic.h"
 #include "cuseam/fake_driver/model/arrays/array_format.h"
+#include "cuseam/fake_driver/model/arrays/tiles.h"
 #include "cuseam/fake_driver/model/contexts/context.h"
 
 namespace cuseam::model {
@@ -64,19 +66,23 @@ std::size_t FootprintOf(const ArrayShape& shape, unsigned levels);
 
 CUDA_ARRAY_SPARSE_PROPERTIES SparsePropertiesOf(const ArrayShape& shape, unsigned levels);
 
+// Where each level is, from address 0.
+std::vector<ptx::Texture::Level> PlacesOf(const ArrayShape& shape, unsigned levels);
+
 struct Array {
   CUarray handle = nullptr;
   ContextPtr context;
   ArrayShape shape;
-  CUdeviceptr address = 0;       // 0 if it awaits mapping.
+  ptx::Texture::Level place;     // In its allocation, or else among its tiles.
   std::uint64_t allocation = 0;  // The id of the one that holds it.
+  std::shared_ptr<Tiles> tiles;  // Null unless it awaits mapping. All levels share them.
   bool is_level = false;
 };
 using ArrayPtr = std::shared_ptr<Array>;
 
 struct MipmappedArray {
   CUmipmappedArray handle = nullptr;
-  std::vector<ArrayPtr> levels;  // They share one allocation, which starts with the first.
+  std::vector<ArrayPtr> levels;  // They share their memory, which starts with the first.
 };
 
 // A texture object or a surface object.

@@ -28,9 +28,11 @@ std::shared_ptr<const ptx::Texture> ArrayArea::FindForKernel(Process& process,
     Fail(CUDA_ERROR_NOT_SUPPORTED,
          std::string("has ") + object->unmodelled + ", which is not modelled");
   }
-  if (const Array* array = object->array.get()) {
-    Require(array->address != 0, CUDA_ERROR_ILLEGAL_ADDRESS, "is of an array with nothing mapped");
-    const Allocation* memory = FindUsable(process, array->address, 1);
+  if (const Array* array = object->array.get(); array != nullptr && array->tiles != nullptr) {
+    if (const char* unusable = array->tiles->WhyUnusable())
+      Fail(CUDA_ERROR_ILLEGAL_ADDRESS, std::string("is of ") + unusable);
+  } else if (array != nullptr) {
+    const Allocation* memory = FindUsable(process, array->place.address, 1);
     Require(memory != nullptr && memory->id == array->allocation, CUDA_ERROR_ILLEGAL_ADDRESS,
             "is of an array that has been destroyed");
   }

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/streams/waiting.h"
 
 namespace cuseam::model {
 namespace {
@@ -24,38 +25,45 @@ void BeginCreating(Call& call, const void* result, const void* described) {
   Require(described != nullptr, "the descriptor is null");
 }
 
-// Gives each level a handle, and its place in one new allocation.
+// Gives each level a handle, and its place in one new allocation or among new tiles.
 std::vector<ArrayPtr> NewLevels(Call& call, const ArrayShape& shape, unsigned count) {
   Process& process = call.process();
   Array next{.context = OwnerOf(CurrentContext(call))};
-  if (!shape.awaits_mapping()) {
+  CUdeviceptr base = 0;
+  if (shape.awaits_mapping()) {
+    next.tiles = std::make_shared<Tiles>(next.context, shape.Has(CUDA_ARRAY3D_SPARSE));
+  } else {
     Allocation& memory =
         Allocate(process, next.context, Allocation::Kind::kDevice, FootprintOf(shape, count));
     memory.of_module = true;  // So that no call can free it by its address.
-    next.address = memory.base;
+    base = memory.base;
     next.allocation = memory.id;
   }
   std::vector<ArrayPtr> levels;
-  for (unsigned level = 0; level < count; ++level) {
-    next.shape = shape.Level(level);
+  for (const ptx::Texture::Level& place : PlacesOf(shape, count)) {
+    next.shape = shape.Level(levels.size());
+    next.place = place;
+    next.place.address += base;
     process.arrays.by_handle.Add(levels.emplace_back(std::make_shared<Array>(next)));
-    if (next.address != 0) next.address += next.shape.slice_pitch() * next.shape.slices();
   }
   return levels;
 }
 
 void DestroyLevels(Call& call, const std::vector<ArrayPtr>& levels) {
   for (const ArrayPtr& level : levels) call.process().arrays.by_handle.Remove(level->handle);
-  if (levels[0]->address != 0) SynchronizeAndFree(call, levels[0]->address);
+  const Array& first = *levels[0];
+  if (first.tiles == nullptr) return SynchronizeAndFree(call, first.place.address);
+  Await(call, call.process().scheduler.Add(OutstandingWork(*first.context)));
+  first.tiles->Destroy(call.process());
 }
 
 // The driver ignores the device that it is asked about.
 void GetRequirements(CUDA_ARRAY_MEMORY_REQUIREMENTS* needs, const ArrayShape& shape,
                      unsigned levels) {
-  constexpr std::size_t kAlignment = 64 * kKiB;
   RequireOutput(needs);
   Require(shape.Has(CUDA_ARRAY3D_DEFERRED_MAPPING), "the array is not for deferred mapping");
-  *needs = {.size = RoundUp(FootprintOf(shape, levels), kAlignment), .alignment = kAlignment};
+  *needs = {.size = RoundUp(FootprintOf(shape, levels), ptx::kTileSize),
+            .alignment = ptx::kTileSize};
 }
 
 void GetSparseProperties(CUDA_ARRAY_SPARSE_PROPERTIES* properties, const ArrayShape& shape,

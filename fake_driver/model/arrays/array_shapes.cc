@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "cuseam/fake_driver/model/call.h"
 
@@ -10,7 +11,7 @@ namespace {
 
 constexpr unsigned kForVideo = 0x100;  // CUDA_ARRAY3D_VIDEO_ENCODE_DECODE
 constexpr unsigned kFacesOfACube = 6;
-constexpr std::size_t kTileSize = 64 * kKiB;
+using ptx::kTileSize;
 
 // Attributes of the device, for the width, the height and the depth.
 using ArrayLimits = std::array<int, 3>;
@@ -181,6 +182,42 @@ CUDA_ARRAY_SPARSE_PROPERTIES SparsePropertiesOf(const ArrayShape& shape, unsigne
     break;
   }
   return properties;
+}
+
+// A sparse array has its levels of whole tiles first, and then its tail, or one for each layer.
+std::vector<ptx::Texture::Level> PlacesOf(const ArrayShape& shape, unsigned levels) {
+  const CUDA_ARRAY_SPARSE_PROPERTIES sparse = shape.Has(CUDA_ARRAY3D_SPARSE)
+                                                  ? SparsePropertiesOf(shape, levels)
+                                                  : CUDA_ARRAY_SPARSE_PROPERTIES{};
+  const unsigned tiled = sparse.tileExtent.width == 0 ? 0
+                         : sparse.miptailSize == 0    ? levels
+                                                      : sparse.miptailFirstLevel;
+  const bool has_a_tail_for_each_layer = tiled > 0 && !shape.is_volume();
+  const unsigned texels = shape.format.is_compressed() ? 4 : 1;
+  const auto narrow = [](std::size_t size) { return static_cast<std::uint32_t>(size); };
+  std::vector<ptx::Texture::Level> places;
+  std::uint64_t next = 0;
+  for (unsigned level = 0; level < levels; ++level) {
+    const ArrayShape at = shape.Level(level);
+    ptx::Texture::Level& place = places.emplace_back(
+        ptx::Texture::Level{next,
+                            {narrow(at.described.Width), narrow(at.rows()), narrow(at.slices())},
+                            at.row_pitch(),
+                            at.slice_pitch()});
+    if (level < tiled) {
+      const auto& [width, height, depth] =
+          place.tile = {narrow(sparse.tileExtent.width / texels * shape.format.element_size),
+                        sparse.tileExtent.height / texels, sparse.tileExtent.depth};
+      place.row_pitch = RoundUp(at.row_size(), width) / width * kTileSize;
+      place.slice_pitch = RoundUp(at.rows(), height) / height * place.row_pitch;
+      next += RoundUp(at.slices(), depth) / depth * place.slice_pitch;
+    } else if (has_a_tail_for_each_layer) {
+      next += std::exchange(place.slice_pitch, sparse.miptailSize);
+    } else {
+      next += place.slice_pitch * at.slices();
+    }
+  }
+  return places;
 }
 
 }  // namespace cuseam::model

@@ -32,6 +32,8 @@ CUSEAM_ROW(MipmappedArrayGetMemoryRequirements, cuMipmappedArrayGetMemoryRequire
 CUSEAM_ROW(MipmappedArrayGetSparseProperties, cuMipmappedArrayGetSparseProperties, 11010,
     cuMipmappedArrayGetSparseProperties,
     (CUDA_ARRAY_SPARSE_PROPERTIES* properties, CUmipmappedArray mipmap), (properties, mipmap))
+CUSEAM_STREAM_ROW(MemMapArrayAsync, cuMemMapArrayAsync, 11010, cuMemMapArrayAsync, 11010, ptsz,
+    (CUarrayMapInfo* entries, unsigned count, CUstream stream), (entries, count, stream))
 
 // Texture and surface objects.
 CUSEAM_ROW(TexObjectCreate, cuTexObjectCreate, 5000, cuTexObjectCreate,

@@ -34,15 +34,8 @@ ArrayFormat BindLevels(TextureObject& object, std::span<const ArrayPtr> levels) 
                      : shape.described.Height != 0   ? Geometry::k2D
                                                      : Geometry::k1D;
   texture.is_layered = shape.Has(CUDA_ARRAY3D_LAYERED);
-  for (const ArrayPtr& level : levels) {
-    const ArrayShape& at = level->shape;
-    texture.levels.push_back(
-        {level->address,
-         {static_cast<std::uint32_t>(at.described.Width), static_cast<std::uint32_t>(at.rows()),
-          static_cast<std::uint32_t>(at.slices())},
-         at.row_pitch(),
-         at.slice_pitch()});
-  }
+  texture.tiles = object.array->tiles;
+  for (const ArrayPtr& level : levels) texture.levels.push_back(level->place);
   return shape.format;
 }
 

@@ -25,6 +25,10 @@ bool Blocks(Memory to, Memory from, bool synchronous) {
 
 View ViewOf(const End& end, Execution execution) {
   if (end.memory == Memory::kPageable) return View({PointerTo(end.claim.address), end.claim.size});
+  if (end.tiled != nullptr) {
+    if (const char* unusable = end.tiled->tiles->WhyUnusable()) FaultOn(execution, unusable);
+    return end.tiled->Resolve(execution.process);
+  }
   // A graph holds an array, and not its address, so no later allocation can take its place.
   if (end.is_array) execution.occasion = Occasion::kQueued;
   return Redeem(end.claim, execution);

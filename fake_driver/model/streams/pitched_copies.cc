@@ -26,12 +26,21 @@ op::Copy::End CheckArrayEnd(Call& call, const DescribedEnd& end, Shape shape, bo
   Require(Fits(end.x, shape.width, room.row_size()) && Fits(end.y, shape.height, room.rows()) &&
               Fits(end.z, shape.depth, room.slices()),
           "the copy goes past an edge of an array");
-  if (array->address == 0) call.NotModelled("an array that is sparse or for deferred mapping");
-  const std::size_t pitch = room.row_pitch();
-  const std::size_t slice_pitch = room.slice_pitch();
-  const CUdeviceptr first = array->address + end.x + end.y * pitch + end.z * slice_pitch;
-  op::Copy::End checked =
-      CheckEnd(call, {first, CU_MEMORYTYPE_DEVICE, pitch, slice_pitch}, shape, write);
+  const ptx::Texture::Level& place = array->place;
+  if (array->tiles != nullptr) {
+    return {.memory = op::Copy::Memory::kDevice,
+            .claim = {.write = write,
+                      .device = array->context->device->ordinal,
+                      .context = array->context->id},
+            .pitch = shape.width,
+            .slice_pitch = shape.width * shape.height,
+            .is_array = true,
+            .tiled = std::make_shared<const TiledRegion>(TiledRegion{
+                array->tiles, place, end.x, end.y, end.z, shape.width, shape.height, shape.depth})};
+  }
+  const CUdeviceptr first = place.AddressOf(end.x, end.y, end.z);
+  op::Copy::End checked = CheckEnd(
+      call, {first, CU_MEMORYTYPE_DEVICE, place.row_pitch, place.slice_pitch}, shape, write);
   checked.is_array = true;
   return checked;
 }

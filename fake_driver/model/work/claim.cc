@@ -42,15 +42,15 @@ const char* WhatIsWrong(Process& process, const Claim& claim, bool is_replayed) 
                                        : nullptr;
 }
 
-[[noreturn]] void Fault(Execution& execution, const char* wrong) {
+}  // namespace
+
+void FaultOn(Execution& execution, const char* wrong) {
   const std::string what = execution.activity.purpose.name + std::string(" ran on ") + wrong;
   // At exit a free no longer waits for the work before it, which is no fault of the program's.
   if (!HasShutDown())
     execution.process.notices.Tell(NoteKind::kEarlyRelease, what, "(this faults the context)");
   Fail(CUDA_ERROR_ILLEGAL_ADDRESS, what);
 }
-
-}  // namespace
 
 Claim ClaimOf(const Allocation& allocation, CUdeviceptr address, std::size_t size, bool write) {
   return {.address = address,
@@ -65,12 +65,12 @@ Claim ClaimOf(const Allocation& allocation, CUdeviceptr address, std::size_t siz
 View Redeem(const Claim& claim, Execution& execution) {
   const bool is_replayed = execution.occasion == Occasion::kReplayed;
   if (const char* wrong = WhatIsWrong(execution.process, claim, is_replayed))
-    Fault(execution, wrong);
+    FaultOn(execution, wrong);
   try {
     return execution.process.memory.addresses.Resolve(claim.address, claim.size);
   } catch (const Failure& failure) {
     if (failure.code != CUDA_ERROR_ILLEGAL_ADDRESS) throw;
-    Fault(execution, kGone);
+    FaultOn(execution, kGone);
   }
 }
 

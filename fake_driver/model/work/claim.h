@@ -32,6 +32,9 @@ Claim ClaimOf(const Allocation& allocation, CUdeviceptr address, std::size_t siz
 // addresses, so a program that is given the same ones again may go on launching it.
 View Redeem(const Claim& claim, Execution& execution);
 
+// Reports that the work ran on `wrong`, such as "an array with nothing mapped", and fails.
+[[noreturn]] void FaultOn(Execution& execution, const char* wrong);
+
 // The allocation that running work finds at the start of a range, or null. Work that was queued
 // before a free may still use the memory.
 const Allocation* FindUsable(Process& process, CUdeviceptr address, std::size_t size);

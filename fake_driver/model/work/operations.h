@@ -23,6 +23,8 @@ namespace cuseam::model {
 struct Condition;
 struct Event;
 struct Function;
+struct TiledRegion;
+class Tiles;
 
 using StandIn = std::function<void(const CuseamLaunch&)>;
 
@@ -58,6 +60,7 @@ struct Copy {
     std::size_t pitch;
     std::size_t slice_pitch;
     bool is_array = false;
+    std::shared_ptr<const TiledRegion> tiled;  // If set, it takes the place of the claim's range.
   };
 
   End to;
@@ -136,6 +139,22 @@ struct Allocate {
   std::shared_ptr<const Request> request;
 };
 
+// Maps or unmaps parts of arrays, in order. It is never a node.
+struct MapTiles {
+  struct Run {
+    std::uint64_t first;
+    std::size_t count;
+  };
+  struct Change {
+    std::shared_ptr<Tiles> tiles;
+    std::vector<Run> runs;
+    std::shared_ptr<Storage> pool;  // Null to unmap.
+    std::size_t offset = 0;
+  };
+
+  std::vector<Change> changes;
+};
+
 // The rest are only ever nodes.
 struct Free {
   CUdeviceptr address;
@@ -163,8 +182,8 @@ struct Conditional {
 }  // namespace op
 
 using Operation = std::variant<op::Marker, op::Copy, op::Fill, op::WordBatch, op::HostFunction,
-                               op::Callback, op::Launch, op::Allocate, op::Free, op::RecordEvent,
-                               op::AwaitEvent, op::ChildGraph, op::Conditional>;
+                               op::Callback, op::Launch, op::Allocate, op::MapTiles, op::Free,
+                               op::RecordEvent, op::AwaitEvent, op::ChildGraph, op::Conditional>;
 
 // For std::visit.
 template <class... Cases>

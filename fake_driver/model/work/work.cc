@@ -86,6 +86,7 @@ CUgraphNodeType Work::type() const {
                           [](const op::Callback&) { return CU_GRAPH_NODE_TYPE_HOST; },
                           [](const op::Launch&) { return CU_GRAPH_NODE_TYPE_KERNEL; },
                           [](const op::Allocate&) { return CU_GRAPH_NODE_TYPE_MEM_ALLOC; },
+                          [](const op::MapTiles&) { return CU_GRAPH_NODE_TYPE_EMPTY; },
                           [](const op::ChildGraph&) { return CU_GRAPH_NODE_TYPE_GRAPH; },
                           [](const op::Conditional&) { return NodeParameters::kConditionalType; },
                           [](const op::Free&) { return CU_GRAPH_NODE_TYPE_MEM_FREE; },

@@ -28,7 +28,7 @@ class SurfaceAccess {
     return object_.Find(warp, operands, lane);
   }
 
-  // Null if the place is outside the surface, and the access is to be dropped.
+  // Null if the access is to be dropped, since the place is outside the surface or not mapped.
   std::byte* Locate(Warp& warp, const Operand* operands, int lane) const {
     const Texture& surface = Find(warp, operands, lane);
     const Texture::Level& level = surface.levels[0];
@@ -60,9 +60,11 @@ class SurfaceAccess {
       const bool is_layer = axis == 2 && object_.dimensions() < 3;  // Which has no sign.
       place[axis] = place[axis] < 0 && !is_layer ? 0 : static_cast<s32>(room[axis] - 1);
     }
+    u64 address = level.AddressOf(u64{size} * place[0], place[1], place[2]);
+    if (surface.tiles != nullptr) address = surface.tiles->Find(address);
+    if (address == 0) return nullptr;
     if (kind_ != Access::Kind::kRead) warp.signs().NoteWrite();
-    return ptx::Locate(warp, lane, {Space::kGlobal, kind_, size},
-                       level.AddressOf(u64{size} * place[0], place[1], place[2]));
+    return ptx::Locate(warp, lane, {Space::kGlobal, kind_, size}, address);
   }
 
  private:

@@ -25,7 +25,8 @@ class TextureRead {
   unsigned vector_length() const { return object_.dimensions() == 3 ? 4 : object_.dimensions(); }
 
   void operator()(Warp& warp, const Operand* operands, int lane) const {
-    const Channels values = Read(warp, operands + results_ + 1, lane);
+    bool is_resident = true;
+    const Channels values = Read({warp, lane, is_resident}, operands + results_ + 1);
     const auto half = [&](unsigned i) { return NearestF16(std::bit_cast<float>(values[i])); };
     for (unsigned i = 0; i < results_; ++i) {
       warp.Write(operands[i], lane,
@@ -33,7 +34,7 @@ class TextureRead {
                  : result_type_ == Type::kF16 ? half(i)
                                               : values[i]);
     }
-    warp.Write(operands[results_], lane, 1);  // Whatever a kernel can read is resident.
+    warp.Write(operands[results_], lane, is_resident);
   }
 
  private:
@@ -47,9 +48,10 @@ class TextureRead {
     return values;
   }
 
-  Channels Read(Warp& warp, const Operand* operands, int lane) const {
+  Channels Read(TexelSource source, const Operand* operands) const {
+    Warp& warp = source.warp;
+    const int lane = source.lane;
     const Texture& texture = object_.Find(warp, operands, lane);
-    const TexelSource source{warp, lane};
     const std::array<u32, 3> position = object_.Position(warp, operands, lane);
     const Operand* const more = operands + TexelOperands::kCount;
     const Operand* const offsets =

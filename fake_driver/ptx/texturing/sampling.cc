@@ -120,8 +120,7 @@ class Neighbourhood {
 
   Texel Read(std::int64_t column, std::int64_t row, std::int64_t slice) const {
     if (column == kInBorder || row == kInBorder || slice == kInBorder) return BorderOf(texture_);
-    const TexelFormat& format = texture_.format;
-    return source_.Read(format, level_.AddressOf(column * format.size(), row, slice));
+    return source_.Read(texture_, level_.AddressOf(column * texture_.format.size(), row, slice));
   }
 
   bool IsOutside(std::int64_t index) const { return index < 0 || index >= level_.size[0]; }
@@ -179,7 +178,13 @@ double LengthOf(std::array<double, 3> sides) {
 
 }  // namespace
 
-Texel TexelSource::Read(const TexelFormat& format, std::uint64_t address) const {
+Texel TexelSource::Read(const Texture& texture, std::uint64_t address) const {
+  const TexelFormat& format = texture.format;
+  if (texture.tiles != nullptr) {
+    address = texture.tiles->Find(address);
+    is_resident &= address != 0;
+    if (address == 0) return {};
+  }
   return Unpack(format,
                 Locate(warp, lane, {Space::kGlobal, Access::Kind::kRead, format.size()}, address));
 }
@@ -250,7 +255,7 @@ Channels Fetch(const Texture& texture, std::array<std::int32_t, 3> place,
     place[axis] = place[axis] < 0 && !is_layer ? 0 : size - 1;
   }
   const std::uint64_t byte = std::uint64_t{texture.format.size()} * place[0];
-  return ValueOf(texture, source.Read(texture.format, in.AddressOf(byte, place[1], place[2])));
+  return ValueOf(texture, source.Read(texture, in.AddressOf(byte, place[1], place[2])));
 }
 
 }  // namespace cuseam::ptx

@@ -14,10 +14,11 @@ class Warp;
 
 // The lane that reads. It faults if a texel's memory is not there.
 struct TexelSource {
-  Texel Read(const TexelFormat& format, std::uint64_t address) const;
+  Texel Read(const Texture& texture, std::uint64_t address) const;
 
   Warp& warp;
   int lane;
+  bool& is_resident;  // A texel that is not mapped clears it, and reads as zeros.
 };
 
 // What an instruction asks for. Coordinates that it lacks are 0.
