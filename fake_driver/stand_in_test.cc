@@ -110,18 +110,8 @@ TEST(StandIn, OneThatWaitsInVainIsAHang) {
 
 TEST(StandIn, StoresToAndReducesOverAMulticastGroup) {
   OneKernel gpu(ValueOrThrow(DescribeMachine("13.0", "3xH100")));
-  const CUmulticastObjectProp properties{.numDevices = 3, .size = kPage};
-  CUmemGenericAllocationHandle group = 0;
-  ASSERT_OK(gpu.cu.MulticastCreate(&group, &properties));
-  for (CUdevice device = 0; device < 3; ++device)
-    ASSERT_OK(gpu.cu.MulticastAddDevice(group, device));
-  std::vector<CUdeviceptr> members;
-  for (CUdevice device = 0; device < 3; ++device) {
-    const auto memory = gpu.Create(kPage, Session::OnDevice(device));
-    ASSERT_OK(gpu.cu.MulticastBindMem(group, 0, memory, 0, kPage, 0));
-    gpu.Write(members.emplace_back(gpu.MapAndAllow(memory, kPage)), 1 << device);
-  }
-  gpu.Start(gpu.MapAndAllow(group, kPage), [](const KernelLaunch& launch, std::uint64_t address) {
+  const auto [all, members] = gpu.NewMulticast(3);
+  gpu.Start(all, [](const KernelLaunch& launch, std::uint64_t address) {
     launch.MulticastStore(address + 4, launch.MulticastReduce<unsigned>(address));
   });
   for (const CUdeviceptr member : members) EXPECT_EQ(gpu.Read(member + 4), 7);

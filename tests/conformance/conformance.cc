@@ -10,6 +10,7 @@
 #include <future>
 #include <stdexcept>
 #include <thread>
+#include <utility>
 
 #include "cuseam/driver/check.h"
 #include "cuseam/driver/real_driver.h"
@@ -206,6 +207,21 @@ CUdeviceptr Session::MapAndAllow(CUmemGenericAllocationHandle handle, std::size_
   Must(cu.MemMap(address, size, 0, handle, 0));
   Must(Allow(address, size, device));
   return address;
+}
+
+Session::Multicast Session::NewMulticast(unsigned gpus) {
+  const CUmulticastObjectProp properties{.numDevices = gpus, .size = kPage};
+  CUmemGenericAllocationHandle group = 0;
+  Must(cu.MulticastCreate(&group, &properties));
+  for (CUdevice device = 0; std::cmp_less(device, gpus); ++device)
+    Must(cu.MulticastAddDevice(group, device));
+  std::vector<CUdeviceptr> members;
+  for (CUdevice device = 0; std::cmp_less(device, gpus); ++device) {
+    const CUmemGenericAllocationHandle memory = Create(kPage, OnDevice(device));
+    Must(cu.MulticastBindMem(group, 0, memory, 0, kPage, 0));
+    Write(members.emplace_back(MapAndAllow(memory, kPage)), 1 << device);
+  }
+  return {MapAndAllow(group, kPage), members};
 }
 
 int Session::Export(CUmemGenericAllocationHandle handle) {

@@ -74,6 +74,14 @@ class Session {
                  CUmemAccess_flags flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
   CUdeviceptr MapAndAllow(CUmemGenericAllocationHandle handle, std::size_t size,
                           CUdevice device = 0);
+
+  // A page of multicast memory over so many GPUs. The first word of member i holds 1 << i.
+  struct Multicast {
+    CUdeviceptr all;
+    std::vector<CUdeviceptr> members;
+  };
+  Multicast NewMulticast(unsigned gpus);
+
   int Export(CUmemGenericAllocationHandle handle);
   CUresult Import(CUmemGenericAllocationHandle* handle, int descriptor);
 

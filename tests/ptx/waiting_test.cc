@@ -163,19 +163,9 @@ TEST(Order, EveryBlockOfALargeGridRunsOnce) {
 
 TEST(Multimem, ReachesEveryMember) {
   OneKernel gpu{FakeMachine(ValueOrThrow(DescribeMachine("13.0", "3xH100")))};
-  const CUmulticastObjectProp properties{.numDevices = 3, .size = kPage};
-  CUmemGenericAllocationHandle group = 0;
-  ASSERT_OK(gpu.cu.MulticastCreate(&group, &properties));
-  for (CUdevice device = 0; device < 3; ++device)
-    ASSERT_OK(gpu.cu.MulticastAddDevice(group, device));
-  std::vector<CUdeviceptr> members;
-  for (CUdevice device = 0; device < 3; ++device) {
-    const auto memory = gpu.Create(kPage, Session::OnDevice(device));
-    ASSERT_OK(gpu.cu.MulticastBindMem(group, 0, memory, 0, kPage, 0));
-    gpu.Write(members.emplace_back(gpu.MapAndAllow(memory, kPage)), 1 << device);
-    gpu.Write(members.back() + 4, device == 0 ? 0x6800 : 0x3c00);  // 2048, 1 and 1, as f16.
-  }
-  const CUdeviceptr all = gpu.MapAndAllow(group, kPage);
+  const auto [all, members] = gpu.NewMulticast(3);
+  for (const CUdeviceptr member : members)
+    gpu.Write(member + 4, member == members[0] ? 0x6800 : 0x3c00);  // 2048, 1 and 1, as f16.
   ASSERT_OK(gpu.Run(
       R"(multimem.ld_reduce.relaxed.sys.global.or.b32 u, [p]; multimem.st.global.u32 [p+8], u;
                        multimem.ld_reduce.global.max.u32 u, [p]; multimem.st.global.u32 [p+12], u;
