@@ -5,7 +5,6 @@
 namespace cuseam::test {
 namespace {
 
-#if CUDA_VERSION >= 13000
 struct Batch {
   CUdeviceptr to[3], from[3];
   size_t sizes[3] = {16, 32, 48};
@@ -150,7 +149,6 @@ SCENE(Batches3D) {
   CUgraph graph = nullptr;
   SEE(cuStreamEndCapture(at.stream, &graph));
 }
-#endif
 
 }  // namespace
 }  // namespace cuseam::test

@@ -36,11 +36,7 @@ CUcontext Start() {
 
 CUcontext NewContext() {
   CUcontext context = nullptr;
-#if CUDA_VERSION >= 13000
   Must(cuCtxCreate(&context, nullptr, 0, 0));
-#else
-  Must(cuCtxCreate(&context, 0, 0));
-#endif
   return context;
 }
 
