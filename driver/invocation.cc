@@ -14,8 +14,9 @@ namespace {
 
 // Takes the first off a list such as "(int* count, CUdevice device)".
 std::string_view TakeDeclaration(std::string_view& parameters) {
-  parameters.remove_prefix(parameters.find_first_not_of("(, "));
-  const std::string_view declaration = parameters.substr(0, parameters.find_first_of(",)"));
+  parameters.remove_prefix(parameters.starts_with(", ") ? 2 : 1);
+  const std::string_view declaration =
+      parameters.substr(0, std::min(parameters.find(','), parameters.size() - 1));
   parameters.remove_prefix(declaration.size());
   return declaration;
 }

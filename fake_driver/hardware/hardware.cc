@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <random>
 
-#include "cuseam/fake_driver/profiles/behaviours.h"
+#include "cuseam/fake_driver/profiles/declarations.h"
 
 namespace cuseam::model {
 
@@ -72,7 +72,7 @@ std::optional<int> AttributeOf(const MachineDescription& machine, int gpu, int a
     case CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED:
       return SupportsMulticast(machine, gpu);
     case CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES:
-      return behaviour::kFabricHandles.IsIn(machine.release.version)
+      return declared::k_CU_MEM_HANDLE_TYPE_FABRIC.IsIn(machine.release.version)
                  ? of_model
                  : of_model & ~CU_MEM_HANDLE_TYPE_FABRIC;
     default:

@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "cuseam/fake_driver/base/failure.h"
-#include "cuseam/fake_driver/profiles/behaviours.h"
+#include "cuseam/fake_driver/profiles/declarations.h"
 
 namespace cuseam::model {
 namespace {
@@ -64,10 +64,8 @@ Resources WholeDevice(CUdevice device, const GpuModel& model) {
 
 CUdevResource EncodeResource(const SmResource& sms, int driver_version) {
   PublicSms visible{SmCountOf(sms.tpcs)};
-  const behaviour::Behaviour& shows_alignment = sms.from_split
-                                                    ? behaviour::kSplitSmsShowTheirAlignment
-                                                    : behaviour::kDeviceSmsShowTheirAlignment;
-  if (shows_alignment.IsIn(driver_version)) {
+  if (sms.from_split ? behaviour::kSplitSmsShowTheirAlignment.IsIn(driver_version)
+                     : declared::k_CUdevSmResource_smCoscheduledAlignment.IsIn(driver_version)) {
     visible = {visible.count, sms.min_partition, sms.alignment, sms.flags};
   }
   return Encode(CU_DEV_RESOURCE_TYPE_SM, sms, visible);
@@ -77,9 +75,8 @@ CUdevResource EncodeResource(const Resources& resources, CUdevResourceType type,
                              int driver_version) {
   if (type == CU_DEV_RESOURCE_TYPE_SM) return EncodeResource(resources.sms, driver_version);
   const bool is_config = type == CU_DEV_RESOURCE_TYPE_WORKQUEUE_CONFIG;
-  Require(behaviour::kWorkqueueResources.IsIn(driver_version) &&
-              (is_config || type == CU_DEV_RESOURCE_TYPE_WORKQUEUE),
-          CUDA_ERROR_INVALID_RESOURCE_TYPE, "this driver does not know the type of resource");
+  Require(is_config || type == CU_DEV_RESOURCE_TYPE_WORKQUEUE, CUDA_ERROR_INVALID_RESOURCE_TYPE,
+          "this driver does not know the type of resource");
   return Encode(type, resources.workqueues, is_config ? resources.workqueues : WorkqueueConfig{});
 }
 

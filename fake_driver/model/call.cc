@@ -1,6 +1,12 @@
 #include "cuseam/fake_driver/model/call.h"
 
+#include "cuseam/fake_driver/harness/dated_arguments.h"
+
 namespace cuseam::model {
+
+void Call::Needs(const behaviour::Behaviour& dated, CUresult otherwise) const {
+  if (!Has(dated)) throw NewerArgument{dated.summary, dated.first_release, otherwise}.Refusal();
+}
 
 Process& Call::process() {
   Require(!thread().in_host_function, CUDA_ERROR_NOT_PERMITTED,

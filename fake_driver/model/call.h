@@ -28,7 +28,10 @@ class Call {
   StreamMode mode() const { return mode_; }
   const MachineDescription& machine() const { return instance_.machine; }
   int version() const { return machine().release.version; }
-  bool Has(const behaviour::Behaviour& dated) const { return dated.IsIn(version()); }
+  bool Has(const behaviour::Date& dated) const { return dated.IsIn(version()); }
+
+  // Fails on an older release, and names the behaviour and its first one.
+  void Needs(const behaviour::Behaviour& dated, CUresult otherwise) const;
 
   // Fails before cuInit, after a fork and in a host function. Takes the lock.
   Process& process();

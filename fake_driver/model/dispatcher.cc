@@ -1,11 +1,13 @@
 #include "cuseam/fake_driver/model/dispatcher.h"
 
+#include <algorithm>
 #include <atomic>
 #include <iterator>
 
 #include "cuseam/driver/result_codes.h"
 #include "cuseam/fake_driver/base/function_ref.h"
 #include "cuseam/fake_driver/base/lifetime.h"
+#include "cuseam/fake_driver/harness/dated_arguments.h"
 #include "cuseam/fake_driver/harness/gate.h"
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/contexts/lost_gpus.h"
@@ -42,6 +44,15 @@ const internal::Export& ExportOf(std::size_t row) {
   static std::atomic<const internal::Export*> found[std::size(kRows)];
   if (found[row] == nullptr) found[row] = internal::FindExport(kRows[row].symbol);
   return *found[row];
+}
+
+// What only a later release declares is dated, and is not modelled.
+constexpr int kNewestModelledRelease = 13020;
+
+[[noreturn]] void Refuse(Call& call, const NewerArgument& newer) {
+  call.process();
+  if (newer.first_release <= call.version()) call.NotModelled(newer.name);
+  throw newer.Refusal();
 }
 
 class Dispatcher final : public IAllEntryPoints {
@@ -185,7 +196,10 @@ class Dispatcher final : public IAllEntryPoints {
     Outcome failure;
     Outcome outer = Attempt([&] {
       Require(Has(index), CUDA_ERROR_NOT_SUPPORTED, "this driver does not have the call");
-      failure = Perform(call, {row.callee, row.symbol, row.parameters, arguments}, body);
+      const internal::AnyCall any(row.callee, row.symbol, row.parameters, arguments);
+      const auto newer = FindNewerArgument(std::min(Version(), kNewestModelledRelease), any);
+      const auto refuse = [&](Call& same) { Refuse(same, *newer); };
+      failure = Perform(call, any, newer ? BoundCall(refuse) : body);
     });
     const CUresult result = Conclude(call, row.callee, outer ? outer : failure);
     if (outer && ExportOf(index).first_driver > Version())

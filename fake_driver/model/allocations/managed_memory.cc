@@ -78,7 +78,7 @@ CUdevice ProcessorAt(const CUmemLocation& location) {
              : CU_DEVICE_CPU;
 }
 
-void Answer(const Call& call, const PageAdvice& advice, CUmem_range_attribute attribute, void* data,
+void Answer(const PageAdvice& advice, CUmem_range_attribute attribute, void* data,
             std::size_t size) {
   RequireOutput(data);
   const std::span values(static_cast<int*>(data), size / sizeof(int));
@@ -98,10 +98,7 @@ void Answer(const Call& call, const PageAdvice& advice, CUmem_range_attribute at
       ProcessorAt(advice.prefetched), advice.preferred.type,         advice.preferred.id,
       advice.prefetched.type,         advice.prefetched.id};
   const unsigned index = attribute - CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY;
-  Require(index < (call.Has(behaviour::kRangeLocationTypes)
-                       ? std::size(answers)
-                       : std::size_t{CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION}),
-          "this driver does not know the attribute");
+  Require(index < std::size(answers), "this driver does not know the attribute");
   values.front() = answers[index];
 }
 
@@ -238,7 +235,7 @@ void MemDiscardAndPrefetchBatchAsync(Call& call, CUdeviceptr* addresses, size_t*
 
 void MemRangeGetAttribute(Call& call, void* data, size_t data_size, CUmem_range_attribute attribute,
                           CUdeviceptr address, size_t size) {
-  Answer(call, CommonAdvice(call, address, size), attribute, data, data_size);
+  Answer(CommonAdvice(call, address, size), attribute, data, data_size);
 }
 
 void MemRangeGetAttributes(Call& call, void** data, size_t* data_sizes,
@@ -247,7 +244,7 @@ void MemRangeGetAttributes(Call& call, void** data, size_t* data_sizes,
   const PageAdvice advice = CommonAdvice(call, address, size);
   Require(data != nullptr && data_sizes != nullptr && attributes != nullptr && count > 0,
           "an array is null, or the count is 0");
-  for (size_t i = 0; i < count; ++i) Answer(call, advice, attributes[i], data[i], data_sizes[i]);
+  for (size_t i = 0; i < count; ++i) Answer(advice, attributes[i], data[i], data_sizes[i]);
 }
 
 void StreamAttachMemAsync(Call& call, CUstream stream, CUdeviceptr address, size_t size,

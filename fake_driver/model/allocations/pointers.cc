@@ -13,13 +13,6 @@ using Kind = Allocation::Kind;
 
 constexpr int kIsDecompressCapable = 21;
 
-int LastAttribute(int driver_version) {
-  if (behaviour::kDecompressPointerAttribute.IsIn(driver_version)) return kIsDecompressCapable;
-  return behaviour::kPointerAttributesUpToBlockId.IsIn(driver_version)
-             ? CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID
-             : CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE;
-}
-
 std::size_t WidthOf(int attribute) {
   switch (attribute) {
     case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
@@ -140,9 +133,9 @@ std::optional<std::uint64_t> DefaultOf(Process& process, int attribute, CUdevice
   }
 }
 
-void RequireKnown(const Call& call, int attribute, const void* output) {
+void RequireKnown(int attribute, const void* output) {
   RequireOutput(output);
-  Require(attribute >= 1 && attribute <= LastAttribute(call.version()),
+  Require(attribute >= 1 && attribute <= kIsDecompressCapable,
           "this driver does not know the attribute");
 }
 
@@ -151,7 +144,7 @@ void RequireKnown(const Call& call, int attribute, const void* output) {
 void PointerGetAttribute(Call& call, void* value, CUpointer_attribute attribute,
                          CUdeviceptr address) {
   const Allocation* allocation = call.process().memory.allocations.Find(address);
-  RequireKnown(call, attribute, value);
+  RequireKnown(attribute, value);
   Require(allocation != nullptr, "the address is not in any allocation");
   Require(attribute != CU_POINTER_ATTRIBUTE_DEVICE_POINTER || !call.thread().context_stack.empty(),
           CUDA_ERROR_INVALID_CONTEXT, "no context is current on this thread");
@@ -170,7 +163,7 @@ void PointerGetAttributes(Call& call, unsigned count, CUpointer_attribute* attri
           "the array of attributes, or of their values, is null");
   const Allocation* allocation = process.memory.allocations.Find(address);
   for (unsigned i = 0; i < count; ++i) {
-    RequireKnown(call, attributes[i], values[i]);
+    RequireKnown(attributes[i], values[i]);
     const std::optional<std::uint64_t> value =
         allocation != nullptr ? AttributeOf(call, *allocation, attributes[i], address).value_or(0)
                               : DefaultOf(process, attributes[i], address);

@@ -77,7 +77,7 @@ std::shared_ptr<Pool> FindOwnPool(Call& call, CUmemoryPool handle);
 // What cuMemAllocAsync draws on.
 std::shared_ptr<Pool> CurrentPool(Call& call, const Device& device);
 
-void RequireKnownAllocationType(const Call& call, CUmemAllocationType type);
+void RequireKnownAllocationType(CUmemAllocationType type);
 
 // The host sees a chunk too, unless its memory is a device's.
 void MapChunk(Process& process, CUdeviceptr base, const std::shared_ptr<SharedStorage>& storage);

@@ -11,10 +11,10 @@ namespace cuseam::model {
 namespace {
 
 // Older toolkits call these bytes reserved.
-std::size_t MaxSizeOf(const Call& call, const CUmemPoolProps& properties) {
+std::size_t MaxSizeOf(const CUmemPoolProps& properties) {
   std::size_t max_size = 0;
   std::memcpy(&max_size, &properties.win32SecurityAttributes + 1, sizeof max_size);
-  return call.Has(behaviour::kPoolMaxSize) ? max_size : 0;
+  return max_size;
 }
 
 template <class T>
@@ -29,7 +29,7 @@ int* ReusePolicy(Pool& pool, CUmemPool_attribute attribute) {
 
 // Fails unless this driver has pools of that kind. Gives the device that stands for it.
 Device& CheckPoolKind(Call& call, const CUmemPoolProps& properties) {
-  RequireKnownAllocationType(call, properties.allocType);
+  RequireKnownAllocationType(properties.allocType);
   const int type = properties.location.type;
   if (type == CU_MEM_LOCATION_TYPE_DEVICE)
     return FindDevice(call, properties.location.id, CUDA_ERROR_INVALID_VALUE);
@@ -37,8 +37,7 @@ Device& CheckPoolKind(Call& call, const CUmemPoolProps& properties) {
     Require(type >= 0 && type <= kLocationCurrentNuma, CUDA_ERROR_NOT_SUPPORTED,
             "the type of the location is unknown");
   } else {
-    Require((type == kLocationHost && call.Has(behaviour::kHostAndManagedPools)) ||
-                (type == kLocationHostNuma && call.Has(behaviour::kHostNumaPools)),
+    Require(type == kLocationHost || type == kLocationHostNuma,
             "this driver has no pools at that type of location");
   }
   Require(type != kLocationHostNuma || properties.location.id == 0,
@@ -74,22 +73,21 @@ std::shared_ptr<Pool> CurrentPoolOfKind(Call& call, const CUmemPoolProps& proper
 }
 
 // The attributes that only repeat its properties, from CU_MEMPOOL_ATTR_ALLOCATION_TYPE on.
-void DescribePool(const Call& call, const Pool& pool, CUmemPool_attribute attribute, void* value) {
+void DescribePool(const Pool& pool, CUmemPool_attribute attribute, void* value) {
   constexpr unsigned kMaxSize = 4;
   const PoolKind kind = KindOf(pool.properties);
   const int answers[] = {kind.type, pool.properties.handleTypes, kind.id, kind.location_type, 0, 0};
   const unsigned index = attribute - CU_MEMPOOL_ATTR_USED_MEM_HIGH - 1;
   Require(index < std::size(answers), "this driver does not know the attribute");
   if (index == kMaxSize) {
-    As<std::uint64_t>(value) = MaxSizeOf(call, pool.properties) != 0 ? pool.span : 0;
+    As<std::uint64_t>(value) = MaxSizeOf(pool.properties) != 0 ? pool.span : 0;
   } else {
     As<int>(value) = answers[index];
   }
 }
 
-bool NamesTheHost(const Call& call, const CUmemLocation& location) {
-  return call.Has(behaviour::kHostNumaPools) &&
-         (location.type == kLocationHost || location.type == kLocationHostNuma);
+bool NamesTheHost(const CUmemLocation& location) {
+  return location.type == kLocationHost || location.type == kLocationHostNuma;
 }
 
 void CheckDeviceGrant(Call& call, const Pool& pool, const Device& device, CUmemAccess_flags flags) {
@@ -117,9 +115,8 @@ std::shared_ptr<Pool> CurrentPool(Call& call, const Device& device) {
   return CurrentPoolOfKind(call, PropertiesOn(device));
 }
 
-void RequireKnownAllocationType(const Call& call, CUmemAllocationType type) {
-  Require(type == CU_MEM_ALLOCATION_TYPE_PINNED ||
-              (type == kManagedAllocation && call.Has(behaviour::kHostAndManagedPools)),
+void RequireKnownAllocationType(CUmemAllocationType type) {
+  Require(type == CU_MEM_ALLOCATION_TYPE_PINNED || type == kManagedAllocation,
           "this driver does not know the type of allocation");
 }
 
@@ -128,7 +125,7 @@ void MemPoolCreate(Call& call, CUmemoryPool* pool, const CUmemPoolProps* propert
   RequireOutput(pool);
   Require(properties != nullptr, "the properties are null");
   const bool is_managed = properties->allocType == kManagedAllocation;
-  const std::size_t max_size = MaxSizeOf(call, *properties);
+  const std::size_t max_size = MaxSizeOf(*properties);
   Require(
       properties->handleTypes == 0 || (!is_managed && properties->location.type != kLocationHost),
       "a pool can be shared only if it is pinned, on a device or a NUMA node");
@@ -170,9 +167,7 @@ void MemPoolGetAttribute(Call& call, CUmemoryPool pool, CUmemPool_attribute attr
   const std::uint64_t figures[] = {found.release_threshold, found.reserved(), found.reserved_high,
                                    found.used, found.used_high};
   const unsigned index = attribute - CU_MEMPOOL_ATTR_RELEASE_THRESHOLD;
-  if (attribute > CU_MEMPOOL_ATTR_USED_MEM_HIGH &&
-      call.Has(behaviour::kPoolAttributesAboveUsedHigh))
-    return DescribePool(call, found, attribute, value);
+  if (attribute > CU_MEMPOOL_ATTR_USED_MEM_HIGH) return DescribePool(found, attribute, value);
   Require(index < std::size(figures), "this driver does not know the attribute");
   As<std::uint64_t>(value) = figures[index];
 }
@@ -201,7 +196,7 @@ void MemPoolGetAccess(Call& call, CUmemAccess_flags* flags, CUmemoryPool pool,
   const Pool& found = *FindPool(call, pool);
   RequireOutput(flags);
   Require(location != nullptr, "the location is null");
-  const bool is_host = NamesTheHost(call, *location);
+  const bool is_host = NamesTheHost(*location);
   Require(is_host || location->type == CU_MEM_LOCATION_TYPE_DEVICE,
           "the location is neither a device nor the host");
   *flags = is_host
@@ -227,7 +222,7 @@ void MemPoolSetAccess(Call& call, CUmemoryPool pool, const CUmemAccessDesc* gran
     }
     Require(found.is_on_host() || found.is_managed(), CUDA_ERROR_NOT_SUPPORTED,
             "only devices can be given access to a device's pool");
-    Require(NamesTheHost(call, location), "a location is neither a device nor the host");
+    Require(NamesTheHost(location), "a location is neither a device nor the host");
     Require(found.is_managed() || flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE,
             CUDA_ERROR_NOT_SUPPORTED, "the host must keep its access to a host pool");
     host_access = flags;

@@ -18,8 +18,6 @@ SharedId IdOfExported(Call& call, void* exported, CUmemAllocationHandleType type
           "the handle type is neither a file descriptor nor a fabric handle");
   Require(call.machine().HasImexChannel(), CUDA_ERROR_NOT_SUPPORTED,
           "fabric handles need an IMEX channel, and the machine has none");
-  Require(call.Has(behaviour::kFabricHandles), CUDA_ERROR_NOT_SUPPORTED,
-          "fabric handles need driver 12.3");
   return ReadTicket(exported, process, Ticket::Kind::kFabric).object;
 }
 

@@ -12,12 +12,10 @@
 namespace cuseam::model {
 namespace {
 
-// Added in 12.2.
 bool IsWholePages(std::size_t size) { return size > 0 && size % kDevicePage == 0; }
 
-bool IsHost(const Call& call, const CUmemLocation& location) {
-  return (location.type == kLocationHostNuma && call.Has(behaviour::kHostNumaVirtualMemory)) ||
-         (location.type == kLocationHost && call.Has(behaviour::kHostVirtualMemory));
+bool IsHost(const CUmemLocation& location) {
+  return location.type == kLocationHostNuma || location.type == kLocationHost;
 }
 
 std::shared_ptr<SharedStorage> NewStorage(Call& call, const CUmemAllocationProp& properties,
@@ -30,7 +28,7 @@ std::shared_ptr<SharedStorage> NewStorage(Call& call, const CUmemAllocationProp&
     RequireHandleTypes(call, device.gpu, properties.requestedHandleTypes);
     return NewDeviceStorage(call.process(), device, size);
   }
-  Require(IsHost(call, location), "this driver does not take that type of location");
+  Require(IsHost(location), "this driver does not take that type of location");
   Require(properties.type == CU_MEM_ALLOCATION_TYPE_PINNED, "the type of allocation is not pinned");
   Require(location.type == kLocationHost ? properties.requestedHandleTypes == 0 : location.id == 0,
           location.type == kLocationHost ? "host memory can be shared only if it names a NUMA node"
@@ -88,7 +86,7 @@ void SetHostAccess(Process& process, Allocation& mapping, CUmemAccess_flags flag
 
 void ValidateGrant(Call& call, const Allocation& mapping, const CUmemAccessDesc& grant) {
   RequireValidAccess(grant.flags);
-  if (IsHost(call, grant.location)) {
+  if (IsHost(grant.location)) {
     return Require(mapping.is_host_memory(), CUDA_ERROR_NOT_SUPPORTED,
                    "the host cannot be given access to device memory");
   }
@@ -116,7 +114,6 @@ void RequireHandleTypes(const Call& call, int gpu, unsigned long long types) {
   if ((types & CU_MEM_HANDLE_TYPE_FABRIC) == 0) return;
   const std::optional<int> advertised = AttributeOf(
       call.machine(), std::max(gpu, 0), CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED);
-  Require(advertised.has_value(), "this driver does not know fabric handles");
   Require(advertised != 0, CUDA_ERROR_NOT_SUPPORTED, "the GPU does not have fabric handles");
   Require(call.machine().HasImexChannel(), CUDA_ERROR_NOT_PERMITTED,
           "fabric handles need an IMEX channel, and the machine has none");
@@ -226,13 +223,12 @@ void MemMap(Call& call, CUdeviceptr address, size_t size, size_t offset,
   Require(!process.memory.addresses.IsAnyMapped(address, size), "the range is already mapped");
   ++memory->mappings;
   process.memory.addresses.Map(address, memory->storage, CU_MEMHOSTALLOC_PORTABLE);
-  AddAllocation(
-      process,
-      {.base = address,
-       .size = size,
-       .kind = Allocation::Kind::kVirtual,
-       .device = IsHost(call, memory->properties.location) ? 0 : memory->properties.location.id,
-       .handle = memory});
+  AddAllocation(process,
+                {.base = address,
+                 .size = size,
+                 .kind = Allocation::Kind::kVirtual,
+                 .device = IsHost(memory->properties.location) ? 0 : memory->properties.location.id,
+                 .handle = memory});
   call.Hand(address, size);
 }
 
@@ -272,8 +268,8 @@ void MemSetAccess(Call& call, CUdeviceptr address, size_t size, const CUmemAcces
   }
   for (Allocation* mapping : mappings) {
     for (const CUmemAccessDesc& grant : std::span(grants, count)) {
-      IsHost(call, grant.location) ? SetHostAccess(process, *mapping, grant.flags)
-                                   : mapping->access.Set(grant.location.id, grant.flags);
+      IsHost(grant.location) ? SetHostAccess(process, *mapping, grant.flags)
+                             : mapping->access.Set(grant.location.id, grant.flags);
     }
   }
   ++process.memory.revocations;
@@ -284,7 +280,7 @@ void MemGetAccess(Call& call, unsigned long long* flags, const CUmemLocation* lo
   const Allocation* allocation = call.process().memory.allocations.Find(address);
   RequireOutput(flags);
   Require(location != nullptr, "the location is null");
-  if (IsHost(call, *location)) {
+  if (IsHost(*location)) {
     Require(allocation != nullptr, "the address is not in any allocation");
     *flags = allocation->host_access;
     return;

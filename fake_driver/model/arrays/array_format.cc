@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/model/arrays/array.h"
-#include "cuseam/fake_driver/model/call.h"
 
 namespace cuseam::model {
 namespace {
@@ -57,7 +57,7 @@ ArrayFormat OfTexels(ArrayFormat::Family family, const ptx::TexelFormat& texel) 
 
 }  // namespace
 
-ArrayFormat FindFormat(const Call& call, const CUarray_format& number, unsigned channels) {
+ArrayFormat FindFormat(const CUarray_format& number, unsigned channels) {
   using enum ArrayFormat::Family;
   constexpr char kWrongCount[] = "the format does not have that number of channels";
   const unsigned format = ValueOf(number);
@@ -71,7 +71,7 @@ ArrayFormat FindFormat(const Call& call, const CUarray_format& number, unsigned 
     Require(channels == compressed.channels, kWrongCount);
     return {kCompressed, compressed.block_size, {}, compressed.view == 0};
   }
-  if (format == kPackedFormat && call.Has(behaviour::kPackedArrayFormat)) {
+  if (format == kPackedFormat) {
     Require(channels == 4, kWrongCount);
     return OfTexels(kPacked, {ChannelKind::kUnsigned, 10, channels, true});
   }

@@ -10,8 +10,6 @@
 
 namespace cuseam::model {
 
-class Call;
-
 struct ArrayFormat {
   enum class Family {
     kPlain,       // A texture may read its integers as fractions.
@@ -29,7 +27,7 @@ struct ArrayFormat {
 };
 
 // Fails unless the driver has such a format, with so many channels.
-ArrayFormat FindFormat(const Call& call, const CUarray_format& number, unsigned channels);
+ArrayFormat FindFormat(const CUarray_format& number, unsigned channels);
 
 // Empty unless the number is a format of a resource view.
 std::optional<ArrayFormat> FindViewFormat(const CUresourceViewFormat& number);

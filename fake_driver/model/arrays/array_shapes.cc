@@ -78,11 +78,10 @@ void RequireWithinLimits(const GpuModel& gpu, const ArrayShape& shape, bool is_m
 
 #undef CUSEAM_MOST
 
-void RequireValidArrayFlags(const Call& call, const ArrayShape& shape) {
+void RequireValidArrayFlags(const ArrayShape& shape) {
   const unsigned known = CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_SURFACE_LDST | CUDA_ARRAY3D_CUBEMAP |
                          CUDA_ARRAY3D_TEXTURE_GATHER | CUDA_ARRAY3D_SPARSE |
-                         CUDA_ARRAY3D_DEFERRED_MAPPING |
-                         (call.Has(behaviour::kArraysForVideo) ? kForVideo : 0);
+                         CUDA_ARRAY3D_DEFERRED_MAPPING | kForVideo;
   const CUDA_ARRAY3D_DESCRIPTOR& it = shape.described;
   const bool is_layered = shape.Has(CUDA_ARRAY3D_LAYERED);
   Require(!shape.Has(~known), "a flag is unknown, or is only for the arrays of a graphics API");
@@ -141,8 +140,8 @@ ArrayShape ArrayShape::Level(unsigned level) const {
 ArrayShape CheckShape(Call& call, const CUDA_ARRAY3D_DESCRIPTOR& described, bool is_mipmapped) {
   if (IsVideoFormat(described.Format) && (described.Flags & kForVideo) != 0)
     call.NotModelled("a video format");
-  const ArrayShape shape{described, FindFormat(call, described.Format, described.NumChannels)};
-  RequireValidArrayFlags(call, shape);
+  const ArrayShape shape{described, FindFormat(described.Format, described.NumChannels)};
+  RequireValidArrayFlags(shape);
   if (shape.format.is_compressed()) {
     Require(described.Height > 0, "a block-compressed array cannot be 1D");
     Require(!shape.Has(CUDA_ARRAY3D_SURFACE_LDST), CUDA_ERROR_NOT_SUPPORTED,

@@ -47,9 +47,9 @@ ArrayFormat BindLevels(TextureObject& object, std::span<const ArrayPtr> levels) 
 }
 
 // The driver does not ask whether there is memory at the address. A kernel finds out.
-ArrayFormat CheckLinearMemory(const Call& call, const GpuModel& gpu, CUdeviceptr address,
+ArrayFormat CheckLinearMemory(const GpuModel& gpu, CUdeviceptr address,
                               const CUarray_format& number, unsigned channels) {
-  const ArrayFormat format = FindFormat(call, number, channels);
+  const ArrayFormat format = FindFormat(number, channels);
   Require(
       format.family == ArrayFormat::Family::kPlain || format.family == ArrayFormat::Family::kPacked,
       "only an array can have that format");
@@ -59,11 +59,10 @@ ArrayFormat CheckLinearMemory(const Call& call, const GpuModel& gpu, CUdeviceptr
   return format;
 }
 
-ArrayFormat BindBuffer(const Call& call, TextureObject& object,
-                       const CUDA_RESOURCE_DESC& resource) {
+ArrayFormat BindBuffer(TextureObject& object, const CUDA_RESOURCE_DESC& resource) {
   const auto& it = resource.res.linear;
   const GpuModel& gpu = *object.context->device->model;
-  const ArrayFormat format = CheckLinearMemory(call, gpu, it.devPtr, it.format, it.numChannels);
+  const ArrayFormat format = CheckLinearMemory(gpu, it.devPtr, it.format, it.numChannels);
   const std::size_t width = it.sizeInBytes / format.element_size;
   Require(width <= WidestBuffer(gpu, format.element_size),
           "the memory has more elements than a texture can");
@@ -72,12 +71,11 @@ ArrayFormat BindBuffer(const Call& call, TextureObject& object,
   return format;
 }
 
-ArrayFormat BindPitched(const Call& call, TextureObject& object,
-                        const CUDA_RESOURCE_DESC& resource) {
+ArrayFormat BindPitched(TextureObject& object, const CUDA_RESOURCE_DESC& resource) {
   const auto& it = resource.res.pitch2D;
   const GpuModel& gpu = *object.context->device->model;
   const auto attribute = [&](int name) { return static_cast<std::size_t>(gpu.Attribute(name)); };
-  const ArrayFormat format = CheckLinearMemory(call, gpu, it.devPtr, it.format, it.numChannels);
+  const ArrayFormat format = CheckLinearMemory(gpu, it.devPtr, it.format, it.numChannels);
   Require(it.pitchInBytes % attribute(CU_DEVICE_ATTRIBUTE_TEXTURE_PITCH_ALIGNMENT) == 0,
           "the pitch is not a multiple of the device's texture pitch alignment");
   Require(it.width <= attribute(CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE2D_LINEAR_WIDTH) &&
@@ -100,8 +98,8 @@ ArrayFormat BindResource(Call& call, TextureObject& object, const CUDA_RESOURCE_
   RequireNoFlags(resource.flags);
   Require(ValueOf(resource.resType) <= CU_RESOURCE_TYPE_PITCH2D, "the resource's type is unknown");
   object.resource.resType = resource.resType;
-  if (resource.resType == CU_RESOURCE_TYPE_LINEAR) return BindBuffer(call, object, resource);
-  if (resource.resType == CU_RESOURCE_TYPE_PITCH2D) return BindPitched(call, object, resource);
+  if (resource.resType == CU_RESOURCE_TYPE_LINEAR) return BindBuffer(object, resource);
+  if (resource.resType == CU_RESOURCE_TYPE_PITCH2D) return BindPitched(object, resource);
   if (resource.resType == CU_RESOURCE_TYPE_ARRAY) {
     object.resource.res.array = resource.res.array;
     const ArrayPtr array =
@@ -287,8 +285,7 @@ void DeviceGetTexture1DLinearMaxWidth(Call& call, size_t* width, CUarray_format 
                                       unsigned channels, CUdevice device) {
   const GpuModel& gpu = *FindDevice(call, device).model;
   RequireOutput(width);
-  *width = WidestBuffer(
-      gpu, IsVideoFormat(format) ? 1 : FindFormat(call, format, channels).element_size);
+  *width = WidestBuffer(gpu, IsVideoFormat(format) ? 1 : FindFormat(format, channels).element_size);
 }
 
 }  // namespace cuseam::model

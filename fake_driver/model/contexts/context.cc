@@ -55,9 +55,9 @@ ContextPtr CurrentWideContext(Call& call) {
   return context;
 }
 
-void RequireValidContextFlags(const Call& call, unsigned flags) {
-  const unsigned known = call.Has(behaviour::kContextFlagsAboveLmemResize) ? 0xff : 0x1f;
-  Require((flags & ~known) == 0, "a context flag is unknown to this driver");
+void RequireValidContextFlags(unsigned flags) {
+  constexpr unsigned kKnown = 0xff;
+  Require((flags & ~kKnown) == 0, "a context flag is unknown to this driver");
   Require(std::popcount(flags & CU_CTX_SCHED_MASK) <= 1,
           "the flags ask for more than one way of scheduling");
 }

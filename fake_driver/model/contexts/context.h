@@ -108,7 +108,7 @@ ContextPtr CurrentWideContext(Call& call);
 
 std::size_t MallocHeapSize(const Context& owner);
 
-void RequireValidContextFlags(const Call& call, unsigned flags);
+void RequireValidContextFlags(unsigned flags);
 
 // Banks have been four bytes wide on every GPU since Maxwell, whatever is asked for.
 void RequireKnownBankSize(CUsharedconfig config);

@@ -5,7 +5,7 @@
 namespace cuseam::model {
 namespace {
 
-// Added in 12.5, and read-only.
+// These are read-only, and older toolkits lack them.
 constexpr int kLimitSharedMemorySize = 7;
 constexpr int kLimitCigEnabled = 8;
 constexpr int kLimitCigFallback = 9;
@@ -17,8 +17,6 @@ std::size_t MostPersistingL2(const Context& context) {
 // Fails for a limit that this device or release does not have.
 std::size_t DefaultLimit(const Call& call, const Context& context, int limit) {
   const GpuModel& model = *context.device->model;
-  Require(limit < kLimitSharedMemorySize || call.Has(behaviour::kSharedMemoryAndCigLimits),
-          "this driver does not know the limit");
   switch (limit) {
     case CU_LIMIT_STACK_SIZE:
       return 1024;
@@ -27,7 +25,8 @@ std::size_t DefaultLimit(const Call& call, const Context& context, int limit) {
     case CU_LIMIT_MALLOC_HEAP_SIZE:
       return MallocHeapSize(context);
     case CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH:
-      Require(model.compute_capability() < 90, CUDA_ERROR_UNSUPPORTED_LIMIT,
+      Require(model.compute_capability() < 90 || !call.Has(behaviour::kNoSyncDepthFromHopper),
+              CUDA_ERROR_UNSUPPORTED_LIMIT,
               "GPUs of compute capability 9.0 and above do not have the limit");
       return 2;
     case CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT:
@@ -146,7 +145,7 @@ void CtxGetFlags(Call& call, unsigned* flags) {
 
 void CtxSetFlags(Call& call, unsigned flags) {
   Context& context = CurrentContext(call)->owner();
-  RequireValidContextFlags(call, flags);
+  RequireValidContextFlags(flags);
   context.flags = context.is_primary() ? flags & ~CU_CTX_MAP_HOST : flags;
 }
 

@@ -9,7 +9,7 @@ void CtxCreate(Call& call, CUcontext* context, unsigned flags, CUdevice device) 
   RequireOutput(context);
   const auto created = std::make_shared<Context>();
   created->device = &FindDevice(call, device);
-  RequireValidContextFlags(call, flags);
+  RequireValidContextFlags(flags);
   created->flags = flags;
   ActivateContext(process, created);
   call.thread().context_stack.push_back(created);

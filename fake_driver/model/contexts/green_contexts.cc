@@ -117,7 +117,9 @@ void GreenCtxStreamCreate(Call& call, CUstream* stream, CUgreenCtx green, unsign
   RequireOutput(stream);
   Require(flags == CU_STREAM_NON_BLOCKING, "the flags must be CU_STREAM_NON_BLOCKING");
   RequireUsable(*context);
-  *stream = process.streams.by_handle.Add(NewStream(process, context, flags, priority));
+  const StreamPtr made = NewStream(process, context, flags, priority);
+  made->is_from_green_call = true;
+  *stream = process.streams.by_handle.Add(made);
   call.Hand(*stream);
 }
 

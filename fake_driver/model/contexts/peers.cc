@@ -76,8 +76,7 @@ void DeviceGetP2PAttribute(Call& call, int* value, CUdevice_P2PAttribute attribu
       return;
     default:
       Require(attribute == CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK ||
-                  (attribute == kOnlyPartialNativeAtomics &&
-                   call.Has(behaviour::kPartialAtomicsPeerAttribute)),
+                  attribute == kOnlyPartialNativeAtomics,
               "this driver does not know the attribute");
       *value = 0;
   }

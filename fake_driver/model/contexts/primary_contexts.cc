@@ -88,7 +88,7 @@ void DevicePrimaryCtxGetState(Call& call, CUdevice device, unsigned* flags, int*
 
 void DevicePrimaryCtxSetFlags(Call& call, CUdevice device, unsigned flags) {
   Device& found = FindDevice(call, device);
-  RequireValidContextFlags(call, flags);
+  RequireValidContextFlags(flags);
   Require((flags & CU_CTX_MAP_HOST) == 0, "a primary context does not take CU_CTX_MAP_HOST");
   found.primary_flags = flags;
   if (IsActive(found)) found.primary->flags = flags;

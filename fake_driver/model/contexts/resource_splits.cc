@@ -148,7 +148,7 @@ void DevResourceGenerateDesc(Call& call, CUdevResourceDesc* description, CUdevRe
   if (count == 0) call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given no resources");
   const auto made = std::make_shared<ResourceDescription>();
   for (const CUdevResource& resource : std::span(resources, count)) {
-    if (resource.type == CU_DEV_RESOURCE_TYPE_SM || !call.Has(behaviour::kWorkqueueResources)) {
+    if (resource.type == CU_DEV_RESOURCE_TYPE_SM) {
       Merge(call, made->sms, DecodeSms(resource));
     } else {
       const WorkqueueConfig workqueues = DecodeWorkqueues(resource);

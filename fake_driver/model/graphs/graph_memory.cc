@@ -92,7 +92,7 @@ GraphNode& AddAllocationNode(Call& call, Graph& graph, std::span<const Edge> dep
                              CUDA_MEM_ALLOC_NODE_PARAMS& parameters, ContextPtr context) {
   const CUmemPoolProps& properties = parameters.poolProps;
   Require(parameters.bytesize > 0, "the size is 0");
-  RequireKnownAllocationType(call, properties.allocType);
+  RequireKnownAllocationType(properties.allocType);
   Require(properties.location.type != CU_MEM_LOCATION_TYPE_INVALID,
           "the type of the location is invalid");
   Require(properties.location.type == CU_MEM_LOCATION_TYPE_DEVICE, CUDA_ERROR_NOT_SUPPORTED,

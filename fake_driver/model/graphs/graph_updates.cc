@@ -22,13 +22,16 @@ using Replacements = std::vector<std::pair<Plan::Step*, const Plan::Step*>>;
 
 // The rest give null if the second can take the place of the first.
 
-const char* WhyFillDiffers(const op::Fill& old, const op::Fill& fresh) {
+const char* WhyFillDiffers(const Call& call, const op::Fill& old, const op::Fill& fresh) {
   if (!fresh.claim) return "a captured memset is not within writable memory";
   const auto dimensions = [](const op::Fill& it) {
     return std::tuple(it.shape.width, it.shape.height, it.pitch, it.element_size);
   };
   if ((old.shape.height > 1 || fresh.shape.height > 1) && dimensions(old) != dimensions(fresh))
     return "the dimensions of a memset with more than one row cannot change";
+  if (old.shape.height > 1 && (old.address != fresh.address || old.value != fresh.value) &&
+      !call.Has(behaviour::kUpdatesOf2dMemsets))
+    return "on this driver a memset with more than one row cannot change";
   const unsigned long long contexts[] = {old.claim->context, fresh.claim->context};
   const bool has_moved = contexts[0] != 0 && contexts[1] != 0
                              ? contexts[0] != contexts[1]
@@ -75,7 +78,8 @@ const char* WhyBatchDiffers(const op::WordBatch& old, const op::WordBatch& fresh
 
 class Pairing {
  public:
-  explicit Pairing(const GraphExecutable& executable) : flags_(executable.flags) {}
+  Pairing(const Call& call, const GraphExecutable& executable)
+      : call_(call), flags_(executable.flags) {}
 
   // These throw Mismatch, and change nothing.
   void PairSteps(Plan::Step& old, const Plan::Step& fresh) {
@@ -158,7 +162,7 @@ class Pairing {
                                 "the executable uses its nodes' priorities, so they cannot change");
                      },
                      [&](const op::Fill& fill) {
-                       refuse(kParameters, WhyFillDiffers(fill, std::get<op::Fill>(other)));
+                       refuse(kParameters, WhyFillDiffers(call_, fill, std::get<op::Fill>(other)));
                      },
                      [&](const op::Copy& copy) {
                        refuse(kParameters, WhyCopyDiffers(copy, std::get<op::Copy>(other)));
@@ -182,6 +186,7 @@ class Pairing {
                old.work->operation);
   }
 
+  const Call& call_;
   unsigned long long flags_;
   Replacements replacements_;
 };
@@ -213,7 +218,7 @@ void SetStepParameters(Call& call, CUgraphExec executable, CUgraphNode handle,
                    FindGraph(call, parameters.child.graph)->has_memory_nodes ||
                    FindGraph(call, parameters.child.graph)->has_conditions))
     call.NotModelled("a child that has memory nodes or conditions");
-  Pairing pairing(*found);
+  Pairing pairing(call, *found);
   try {
     pairing.PairSteps(step, fresh);
   } catch (const Mismatch& mismatch) {
@@ -235,7 +240,7 @@ void GraphExecUpdate(Call& call, CUgraphExec executable, CUgraph graph,
             "the graph allocates or frees memory, and has another executable");
   }
   const Plan plan = PlanOf(*source);
-  Pairing pairing(*found);
+  Pairing pairing(call, *found);
   try {
     pairing.PairPlans(found->plan, plan);
   } catch (const Mismatch& mismatch) {

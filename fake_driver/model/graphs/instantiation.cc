@@ -102,14 +102,11 @@ void IndexSteps(Plan& plan, GraphExecutable& executable) {
   }
 }
 
-void RequireInstantiationFlags(const Call& call, unsigned long long flags) {
+void RequireInstantiationFlags(unsigned long long flags) {
   constexpr unsigned long long kFrees = CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH;
   constexpr unsigned long long kOnDevice = CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH;
-  const unsigned long long known =
-      kFrees | (call.Has(behaviour::kDeviceLaunchAndNodePriority)
-                    ? kOnDevice | CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY
-                    : 0);
-  Require((flags & ~known) == 0, "a flag is unknown to this driver");
+  Require((flags & ~(kFrees | kOnDevice | CUDA_GRAPH_INSTANTIATE_FLAG_USE_NODE_PRIORITY)) == 0,
+          "a flag is unknown to this driver");
   Require((flags & kFrees) == 0 || (flags & kOnDevice) == 0,
           "a graph for the device to launch cannot free its memory at each launch");
 }
@@ -120,7 +117,7 @@ void Instantiate(Call& call, CUgraphExec* handle, CUgraph graph, unsigned long l
   CurrentContext(call);
   const GraphPtr found = FindGraph(call, graph);
   RequireOutput(handle);
-  RequireInstantiationFlags(call, flags);
+  RequireInstantiationFlags(flags);
   Require(found->capture == nullptr || !found->capture->made_graph,
           CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, "the graph is still being captured");
   Require(found->parent == nullptr, CUDA_ERROR_NOT_SUPPORTED,

@@ -57,7 +57,7 @@ NodeParameters GetTyped(Call& call, CUgraphNode node, CUgraphNodeType type, cons
 
 void GraphAddNode(Call& call, CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
                   const CUgraphEdgeData* edges, size_t count, CUgraphNodeParams* parameters) {
-  NodeParameters given = ReadNodeParameters(call, parameters);
+  NodeParameters given = ReadNodeParameters(parameters);
   AddNodeByHand(call, node, graph, dependencies, edges, count, given);
   if (given.type == CU_GRAPH_NODE_TYPE_MEM_ALLOC || given.type == NodeParameters::kConditionalType)
     std::memcpy(static_cast<void*>(parameters), &given, sizeof given);
@@ -75,12 +75,12 @@ void GraphNodeGetParams(Call& call, CUgraphNode node, CUgraphNodeParams* paramet
 }
 
 void GraphNodeSetParams(Call& call, CUgraphNode node, CUgraphNodeParams* parameters) {
-  SetNodeParameters(call, node, ReadNodeParameters(call, parameters));
+  SetNodeParameters(call, node, ReadNodeParameters(parameters));
 }
 
 void GraphExecNodeSetParams(Call& call, CUgraphExec executable, CUgraphNode node,
                             CUgraphNodeParams* parameters) {
-  SetStepParameters(call, executable, node, ReadNodeParameters(call, parameters));
+  SetStepParameters(call, executable, node, ReadNodeParameters(parameters));
 }
 
 void GraphAddKernelNode(Call& call, CUgraphNode* node, CUgraph graph,

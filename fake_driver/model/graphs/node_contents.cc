@@ -18,7 +18,7 @@ ContextPtr ContextIfGiven(Call& call, CUcontext handle) {
   return handle != nullptr ? FindContext(call, handle) : nullptr;
 }
 
-std::size_t BytesUsedBy(const Call& call, CUgraphNodeType type) {
+std::size_t BytesUsedBy(CUgraphNodeType type) {
   switch (static_cast<int>(type)) {
     case CU_GRAPH_NODE_TYPE_KERNEL:
       return sizeof NodeParameters::kernel;
@@ -27,11 +27,9 @@ std::size_t BytesUsedBy(const Call& call, CUgraphNodeType type) {
     case CU_GRAPH_NODE_TYPE_MEMSET:
       return sizeof NodeParameters::fill;
     case CU_GRAPH_NODE_TYPE_HOST:
-      return call.Has(behaviour::kHostNodeSyncMode) ? sizeof NodeParameters::host
-                                                    : sizeof(CUDA_HOST_NODE_PARAMS);
+      return sizeof NodeParameters::host;
     case CU_GRAPH_NODE_TYPE_GRAPH:
-      return call.Has(behaviour::kMovedChildGraphs) ? sizeof NodeParameters::child
-                                                    : sizeof(CUgraph);
+      return sizeof NodeParameters::child;
     case CU_GRAPH_NODE_TYPE_EMPTY:
       return 0;
     case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
@@ -47,7 +45,7 @@ std::size_t BytesUsedBy(const Call& call, CUgraphNodeType type) {
     case CU_GRAPH_NODE_TYPE_BATCH_MEM_OP:
       return sizeof NodeParameters::words;
     default:
-      Require(type == NodeParameters::kConditionalType && call.Has(behaviour::kConditionalNodes),
+      Require(type == NodeParameters::kConditionalType,
               "this driver does not know the type of node");
       return sizeof NodeParameters::conditional;
   }
@@ -144,13 +142,10 @@ NodeContent MakeConditional(Call& call, const Graph& parent,
                             const NodeParameters::Conditional& given) {
   using enum op::Conditional::Type;
   Process& process = call.process();
-  const bool has_branches = call.Has(behaviour::kElseAndSwitchNodes);
   const auto type = static_cast<op::Conditional::Type>(given.type);
-  Require(type <= (has_branches ? kSwitch : kWhile),
-          "this driver does not know the type of conditional");
-  Require(
-      given.size > 0 && (type == kSwitch || given.size <= (type == kIf && has_branches ? 2U : 1U)),
-      "this driver does not allow the conditional that number of bodies");
+  Require(type <= kSwitch, "this driver does not know the type of conditional");
+  Require(given.size > 0 && (type == kSwitch || given.size <= (type == kIf ? 2U : 1U)),
+          "this driver does not allow the conditional that number of bodies");
   Require(given.context != nullptr, CUDA_ERROR_INVALID_CONTEXT, "the context is null");
   const ContextPtr context = FindContext(call, given.context);
   const std::shared_ptr<Condition> condition = process.graphs.FindCondition(given.condition);
@@ -288,15 +283,14 @@ NodeParameters ParametersOf(GraphNode& node) {
   return made;
 }
 
-NodeParameters ReadNodeParameters(const Call& call, const CUgraphNodeParams* given) {
+NodeParameters ReadNodeParameters(const CUgraphNodeParams* given) {
   Require(given != nullptr, "the parameters are null");
   NodeParameters read;
   std::memcpy(&read, given, sizeof read);
   const auto is_zero = [](auto value) { return value == 0; };
-  Require(
-      std::ranges::all_of(read.reserved_head, is_zero) && read.reserved_tail == 0 &&
-          std::ranges::all_of(std::span(read.bytes).subspan(BytesUsedBy(call, read.type)), is_zero),
-      "a byte of the parameters that this driver does not use for the type is not 0");
+  Require(std::ranges::all_of(read.reserved_head, is_zero) && read.reserved_tail == 0 &&
+              std::ranges::all_of(std::span(read.bytes).subspan(BytesUsedBy(read.type)), is_zero),
+          "a byte of the parameters that this driver does not use for the type is not 0");
   return read;
 }
 

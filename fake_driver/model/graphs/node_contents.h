@@ -16,7 +16,7 @@ NodeContent DescribeNode(Call& call, const NodeParameters& parameters,
 NodeParameters ParametersOf(GraphNode& node);
 
 // Fails unless every byte that the type does not use is 0.
-NodeParameters ReadNodeParameters(const Call& call, const CUgraphNodeParams* given);
+NodeParameters ReadNodeParameters(const CUgraphNodeParams* given);
 
 // Every call that takes a node's parameters ends in one of these. The first writes their outputs.
 void AddNodeByHand(Call& call, CUgraphNode* handle, CUgraph graph, const CUgraphNode* dependencies,

@@ -42,7 +42,7 @@ int ConstantBytes(const images::Image& image) {
 }
 
 std::shared_ptr<Function> FindForOccupancy(Call& call, CUfunction handle, unsigned flags) {
-  std::shared_ptr<Function> function = FindFunctionOrKernel(call, handle, CurrentContext(call));
+  std::shared_ptr<Function> function = FindForOccupancy(call, handle, CurrentContext(call));
   Require(flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE, "the flags are unknown");
   return function;
 }

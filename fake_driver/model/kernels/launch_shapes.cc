@@ -97,7 +97,7 @@ ClusterQuestion AskAboutClusters(Call& call, const int* answer, CUfunction funct
   Require(function != nullptr && config != nullptr, "the function or the configuration is null");
   Require(config->numAttrs == 0 || config->attrs != nullptr, "the array of attributes is null");
   const ContextPtr context = FindStream(call, config->hStream)->context;
-  op::Launch launch = {.function = FindFunctionOrKernel(call, function, context),
+  op::Launch launch = {.function = FindForOccupancy(call, function, context),
                        .grid = {config->gridDimX, config->gridDimY, config->gridDimZ},
                        .block = {config->blockDimX, config->blockDimY, config->blockDimZ}};
   for (const CUlaunchAttribute& attribute : std::span(config->attrs, config->numAttrs)) {

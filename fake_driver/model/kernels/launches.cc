@@ -71,7 +71,7 @@ KernelEvent FindKernelEvent(Call& call, const Stream& stream, Attribute id,
 void Apply(Call& call, const Stream& stream, const CUlaunchAttribute& attribute,
            LaunchAttributes& attributes, Overlaps& overlaps) {
   const auto id = static_cast<Attribute>(attribute.id);
-  Require(KnowsAttribute(call, id) && id != Attribute::kSyncPolicy,
+  Require(IsKnown(id) && id != Attribute::kSyncPolicy,
           "an attribute is not one that this driver takes for a launch");
   if (id == Attribute::kUpdatableNode) {
     Require(stream.capture != nullptr, CUDA_ERROR_NOT_SUPPORTED,

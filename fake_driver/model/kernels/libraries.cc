@@ -123,6 +123,13 @@ std::shared_ptr<Function> FindFunctionOrKernel(Call& call, CUfunction handle,
   return kernel != nullptr ? FunctionIn(call, *kernel, context) : FindFunction(call, handle);
 }
 
+std::shared_ptr<Function> FindForOccupancy(Call& call, CUfunction handle,
+                                           const ContextPtr& context) {
+  if (call.process().kernels.of_libraries.Find(reinterpret_cast<CUkernel>(handle)) != nullptr)
+    call.Needs(behaviour::kOccupancyOfKernels, CUDA_ERROR_INVALID_HANDLE);
+  return FindFunctionOrKernel(call, handle, context);
+}
+
 // The library options are hints about memory, which a copy of the image makes moot.
 void LibraryLoadData(Call& call, CUlibrary* library, const void* image, CUjit_option* jit_options,
                      void** jit_values, unsigned jit_count, CUlibraryOption* options, void** values,

@@ -134,6 +134,8 @@ std::shared_ptr<Function> FindFunction(Call& call, CUfunction handle);
 // Also takes a CUkernel, and loads it into the context.
 std::shared_ptr<Function> FindFunctionOrKernel(Call& call, CUfunction handle,
                                                const ContextPtr& context);
+std::shared_ptr<Function> FindForOccupancy(Call& call, CUfunction handle,
+                                           const ContextPtr& context);
 
 // A function's attributes, before or after it has been loaded.
 struct FunctionTraits {

@@ -20,6 +20,7 @@ struct Stream {
   ContextPtr context;
   unsigned long long id = 0;
   unsigned flags = 0;
+  bool is_from_green_call = false;  // Made by cuGreenCtxStreamCreate.
   Hints hints;
   int sync_policy = -1;  // What the driver reports until one is set.
 

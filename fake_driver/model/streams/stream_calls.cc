@@ -112,9 +112,11 @@ void StreamGetPriority(Call& call, CUstream stream, int* priority) {
 }
 
 void StreamGetCtx(Call& call, CUstream stream, CUcontext* context) {
-  Context& found = *FindStreamToDescribe(call, stream, context)->context;
-  found.converted = true;
-  *context = found.handle;
+  const StreamPtr found = FindStreamToDescribe(call, stream, context);
+  if (found->is_from_green_call)
+    call.Needs(behaviour::kFirstStreamGetCtxTakesGreenStreams, CUDA_ERROR_NOT_SUPPORTED);
+  found->context->converted = true;
+  *context = found->context->handle;
 }
 
 void StreamGetCtxV2(Call& call, CUstream stream, CUcontext* context, CUgreenCtx* green) {

@@ -97,8 +97,7 @@ WordOperation Translate(Call& call, const CUstreamBatchMemOpParams& entry) {
     case CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES:
       Fail(CUDA_ERROR_NOT_SUPPORTED, "the GPU cannot flush remote writes");
     case kAtomicReduction:
-      if (call.Has(behaviour::kStreamAtomicReductions)) call.NotModelled("atomic reductions");
-      [[fallthrough]];
+      call.NotModelled("atomic reductions");
     default:
       Fail(CUDA_ERROR_INVALID_VALUE, "this driver does not know an operation of the batch");
   }

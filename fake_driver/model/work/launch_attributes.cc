@@ -30,8 +30,7 @@ CUaccessPolicyWindow CheckWindow(const GpuModel& gpu, const CUaccessPolicyWindow
 Attribute KnownAttribute(Call& call, CUlaunchAttributeID id, const CUlaunchAttributeValue* value) {
   if (value == nullptr)
     call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given a null pointer for the value");
-  Require(KnowsAttribute(call, static_cast<Attribute>(id)),
-          "this driver does not know the attribute");
+  Require(IsKnown(static_cast<Attribute>(id)), "this driver does not know the attribute");
   return static_cast<Attribute>(id);
 }
 
@@ -52,28 +51,9 @@ void GiveAttributes(Call& call, GraphNode& node, const LaunchAttributes& attribu
 
 }  // namespace
 
-bool KnowsAttribute(const Call& call, Attribute id) {
+bool IsKnown(Attribute id) {
   using enum Attribute;
-  switch (id) {
-    case kSyncDomainMap:
-    case kSyncDomain:
-      return call.Has(behaviour::kLaunchMemorySyncDomains);
-    case kPreferredCluster:
-      return call.Has(behaviour::kLaunchPreferredCluster);
-    case kCompletionEvent:
-      return call.Has(behaviour::kLaunchCompletionEvent);
-    case kUpdatableNode:
-      return call.Has(behaviour::kLaunchUpdatableNode);
-    case kCarveout:
-      return call.Has(behaviour::kLaunchCarveout);
-    case kNvlinkScheduling:
-      return call.Has(behaviour::kLaunchNvlinkScheduling);
-    case kClusterMode:
-    case kSharedMemoryMode:
-      return call.Has(behaviour::kLaunchPortabilityModes);
-    default:
-      return id <= (call.Has(behaviour::kLaunchAttributesUpToPriority) ? kPriority : kSyncPolicy);
-  }
+  return id <= kCarveout || (id >= kNvlinkScheduling && id <= kSharedMemoryMode);
 }
 
 bool GetHint(const Hints& hints, Attribute id, CUlaunchAttributeValue& value) {

@@ -12,7 +12,6 @@
 
 namespace cuseam::model {
 
-class Call;
 struct Context;
 
 inline constexpr int kGreatestPriority = -5;
@@ -63,8 +62,8 @@ struct LaunchAttributes {
   Portability shared_memory_mode{};
 };
 
-// Whether a driver of this release has the attribute, for anything.
-bool KnowsAttribute(const Call& call, Attribute id);
+// Whether the id is one of the above.
+bool IsKnown(Attribute id);
 
 // These give false if the attribute is not one of the structure's. The setters check the value.
 bool GetHint(const Hints& hints, Attribute id, CUlaunchAttributeValue& value);
