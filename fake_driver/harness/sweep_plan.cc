@@ -9,6 +9,7 @@
 
 #include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/harness/callers.h"
+#include "cuseam/fake_driver/harness/runtime_twins.h"
 
 namespace cuseam::model {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 // What stays alive if the rule's call fails. A mapping that stays holds on to its reservation.
 std::vector<HandleKind> KindsKeptBy(const FaultRule& rule) {
   const std::optional<Callee> callee = internal::CalleeOf(rule);
-  const HandleKind kind = callee ? FactsOf(*callee).releases : HandleKind::kNone;
+  const HandleKind kind = callee ? FactsOf(TwinOf(*callee)).releases : HandleKind::kNone;
   if (kind == HandleKind::kMapping) return {kind, HandleKind::kReservation};
   return {kind};
 }
@@ -54,11 +55,16 @@ std::vector<Leak> NewLeaks(const RunRecord& baseline, const RunRecord& run, cons
 // Occurrences, by rank and callee.
 using Calls = std::map<std::pair<std::optional<int>, std::size_t>, std::set<std::uint64_t>>;
 
-std::vector<FaultRule> RulesThatFail(const Calls& calls, std::uint64_t most_of_each) {
+std::vector<FaultRule> RulesThatFail(const RunRecord& baseline, const Calls& calls,
+                                     std::uint64_t most_of_each) {
+  // The fake's runtime is swept through the calls that it makes of the driver.
+  const bool sweeps_runtime = baseline.Count(NoteKind::kLoaded, kMaskNote) > 0;
   std::vector<FaultRule> rules;
   for (const auto& [key, occurrences] : calls) {
     const auto callee = static_cast<Callee>(key.second);
-    FaultRule rule{.error = static_cast<CUresult>(FactsOf(callee).sweep_error), .rank = key.first};
+    if (!sweeps_runtime && FactsOf(callee).library == internal::ApiLibrary::kRuntime) continue;
+    FaultRule rule{.error = static_cast<CUresult>(FactsOf(TwinOf(callee)).sweep_error),
+                   .rank = key.first};
     SetCallee(rule, callee);
     std::uint64_t left = rule.error != CUDA_SUCCESS ? most_of_each : 0;
     for (auto at = occurrences.begin(); at != occurrences.end() && left > 0; ++at, --left) {
@@ -83,7 +89,7 @@ std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_o
       }
     }
   }
-  return RulesThatFail(calls, most_of_each);
+  return RulesThatFail(baseline, calls, most_of_each);
 }
 
 // The note's count is the occurrence. Every visit from the third on overwrites one note.
@@ -120,7 +126,7 @@ std::vector<FaultRule> PlanSweepBySite(const RunRecord& baseline, std::uint64_t 
                 std::inserter(chosen, chosen.end()));
     chosen.insert(*occurrences.rbegin());
   }
-  return RulesThatFail(calls, most_of_each);
+  return RulesThatFail(baseline, calls, most_of_each);
 }
 
 std::optional<std::string> FindHarm(const RunRecord& baseline, const RunRecord& run,

@@ -13,6 +13,9 @@
 
 namespace cuseam::model {
 
+// What the mask notes as loaded. The runtime's calls are swept only in a run that has this note.
+inline constexpr char kMaskNote[] = "the mask";
+
 // For each call of a run without faults, a rule that fails it alone and then one that fails it and
 // all after it. Of one entry point on one rank, only the first `most_of_each` calls are tried.
 std::vector<FaultRule> PlanSweep(const RunRecord& baseline, std::uint64_t most_of_each);

@@ -2,6 +2,7 @@
 
 #include "cuseam/driver/rank.h"
 #include "cuseam/fake_driver/base/lifetime.h"
+#include "cuseam/fake_driver/harness/runtime_twins.h"
 #include "cuseam/fake_driver/harness/sweep_plan.h"
 
 namespace cuseam::model {
@@ -23,7 +24,7 @@ Origin Watcher::CountCall(Callee callee, bool starts_library) {
     machine_.watch_crashes();
   }
   const Origin origin = ledger_.CountCall(callee);
-  if (machine_.notes_sites && FactsOf(callee).sweep_error != 0) NoteSite(origin);
+  if (machine_.notes_sites && FactsOf(TwinOf(callee)).sweep_error != 0) NoteSite(origin);
   return origin;
 }
 
@@ -45,7 +46,7 @@ void Watcher::Attach(internal::ApiLibrary library) {
   if (attached_in_ == ForkGeneration()) return;
   try {
     // A run waits for those that may still leak, and not for a monitor that only asks NVML.
-    if (machine_.file && library == internal::ApiLibrary::kCuda)
+    if (machine_.file && library != internal::ApiLibrary::kNvml)
       machine_.file->HoldToken(kLivingToken);
     if (machine_.file) ledger_.Open(*machine_.file);
   } catch (const Failure& failure) {
