@@ -7,6 +7,7 @@ _LAYERS = [
     ["ptx"],
     ["images", "hardware", "live_machine"],
     ["memory", "scheduling", "harness"],
+    ["passthrough"],
     ["model"],
     ["nvml", "runtime"],
     ["abi", ""],
