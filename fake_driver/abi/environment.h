@@ -51,6 +51,18 @@ inline constexpr Redirect kLibcuda = {"CUSEAM_LIBCUDA", "libcuda.so"};
 inline constexpr Redirect kLibnvml = {"CUSEAM_LIBNVML", "libnvidia-ml.so"};
 inline constexpr Redirect kCore = {"CUSEAM_CORE", "libcuseam_core.so"};
 
+// With --on-gpu, the names of the variables that describe a run end so. The plain ones stay as they
+// were, for a fake beneath the mask.
+inline constexpr char kOfMask[] = "_OF_MASK";
+
+// The mask's library, or nothing for no mask. And the exports of libcuda and NVML that it hides.
+inline constexpr char kMaskVariable[] = "CUSEAM_CORE_OF_MASK";
+inline constexpr char kMaskHiddenVariable[] = "CUSEAM_HIDDEN_OF_MASK";
+inline constexpr char kMaskLibrary[] = "libcuseam_mask.so";
+
+// Not empty with --any-runtime.
+inline constexpr char kAnyRuntimeVariable[] = "CUSEAM_ANY_RUNTIME";
+
 // The core's function that hears of each dlsym of a CUDA name.
 inline constexpr char kNoteDlsym[] = "CuseamNoteDlsym";
 using NoteDlsym = void(const char* name, bool found);

@@ -88,6 +88,9 @@ runtime::LoadedDriver LoadDriver() {
 }
 
 }  // namespace
+
+const char* VariableSuffix() { return ""; }
+
 }  // namespace cuseam::abi
 
 cuseam::model::ILibcuda* CuseamAttachLibcuda(int release, void* const* addresses) {

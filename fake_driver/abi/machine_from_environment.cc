@@ -17,7 +17,7 @@ namespace cuseam::abi {
 namespace {
 
 std::string Variable(const char* name) {
-  const char* value = std::getenv(name);
+  const char* value = std::getenv((name + std::string(VariableSuffix())).c_str());
   return value != nullptr ? value : "";
 }
 

@@ -5,6 +5,9 @@
 
 namespace cuseam::abi {
 
+// How the names of this library's variables end. The core and the mask each define it.
+const char* VariableSuffix();
+
 // The machine that the launcher described. With no launcher, a default machine that this process
 // shares with the children it forks.
 model::LiveMachine MachineFromEnvironment();

@@ -142,16 +142,6 @@ void FillVolume(Call& call, const PitchedMemory& memory, int value, Volume size,
 
 }  // namespace
 
-std::string ToJson(const Volume& size) {
-  return "[" + std::to_string(size.width) + "," + std::to_string(size.height) + "," +
-         std::to_string(size.depth) + "]";
-}
-
-std::string ToJson(const PitchedMemory& memory) {
-  return R"({"address":")" + internal::Hex(memory.address) + R"(","pitch":)" +
-         std::to_string(memory.pitch) + R"(,"height":)" + std::to_string(memory.height) + "}";
-}
-
 CUDA_MEMCPY3D ToDriver(Call& call, const Copy3D& copy) {
   const auto& [from, to, size, direction] = copy;
   if (size.empty()) return {};

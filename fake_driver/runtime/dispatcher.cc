@@ -9,11 +9,6 @@
 
 namespace cuseam::runtime {
 
-std::string ToJson(const Extent& extent) {
-  return "[" + std::to_string(extent.x) + "," + std::to_string(extent.y) + "," +
-         std::to_string(extent.z) + "]";
-}
-
 namespace {
 
 const internal::ErrorText& TextOf(CUresult error, int release) {

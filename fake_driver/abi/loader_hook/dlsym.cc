@@ -13,13 +13,6 @@ bool is_on = false;
 link_map* program = nullptr;  // As a handle, the global scope.
 void* (*real_dlsym)(void*, const char*) = nullptr;
 
-bool IsCudaName(const char* name) {
-  const char* rest = After(name, "cuda");
-  if (rest == nullptr) rest = After(name, "cu");
-  if (rest == nullptr) rest = After(name, "nvml");
-  return rest != nullptr && *rest >= 'A' && *rest <= 'Z';
-}
-
 // The core is in a handle's scope only if the handle leads to a fake library.
 [[gnu::noinline]] void TellCore(void* scope, const char* name) {
   if (void* note = real_dlsym(scope, kNoteDlsym)) {

@@ -55,6 +55,23 @@ inline const char* ValueOf(const char* variable, const char* name) {
   return rest != nullptr ? After(rest, "=") : nullptr;
 }
 
+inline bool IsCudaName(const char* name) {
+  const char* rest = After(name, "cuda");
+  if (rest == nullptr) rest = After(name, "cu");
+  if (rest == nullptr) rest = After(name, "nvml");
+  return rest != nullptr && *rest >= 'A' && *rest <= 'Z';
+}
+
+// Whether `list`, in which a comma follows each item, has this one.
+inline bool IsListed(const char* list, const char* wanted) {
+  for (const char* item = list; *item != '\0';) {
+    if (const char* rest = After(item, wanted); rest != nullptr && *rest == ',') return true;
+    while (*item != '\0' && *item != ',') ++item;
+    if (*item == ',') ++item;
+  }
+  return false;
+}
+
 inline const char* FileName(const char* path) {
   const char* name = path;
   for (; *path != '\0'; ++path) {

@@ -9,15 +9,6 @@ namespace {
 
 char hidden[1 << 16];  // Room for every export.
 
-bool IsHidden(const char* symbol) {
-  for (const char* item = hidden; *item != '\0';) {
-    if (const char* rest = After(item, symbol); rest != nullptr && *rest == ',') return true;
-    while (*item != '\0' && *item != ',') ++item;
-    if (*item == ',') ++item;
-  }
-  return false;
-}
-
 }  // namespace
 
 void ReadHiddenSetting(const char* variable) {
@@ -30,7 +21,7 @@ void HideSymbols(const link_map& libcuda) {
   const std::size_t size = DynamicEntry(libcuda, DT_STRSZ)->d_un.d_val;
   EditTable(libcuda, strings, [&] {
     for (std::size_t i = 1; i < size; ++i) {
-      if (strings[i - 1] == '\0' && IsHidden(&strings[i])) strings[i] = '_';
+      if (strings[i - 1] == '\0' && IsListed(hidden, &strings[i])) strings[i] = '_';
     }
   });
 }

@@ -3,6 +3,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_LOADED_OBJECT_H_
 #define CUSEAM_FAKE_DRIVER_ABI_LOADER_HOOK_LOADED_OBJECT_H_
 
+#include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
 
@@ -26,7 +27,8 @@ Element* TableOf(const link_map& library, ElfW(Sxword) tag) {
   const auto* table = DynamicEntry(library, tag);
   if (table == nullptr) return nullptr;
   const ElfW(Addr) address = table->d_un.d_ptr;
-  return reinterpret_cast<Element*>(address < library.l_addr ? address + library.l_addr : address);
+  const bool is_offset = address < library.l_addr && address <= UINT32_MAX;
+  return reinterpret_cast<Element*>(is_offset ? address + library.l_addr : address);
 }
 
 inline char* StringsOf(const link_map& library) { return TableOf<char>(library, DT_STRTAB); }
@@ -57,7 +59,46 @@ void ForEachExport(const link_map& library, const char* name, Visit visit) {
   }
 }
 
-// The same, if the library is glibc's libc or libdl.
+// Unlike ForEachExport, it also reads a library that has only the older kind of hash table.
+inline bool Exports(const link_map& library, const char* name) {
+  bool found = false;
+  const auto note = [&](const ElfW(Sym) & symbol) {
+    found |= symbol.st_shndx != SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) != STB_LOCAL;
+  };
+  ForEachExport(library, name, note);
+  const auto* older = TableOf<const std::uint32_t>(library, DT_HASH);
+  if (older == nullptr || DynamicEntry(library, DT_GNU_HASH) != nullptr) return found;
+  const auto* symbols = TableOf<const ElfW(Sym)>(library, DT_SYMTAB);
+  const char* strings = StringsOf(library);
+  for (std::uint32_t i = 0; i < older[1]; ++i) {
+    if (Equal(strings + symbols[i].st_name, name)) note(symbols[i]);
+  }
+  return found;
+}
+
+// Calls `visit` with the name of each library that the object asks for.
+template <class Visit>
+void ForEachNeeded(const link_map& object, Visit visit) {
+  for (const auto* entry = object.l_ld; entry != nullptr && entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag == DT_NEEDED) visit(StringsOf(object) + entry->d_un.d_val);
+  }
+}
+
+// Calls `visit` with each program header of a file, which need not be mapped at an object's base.
+template <class Visit>
+void ForEachSegmentOfFile(const char* path, Visit visit) {
+  const long file = SystemCall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+  ElfW(Ehdr) header;
+  if (SystemCall(SYS_pread64, file, &header, sizeof header, 0) == sizeof header) {
+    const long length = header.e_phnum * long{sizeof(ElfW(Phdr))};
+    auto* segments = static_cast<ElfW(Phdr)*>(__builtin_alloca(length));
+    const bool is_whole = SystemCall(SYS_pread64, file, segments, length, header.e_phoff) == length;
+    for (int i = 0; is_whole && i < header.e_phnum; ++i) visit(segments[i]);
+  }
+  SystemCall(SYS_close, file);
+}
+
+// As ForEachExport, if the library is glibc's libc or libdl.
 template <class Visit>
 void ForEachOfCLibrary(const link_map& library, const char* name, Visit visit) {
   if (After(SonameOf(library), "libc.so") != nullptr ||

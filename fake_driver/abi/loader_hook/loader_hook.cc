@@ -13,6 +13,7 @@
 #include "cuseam/fake_driver/abi/loader_hook/hidden.h"
 #include "cuseam/fake_driver/abi/loader_hook/line_information.h"
 #include "cuseam/fake_driver/abi/loader_hook/loaded_object.h"
+#include "cuseam/fake_driver/abi/loader_hook/mask.h"
 #include "cuseam/fake_driver/abi/loader_hook/results.h"
 #include "cuseam/fake_driver/abi/loader_hook/runtime.h"
 #include "cuseam/fake_driver/abi/loader_hook/static_runtime.h"
@@ -45,6 +46,7 @@ const Rule* RuleFor(const char* path) {
     ReadRuntimeSetting(*variable);
     ReadHiddenSetting(*variable);
     ReadDlsymSetting(*variable);
+    ReadMaskSetting(*variable);
     ChooseResultsFile(*variable);
     for (Rule& rule : rules) {
       const char* value = ValueOf(*variable, rule.redirect.variable);
@@ -92,6 +94,7 @@ extern "C" [[gnu::visibility("default")]] unsigned la_objopen(link_map* object, 
   Inspect(*object);
   if (space != LM_ID_BASE) return 0;
   WatchDlsymOf(*object);
+  PutMaskOn(*object);
   const NvidiaLibrary* nvidias = FindNvidiaLibrary(FileName(object->l_name));
   if (nvidias == nullptr) nvidias = FindNvidiaLibrary(SonameOf(*object));
   if (nvidias == nullptr) RedirectStaticRuntime(*object);

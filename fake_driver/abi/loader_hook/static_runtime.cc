@@ -1,16 +1,16 @@
-// A function may be too short for more than a near jump, so that goes to a stub close by. Nothing
-// can be loaded yet, so each stub finds our function when it is first called.
+// A function may be too short for more than a near jump, so that goes to a stub close by.
 
 #include "cuseam/fake_driver/abi/loader_hook/static_runtime.h"
 
-#include <dlfcn.h>
 #include <sys/mman.h>
 
 #include <cstdint>
 #include <iterator>
 
 #include "cuseam/fake_driver/abi/loader_hook/loaded_object.h"
+#include "cuseam/fake_driver/abi/loader_hook/mask.h"
 #include "cuseam/fake_driver/abi/loader_hook/runtime.h"
+#include "cuseam/fake_driver/abi/loader_hook/stubs.h"
 #include "cuseam/fake_driver/abi/loader_hook/symbol_table.h"
 
 namespace cuseam::abi {
@@ -30,19 +30,6 @@ constexpr PublicFunction kPublicFunctions[] = {
 constexpr std::size_t kCount = std::size(kPublicFunctions);
 constexpr std::uintptr_t kPage = 4096;
 
-struct Redirection;
-
-struct Slot {
-  void* target;  // First, since a stub jumps through it.
-  Redirection* of;
-};
-
-struct [[gnu::packed]] Stub {
-  std::uint16_t load_r11 = 0xbb49;
-  const Slot* slot;
-  unsigned char jump_through_r11[3] = {0x41, 0xff, 0x23};
-};
-
 struct [[gnu::packed]] NearJump {
   unsigned char jump = 0xe9;
   std::int32_t distance;
@@ -56,58 +43,12 @@ struct Redirection {
   Path runtime;
 };
 
-// Of the program's own C library, and not of the hook's namespace.
-template <class Function>
-Function* FromCLibrary(const link_map* object, const char* name) {
-  while (object->l_prev != nullptr) object = object->l_prev;
-  Function* found = nullptr;
-  for (; object != nullptr && found == nullptr; object = object->l_next)
-    ForEachOfCLibrary(*object, name, [&](const ElfW(Sym) & symbol) {
-      found = reinterpret_cast<Function*>(object->l_addr + symbol.st_value);
-    });
-  return found;
+void* FindInFakeRuntime(const Slot& slot) {
+  const auto& all = *static_cast<const Redirection*>(slot.owner);
+  // nvcc's host code registers kernels whether or not the program uses the runtime.
+  if (After(slot.name, "__cuda") == nullptr) NoteUnmaskedRuntime(*all.object);
+  return LoadFunction(*all.object, all.runtime, slot.name);
 }
-
-extern "C" [[gnu::used]] void* CuseamFillSlot(Slot* slot) {
-  const Redirection& all = *slot->of;
-  const char* name = kPublicFunctions[slot - all.slots].name;
-  void* runtime =
-      FromCLibrary<decltype(dlmopen)>(all.object, "dlmopen")(LM_ID_BASE, all.runtime, RTLD_NOW);
-  void* function = runtime != nullptr
-                       ? FromCLibrary<decltype(dlsym)>(all.object, "dlsym")(runtime, name)
-                       : nullptr;
-  if (function == nullptr) {
-    Path message;
-    SystemCall(SYS_write, 2, message,
-               Join(message, {"cuseam: cannot load ", name, " from ", all.runtime, "\n"}));
-    SystemCall(SYS_exit_group, 127);
-  }
-  __atomic_store_n(&slot->target, function, __ATOMIC_RELEASE);
-  return function;
-}
-
-// No function of the runtime takes a floating-point argument.
-extern "C" void CuseamBindAndJump();
-asm(R"(
-  .pushsection .text
-  .hidden CuseamBindAndJump
-CuseamBindAndJump:
-  .cfi_startproc
-  .irp register, rdi, rsi, rdx, rcx, r8, r9, rax
-  push %\register
-  .cfi_adjust_cfa_offset 8
-  .endr
-  mov %r11, %rdi
-  call CuseamFillSlot
-  mov %rax, %r11
-  .irp register, rax, r9, r8, rcx, rdx, rsi, rdi
-  pop %\register
-  .cfi_adjust_cfa_offset -8
-  .endr
-  jmp *%r11
-  .cfi_endproc
-  .popsection
-)");
 
 // This spares most objects a look at their files. A sanitizer defines dlopen itself.
 bool ImportsWhatARuntimeDoes(const link_map& object) {
@@ -180,7 +121,7 @@ void RedirectStaticRuntime(const link_map& object) {
                                                       PROT_READ | PROT_WRITE | PROT_EXEC) == 0;
   for (std::size_t i = 0; i < kCount; addresses[i++] = 0) {
     if (!can_write || addresses[i] == 0) continue;
-    all->slots[i] = {reinterpret_cast<void*>(CuseamBindAndJump), all};
+    all->slots[i] = {.find = FindInFakeRuntime, .owner = all, .name = kPublicFunctions[i].name};
     all->stubs[i] = {.slot = &all->slots[i]};
     *reinterpret_cast<NearJump*>(addresses[i]) = {
         .distance = static_cast<std::int32_t>(reinterpret_cast<std::uintptr_t>(&all->stubs[i]) -

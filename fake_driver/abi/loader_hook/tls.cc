@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "cuseam/fake_driver/abi/loader_hook/freestanding.h"
+#include "cuseam/fake_driver/abi/loader_hook/loaded_object.h"
 
 namespace cuseam::abi {
 namespace {
@@ -18,20 +19,11 @@ std::size_t variable_count = 0;
 std::size_t room = kDefaultRoom;
 std::size_t needed = 0;
 
-// From the file, since a library's headers need not be mapped at its base.
 std::size_t ThreadLocalSize(const char* path) {
-  const long file = SystemCall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
-  ElfW(Ehdr) header;
   std::size_t size = 0;
-  if (SystemCall(SYS_pread64, file, &header, sizeof header, 0) == sizeof header) {
-    const long length = header.e_phnum * long{sizeof(ElfW(Phdr))};
-    auto* segments = static_cast<ElfW(Phdr)*>(__builtin_alloca(length));
-    const bool is_whole = SystemCall(SYS_pread64, file, segments, length, header.e_phoff) == length;
-    for (int i = 0; is_whole && i < header.e_phnum; ++i) {
-      if (segments[i].p_type == PT_TLS) size = segments[i].p_memsz + segments[i].p_align;
-    }
-  }
-  SystemCall(SYS_close, file);
+  ForEachSegmentOfFile(path, [&](const ElfW(Phdr) & segment) {
+    if (segment.p_type == PT_TLS) size = segment.p_memsz + segment.p_align;
+  });
   return size;
 }
 
