@@ -193,7 +193,8 @@ Result<> RunBatch(const Batch& batch, const Command& command) {
   return Runner(batch, command).Run();
 }
 
-Result<int> JobCount(const std::optional<std::string>& text) {
+Result<int> JobCount(const std::optional<std::string>& text, bool shares_gpu) {
+  if (!text && shares_gpu) return 1;
   if (!text) {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;

@@ -35,8 +35,8 @@ struct Batch {
 // No process of it is left afterwards, even if this one is interrupted.
 Result<> RunBatch(const Batch& batch, const Command& command);
 
-// The value of --jobs. By default, one for each core.
-Result<int> JobCount(const std::optional<std::string>& text);
+// The value of --jobs. By default, one for each core, and one alone where runs would share a GPU.
+Result<int> JobCount(const std::optional<std::string>& text, bool shares_gpu);
 
 }  // namespace cuseam::cli
 

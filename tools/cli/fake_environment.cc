@@ -8,6 +8,7 @@
 
 #include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/abi/environment.h"
+#include "cuseam/fake_driver/harness/gate.h"
 #include "cuseam/fake_driver/profiles/exports.h"
 #include "cuseam/fake_driver/profiles/machine_file.h"
 
@@ -56,34 +57,61 @@ std::string HiddenExports(const MachineDescription& machine) {
   return symbols;
 }
 
+std::string ExportsThatTheMaskHides(const MachineDescription& machine) {
+  std::string symbols;
+  for (const internal::Export& it : internal::Exports()) {
+    if (!model::PassesGate(machine, it)) symbols.append(it.symbol).append(",");
+  }
+  const int nvml = machine.nvml.value_or(machine.release).version;
+  for (const internal::PlainExport& it : internal::NvmlExports()) {
+    if (!it.IsIn(nvml)) symbols.append(it.symbol).append(",");
+  }
+  return symbols;
+}
+
 }  // namespace
 
 Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machine,
                                                 const Watching& watching) {
   CUSEAM_ASSIGN_OR_RETURN(const fs::path folder, FindLibraries());
-  const fs::path core = folder / abi::kCore.library;
+  const fs::path core = folder / (watching.on_gpu ? abi::kMaskLibrary : abi::kCore.library);
   CUSEAM_ASSIGN_OR_RETURN(auto host, RunHost::Create(machine, core, watching.read_trace));
   FakeEnvironment environment(folder, std::move(host));
-  environment.changes_ = {{abi::kMachineVariable, FormatMachineFile(machine)},
-                          {abi::kShippedStandInsVariable, ShippedStandIns(folder)},
-                          {abi::kDriverVariable, FormatDriver(machine)},
-                          {abi::kRunVariable, environment.host().address().ToString()},
-                          {abi::kHiddenVariable, HiddenExports(machine)},
-                          {abi::kTraceVariable, OnIf(watching.read_trace != nullptr)},
-                          {abi::kExplainVariable, OnIf(watching.explains)},
-                          {abi::kWatchCallersVariable, OnIf(watching.callers)},
-                          {abi::kWatchSitesVariable, OnIf(watching.sites)},
-                          {abi::kWatchDlsymVariable, OnIf(watching.dlsym)},
-                          {abi::kWatchSanitizersVariable, OnIf(watching.sanitizers)},
-                          {abi::kLineInformationVariable, OnIf(machine.RunsPtx())},
-                          {abi::kCore.variable, core}};
+  environment.changes_ = {{abi::kDriverVariable, FormatDriver(machine)}};
+  environment.DescribeRun(machine, watching, core, watching.on_gpu ? abi::kOfMask : "");
+  environment.Prepend("LD_AUDIT", folder / kLoaderHook);
+  environment.Prepend("VALGRIND_OPTS", kValgrindOption, ' ');
+  if (watching.on_gpu) {
+    if (access(core.c_str(), R_OK) != 0)
+      return BadArgument(core.native() + ": " + std::strerror(errno));
+    environment.changes_[abi::kMaskHiddenVariable] = ExportsThatTheMaskHides(machine);
+    environment.changes_[abi::kAnyRuntimeVariable] = OnIf(watching.on_gpu->any_runtime);
+    return environment;
+  }
+  environment.changes_.insert({{abi::kShippedStandInsVariable, ShippedStandIns(folder)},
+                               {abi::kHiddenVariable, HiddenExports(machine)},
+                               {abi::kWatchDlsymVariable, OnIf(watching.dlsym)},
+                               {abi::kLineInformationVariable, OnIf(machine.RunsPtx())}});
+  if (!Inherited(abi::kMaskVariable).empty()) environment.changes_[abi::kMaskVariable] = "";
   // CuPy's own build of CUB has no PTX. Without it, CuPy compiles its reductions as it runs.
   if (machine.RunsPtx() && std::getenv("CUPY_ACCELERATORS") == nullptr)
     environment.changes_["CUPY_ACCELERATORS"] = "";
-  environment.Prepend("LD_AUDIT", folder / kLoaderHook);
-  environment.Prepend("VALGRIND_OPTS", kValgrindOption, ' ');
   CUSEAM_RETURN_IF_ERROR(environment.ChooseLibraries(machine));
   return environment;
+}
+
+void FakeEnvironment::DescribeRun(const MachineDescription& machine, const Watching& watching,
+                                  const fs::path& core, const std::string& suffix) {
+  const std::pair<const char*, std::string> variables[] = {
+      {abi::kMachineVariable, FormatMachineFile(machine)},
+      {abi::kRunVariable, host_->address().ToString()},
+      {abi::kTraceVariable, OnIf(watching.read_trace != nullptr)},
+      {abi::kExplainVariable, OnIf(watching.explains)},
+      {abi::kWatchCallersVariable, OnIf(watching.callers)},
+      {abi::kWatchSitesVariable, OnIf(watching.sites)},
+      {abi::kWatchSanitizersVariable, OnIf(watching.sanitizers)},
+      {abi::kCore.variable, core}};
+  for (const auto& [name, value] : variables) changes_[name + suffix] = value;
 }
 
 void FakeEnvironment::CollectTestResultsIn(const fs::path& folder) {

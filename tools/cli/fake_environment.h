@@ -4,11 +4,13 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cuseam/driver/result.h"
 #include "cuseam/fake_driver/profiles/machine.h"
+#include "cuseam/tools/cli/on_gpu.h"
 #include "cuseam/tools/cli/run_host.h"
 #include "cuseam/tools/cli/supervisor.h"
 
@@ -17,11 +19,12 @@ namespace cuseam::cli {
 // What a run looks out for, beyond what it always does. Each has a cost.
 struct Watching {
   RunHost::TraceReader read_trace;
-  bool explains = false;    // Prints the reason for each refusal.
-  bool callers = false;     // Of the calls that make handles.
-  bool sites = false;       // Of all calls.
-  bool dlsym = false;       // Of CUDA's names.
-  bool sanitizers = false;  // Counts their reports as crashes.
+  bool explains = false;        // Prints the reason for each refusal.
+  bool callers = false;         // Of the calls that make handles.
+  bool sites = false;           // Of all calls.
+  bool dlsym = false;           // Of CUDA's names.
+  bool sanitizers = false;      // Counts their reports as crashes.
+  std::optional<OnGpu> on_gpu;  // If set, it watches that driver through the mask, and no fake.
 };
 
 // What puts a command on a fake machine. It must outlive the command, and it leaves no files.
@@ -42,6 +45,8 @@ class FakeEnvironment {
   FakeEnvironment(std::filesystem::path libraries, std::unique_ptr<RunHost> host)
       : libraries_(std::move(libraries)), host_(std::move(host)) {}
 
+  void DescribeRun(const MachineDescription& machine, const Watching& watching,
+                   const std::filesystem::path& core, const std::string& suffix);
   Result<> ChooseLibraries(const MachineDescription& machine);
   void Prepend(const char* variable, const std::string& entry, char separator = ':');
 

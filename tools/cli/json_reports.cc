@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cuseam/driver/text.h"
+#include "cuseam/driver/version.h"
 #include "cuseam/tools/cli/exit_status.h"
 #include "cuseam/tools/cli/reports.h"
 
@@ -17,6 +18,11 @@ std::string Dump(const Json& json) {
 
 Json NullIfEmpty(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json ToJson(const std::optional<OnGpu>& on_gpu) {
+  if (!on_gpu) return nullptr;
+  return {{"driver", FormatVersion(on_gpu->driver)}, {"any_runtime", on_gpu->any_runtime}};
+}
+
 Json ToJson(const Outcome& outcome) {
   Json tests = Json::array();
   for (const TestResult& test : outcome.tests) {
@@ -27,11 +33,12 @@ Json ToJson(const Outcome& outcome) {
                      {"failure", test.failure}});
   }
   const int status = outcome.wait_status;
+  const bool has_exited = outcome.was_run && WIFEXITED(status);
   return {{"driver", outcome.driver},
           {"result", NameOf(outcome.verdict)},
           {"too_old", outcome.is_too_old},
           {"cause", outcome.cause()},
-          {"exit_code", WIFEXITED(status) ? Json(WEXITSTATUS(status)) : Json()},
+          {"exit_code", has_exited ? Json(WEXITSTATUS(status)) : Json()},
           {"signal", WIFSIGNALED(status) ? Json(SignalName(WTERMSIG(status))) : Json()},
           {"timed_out", outcome.timed_out_after.has_value()},
           {"seconds", outcome.seconds},
@@ -51,6 +58,7 @@ std::string FormatJson(const MatrixResult& result) {
   return Dump({{"format", kMatrixReportFormat},
                {"command", result.command},
                {"gpus", result.gpus},
+               {"on_gpu", ToJson(result.on_gpu)},
                {"min_driver", NullIfEmpty(result.min_driver.value_or(""))},
                {"passed", result.Count(Verdict::kPassed)},
                {"failed", result.Count(Verdict::kFailed)},
@@ -59,7 +67,8 @@ std::string FormatJson(const MatrixResult& result) {
                {"runs", runs}});
 }
 
-std::string FormatJson(const MachineDescription& machine, const Report& report) {
+std::string FormatJson(const MachineDescription& machine, const std::optional<OnGpu>& on_gpu,
+                       const Report& report) {
   Json leaks = Json::array();
   for (const Leak& leak : report.leaks) {
     leaks.push_back({{"kind", leak.kind},
@@ -74,7 +83,8 @@ std::string FormatJson(const MachineDescription& machine, const Report& report) 
   }
   return Dump({{"format", kRunReportFormat},
                {"driver", FormatDriver(machine)},
-               {"gpus", FormatGpus(machine)},
+               {"gpus", on_gpu ? on_gpu->gpus : FormatGpus(machine)},
+               {"on_gpu", ToJson(on_gpu)},
                {"schedule", FormatSchedule(machine)},
                {"clean", report.clean()},
                {"leaks", leaks},

@@ -55,6 +55,9 @@ struct Arguments {
   std::vector<std::string> ignored;
   Checks checks;
   bool explains = false;
+  bool on_gpu = false;
+  bool any_runtime = false;
+  bool skips_newer = false;
   RunOptions run;
   MatrixOptions matrix;
   SweepOptions sweep;
@@ -81,6 +84,11 @@ CLI::App* AddCommand(CLI::App& parent, const char* name, const char* help, Argum
   }
   AddRepeatable(*app, "--ignore", arguments.ignored, "leaks", "Do not count leaks as findings");
   app->add_flag("--explain", arguments.explains, "Say why the fake refuses each call that it does");
+  app->add_flag("--on-gpu", arguments.on_gpu,
+                "Make this machine's own driver look like the release, in place of the fake");
+  app->add_flag("--any-runtime", arguments.any_runtime,
+                "With --on-gpu, let a runtime of a newer major version run")
+      ->needs("--on-gpu");
   return app;
 }
 
@@ -137,7 +145,26 @@ std::vector<std::string> WordsOfRun(const Arguments& arguments) {
   }
   if (arguments.checks.ignores_leaks) words.insert(words.end(), {"--ignore", "leaks"});
   if (arguments.explains) words.emplace_back("--explain");
+  if (arguments.on_gpu) words.emplace_back("--on-gpu");
+  if (arguments.any_runtime) words.emplace_back("--any-runtime");
   return words;
+}
+
+// With nothing to say which release, it becomes the driver's own.
+Result<OnGpu> FitToGpu(MachineDescription& machine, Arguments& arguments) {
+  for (const auto& [key, values] : arguments.settings) {
+    if (!values.empty()) CUSEAM_RETURN_IF_ERROR(CheckOptionOnGpu(key));
+  }
+  CUSEAM_RETURN_IF_ERROR(CheckMachineOnGpu(machine));
+  CUSEAM_ASSIGN_OR_RETURN(const OnGpu on_gpu, FindGpu(arguments.any_runtime));
+  if (machine.nvml) {
+    if (const Result<> fits = on_gpu.CheckCanBe(*machine.nvml); !fits)
+      return BadArgument("--nvml: " + fits.error().message);
+  }
+  if (arguments.settings["driver"].empty() && !arguments.machine_file) {
+    CUSEAM_ASSIGN_OR_RETURN(machine.release, on_gpu.Newest());
+  }
+  return on_gpu;
 }
 
 Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
@@ -154,7 +181,7 @@ Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
       return passed ? 0 : kExitFinding;
     });
   }
-  CUSEAM_ASSIGN_OR_RETURN(const MachineDescription machine, BuildMachine(arguments));
+  CUSEAM_ASSIGN_OR_RETURN(MachineDescription machine, BuildMachine(arguments));
   if (arguments.command.empty()) {
     return BadArgument("no command. Give it after --, as in: cuseam " + subcommand +
                        " -- ./my_test");
@@ -164,6 +191,15 @@ Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
   arguments.run.explains = arguments.matrix.explains = arguments.sweep.explains =
       arguments.explains;
   GuardStandardStreams();
+  if (arguments.on_gpu) {
+    CUSEAM_ASSIGN_OR_RETURN(const OnGpu on_gpu, FitToGpu(machine, arguments));
+    arguments.run.on_gpu = arguments.matrix.on_gpu = arguments.sweep.on_gpu = on_gpu;
+    if (const Result<> fits = on_gpu.CheckCanBe(machine.release); !fits && subcommand != "matrix") {
+      if (!arguments.skips_newer) return BadArgument("--driver: " + fits.error().message);
+      Say("skipped: " + fits.error().message);
+      return kExitSkipped;
+    }
+  }
   if (machine.schedule == ScheduleKind::kRandom) Say("the schedule is " + FormatSchedule(machine));
   if (subcommand == "run") return Run(machine, arguments.run, arguments.command);
   if (subcommand == "sweep") {
@@ -197,13 +233,16 @@ Result<int> Main(std::vector<std::string> words) {
   app.require_subcommand(0, 1)->allow_extras();
   constexpr char kStrictHelp[] =
       "Fail on a leak, misuse, a hang, an unmodelled call or a skipped kernel";
-  constexpr char kJobsHelp[] = "Runs at a time [one for each core]";
+  constexpr char kJobsHelp[] = "Runs at a time [one for each core; 1 with --on-gpu]";
   CLI::App& run = *AddCommand(app, "run", "Run a command on a fake machine", arguments);
   AddOutput(run, arguments.run.trace, "Write a trace for Perfetto");
   AddOutput(run, arguments.run.report, "Write what --strict checks, as JSON");
   run.add_flag("--strict", arguments.checks.strict, kStrictHelp);
   run.add_flag("--require-kernels", arguments.run.requires_kernels,
                "Fail if a kernel was refused, as a matrix does");
+  run.add_flag("--skip-newer", arguments.skips_newer,
+               "With --on-gpu, exit 77 if the release is newer than the driver, and not 2")
+      ->needs("--on-gpu");
   CLI::App& matrix = *AddCommand(app, "matrix", "Run a command on every driver release", arguments);
   MatrixOptions& options = arguments.matrix;
   AddRepeatable(matrix, "--drivers", options.drivers, "LIST", "Only these: 12.0-12.4,12.8,stub");

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cuseam/driver/text.h"
+#include "cuseam/driver/version.h"
 #include "cuseam/fake_driver/profiles/settings.h"
 #include "cuseam/tools/cli/batch.h"
 #include "cuseam/tools/cli/causes.h"
@@ -80,6 +81,24 @@ Result<std::optional<Release>> ParseFloor(const std::optional<std::string>& text
   return *floor;
 }
 
+// Takes the releases that the GPU's driver cannot look like off the end, and gives their outcomes.
+Result<std::vector<Outcome>> SetAsideTooNew(std::vector<MachineDescription>& machines,
+                                            const std::optional<OnGpu>& on_gpu) {
+  std::vector<Outcome> skipped;
+  if (!on_gpu) return skipped;
+  for (const MachineDescription& machine : machines) {
+    CUSEAM_RETURN_IF_ERROR(CheckMachineOnGpu(machine));
+    if (on_gpu->CheckCanBe(machine.release)) continue;
+    skipped.push_back(
+        {.driver = FormatDriver(machine),
+         .was_run = false,
+         .verdict = Verdict::kSkipped,
+         .causes = {"newer than this machine's driver, " + FormatVersion(on_gpu->driver)}});
+  }
+  machines.resize(machines.size() - skipped.size());
+  return skipped;
+}
+
 // Each is tried, whatever becomes of the others.
 Result<> WriteFiles(const MatrixOptions& options, const MatrixResult& result) {
   Result<> all;
@@ -101,13 +120,13 @@ void WarnOfUnfiredRules(const std::vector<Outcome>& outcomes) {
   }
 }
 
-void WarnIfNeverLoaded(const std::vector<Outcome>& outcomes) {
+void WarnIfNeverLoaded(const std::vector<Outcome>& outcomes, const std::string& what) {
   const auto loaded_or_failed = [](const Outcome& outcome) {
     return !outcome.run.notes.empty() || outcome.verdict == Verdict::kFailed ||
            outcome.driver == "stub" || outcome.driver == "absent";
   };
   if (std::ranges::none_of(outcomes, loaded_or_failed)) {
-    Say("warning: the command never loaded the fake driver, so this says nothing about drivers");
+    Say("warning: the command never loaded " + what + ", so this says nothing about drivers");
   }
 }
 
@@ -115,12 +134,15 @@ void WarnIfNeverLoaded(const std::vector<Outcome>& outcomes) {
 
 Result<int> Matrix(const MachineDescription& machine, const MatrixOptions& options,
                    const Command& command) {
-  CUSEAM_ASSIGN_OR_RETURN(const auto machines, MachinesFor(machine, options.drivers));
-  CUSEAM_ASSIGN_OR_RETURN(const int jobs, JobCount(options.jobs));
+  CUSEAM_ASSIGN_OR_RETURN(auto machines, MachinesFor(machine, options.drivers));
+  CUSEAM_ASSIGN_OR_RETURN(const int jobs, JobCount(options.jobs, options.on_gpu.has_value()));
   CUSEAM_ASSIGN_OR_RETURN(const auto floor, ParseFloor(options.min_driver, machines));
   CUSEAM_RETURN_IF_ERROR(CheckWritable({options.junit, options.html, options.markdown}));
+  CUSEAM_ASSIGN_OR_RETURN(const auto too_new, SetAsideTooNew(machines, options.on_gpu));
 
-  MatrixResult result{command, FormatGpus(machine), std::vector<Outcome>(machines.size())};
+  MatrixResult result{command, options.on_gpu ? options.on_gpu->gpus : FormatGpus(machine),
+                      std::vector<Outcome>(machines.size())};
+  result.on_gpu = options.on_gpu;
   if (floor) result.min_driver = floor->name();
   const Batch batch = {
       .count = machines.size(),
@@ -131,15 +153,21 @@ Result<int> Matrix(const MachineDescription& machine, const MatrixOptions& optio
             result.outcomes[i] = std::move(outcome);
           },
       .jobs = static_cast<std::size_t>(jobs),
-      .watching = {.explains = options.explains, .callers = options.checks.strict, .dlsym = true},
+      .watching = {.explains = options.explains,
+                   .callers = options.checks.strict,
+                   .dlsym = true,
+                   .on_gpu = options.on_gpu},
       .checks = options.checks,
       .reads_tests = true};
   CUSEAM_RETURN_IF_ERROR(RunBatch(batch, command));
   FindCauses(result.outcomes);
+  if (!result.outcomes.empty()) {
+    WarnOfUnfiredRules(result.outcomes);
+    WarnIfNeverLoaded(result.outcomes, options.on_gpu ? "the mask" : "the fake driver");
+  }
+  result.outcomes.insert(result.outcomes.end(), too_new.begin(), too_new.end());
 
   const Result<> written = WriteFiles(options, result);
-  WarnOfUnfiredRules(result.outcomes);
-  WarnIfNeverLoaded(result.outcomes);
   std::cout << (options.json ? FormatJson(result) : FormatTable(result)) << std::flush;
   CUSEAM_RETURN_IF_ERROR(written);
   if (!std::cout) return BadArgument("cannot write to standard output");

@@ -7,6 +7,7 @@
 
 #include "cuseam/fake_driver/profiles/machine.h"
 #include "cuseam/tools/cli/checks.h"
+#include "cuseam/tools/cli/on_gpu.h"
 #include "cuseam/tools/cli/output_file.h"
 #include "cuseam/tools/cli/supervisor.h"
 
@@ -22,6 +23,7 @@ struct MatrixOptions {
   bool json = false;
   Checks checks;
   bool explains = false;
+  std::optional<OnGpu> on_gpu;
 };
 
 // `cuseam matrix`. Gives the exit status.

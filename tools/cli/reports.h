@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cuseam/tools/cli/on_gpu.h"
 #include "cuseam/tools/cli/outcome.h"
 
 namespace cuseam::cli {
@@ -25,6 +26,7 @@ struct MatrixResult {
   std::string gpus;
   std::vector<Outcome> outcomes;
   std::optional<std::string> min_driver;
+  std::optional<OnGpu> on_gpu;
 
   // Failures that are no findings count as too old, and not as failed.
   int Count(Verdict verdict) const;
@@ -47,7 +49,8 @@ std::string FormatJunit(const MatrixResult& result);
 std::string FormatHtml(const MatrixResult& result);
 
 // What `run --report` writes.
-std::string FormatJson(const MachineDescription& machine, const Report& report);
+std::string FormatJson(const MachineDescription& machine, const std::optional<OnGpu>& on_gpu,
+                       const Report& report);
 
 }  // namespace cuseam::cli
 

@@ -73,7 +73,7 @@ Result<int> Run(const MachineDescription& machine, const RunOptions& options,
   CUSEAM_RETURN_IF_ERROR(CheckWritable({options.trace, options.report}));
   const Checks& checks = options.checks;
   const bool is_checked = checks.strict || options.report.path;
-  Watching watching{.explains = options.explains, .callers = is_checked};
+  Watching watching{.explains = options.explains, .callers = is_checked, .on_gpu = options.on_gpu};
   std::optional<OutputFile> trace;
   if (options.trace.path) {
     CUSEAM_ASSIGN_OR_RETURN(trace, OutputFile::Open(options.trace));
@@ -92,8 +92,12 @@ Result<int> Run(const MachineDescription& machine, const RunOptions& options,
   }
 
   const Result<> reported =
-      options.report.path ? WriteFile(options.report, FormatJson(machine, run.report)) : Result<>();
-  WarnIfNeverLoaded(machine, run, is_checked);
+      options.report.path
+          ? WriteFile(options.report, FormatJson(machine, options.on_gpu, run.report))
+          : Result<>();
+  if (!options.on_gpu) WarnIfNeverLoaded(machine, run, is_checked);
+  if (options.on_gpu && *status == 0 && run.notes.empty())
+    Say("warning: no call of the command's own went through the mask");
   const Report said = is_checked ? checks.Heeded(run.report) : WhatToSayUnasked(run.report);
   for (const std::string& line : said.Summary()) Say(line);
   CUSEAM_RETURN_IF_ERROR(reported);

@@ -3,6 +3,7 @@
 
 #include "cuseam/fake_driver/profiles/machine.h"
 #include "cuseam/tools/cli/checks.h"
+#include "cuseam/tools/cli/on_gpu.h"
 #include "cuseam/tools/cli/output_file.h"
 #include "cuseam/tools/cli/supervisor.h"
 
@@ -13,6 +14,7 @@ struct RunOptions {
   OutputOption report{"--report"};
   Checks checks;
   bool explains = false;
+  std::optional<OnGpu> on_gpu;
   bool requires_kernels = false;
 };
 

@@ -88,7 +88,8 @@ std::string CommandThatRepeats(const MachineDescription& machine, std::vector<st
       words.insert(words.end(), {option, FormatNumber(seconds)});
   };
   if (finding.starts_with("hang")) {
-    add_unless_given("--hang-after", machine.hang_after_seconds);
+    if (std::ranges::count(words, "--on-gpu") == 0)
+      add_unless_given("--hang-after", machine.hang_after_seconds);
     add_unless_given("--timeout", machine.timeout_seconds.value_or(0));
   }
   if (machine.schedule == ScheduleKind::kRandom)
@@ -102,7 +103,7 @@ std::string CommandThatRepeats(const MachineDescription& machine, std::vector<st
 }  // namespace
 
 Result<int> Sweep(MachineDescription machine, const SweepOptions& options, const Command& command) {
-  CUSEAM_ASSIGN_OR_RETURN(const int jobs, JobCount(options.jobs));
+  CUSEAM_ASSIGN_OR_RETURN(const int jobs, JobCount(options.jobs, options.on_gpu.has_value()));
   const Result<int> limit =
       options.limit ? internal::ParseInRange(*options.limit, 1, INT_MAX) : INT_MAX;
   if (!limit) return BadArgument("--limit: " + limit.error().message);
@@ -113,7 +114,8 @@ Result<int> Sweep(MachineDescription machine, const SweepOptions& options, const
   Watching watching{.explains = options.explains,
                     .callers = !checks.ignores_leaks,
                     .sites = options.by_site,
-                    .sanitizers = true};
+                    .sanitizers = true,
+                    .on_gpu = options.on_gpu};
   CUSEAM_ASSIGN_OR_RETURN(const Outcome baseline, RunWithoutFaults(machine, watching, command));
   watching.sites = false;
   if (baseline.verdict != Verdict::kPassed) {

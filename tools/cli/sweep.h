@@ -7,6 +7,7 @@
 
 #include "cuseam/fake_driver/profiles/machine.h"
 #include "cuseam/tools/cli/checks.h"
+#include "cuseam/tools/cli/on_gpu.h"
 #include "cuseam/tools/cli/supervisor.h"
 
 namespace cuseam::cli {
@@ -17,6 +18,7 @@ struct SweepOptions {
   bool by_site = false;
   Checks checks;  // Never strict: only what a fault brings about is a finding.
   bool explains = false;
+  std::optional<OnGpu> on_gpu;
   std::vector<std::string>
       run_words;  // "cuseam run" and the machine's options, as they were given.
 };
