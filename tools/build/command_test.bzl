@@ -11,7 +11,8 @@ def _command_test(ctx):
         programs.append(ctx.attr._cuseam)
         words = [ctx.executable._cuseam.short_path, "run"] + [expand(word) for word in ctx.attr.machine] + ["--"] + words
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
-    ctx.actions.write(script, '#!/bin/sh\nexec {} "$@"\n'.format(" ".join([_quote(word) for word in words])), is_executable = True)
+    line = '{} "$@" || {{ status=$?; [ $status = 77 ] || exit $status; }}' if ctx.attr.may_skip else 'exec {} "$@"'
+    ctx.actions.write(script, ("#!/bin/sh\n" + line + "\n").format(" ".join([_quote(word) for word in words])), is_executable = True)
     runfiles = ctx.runfiles(ctx.files.data).merge_all([program[DefaultInfo].default_runfiles for program in programs])
     return [DefaultInfo(executable = script, runfiles = runfiles), RunEnvironmentInfo({name: expand(value) for name, value in ctx.attr.env.items()}, ctx.attr.env_inherit)]
 
@@ -22,6 +23,7 @@ command_test = rule(
         "env": attr.string_dict(),
         "env_inherit": attr.string_list(),
         "machine": attr.string_list(doc = "If given, the options of the `cuseam run` that it runs under."),
+        "may_skip": attr.bool(doc = "Whether exit status 77 is no failure. Bazel has no status for a skip."),
         "program": attr.label(executable = True, cfg = "target", mandatory = True),
         "_cuseam": attr.label(default = "//tools:cuseam", executable = True, cfg = "target"),
     },

@@ -12,6 +12,7 @@ add_test(NAME unit_test COMMAND unit_test)
 add_executable(program program.cc)
 target_link_libraries(program cuseam::green_context cuseam::symm_mem)
 cuseam_add_matrix_test(NAME program COMMAND program MACHINE --gpus 2xH100 --strict)
+cuseam_add_matrix_test(NAME masked COMMAND program RELEASES 12.4 13.1 ON_GPU ON_GPU_OPTIONS --strict)
 
 add_executable(cxx17_test cxx17_test.cc)
 set_target_properties(cxx17_test PROPERTIES CXX_STANDARD 17)
