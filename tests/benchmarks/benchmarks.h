@@ -9,6 +9,8 @@ void AddBenchmarks();
 // Those of the sweep, the faults and the trace.
 void AddHarnessBenchmarks();
 
+void AddMaskBenchmarks();
+
 void AddKernelBenchmarks();
 
 void AddGreenContextBenchmarks();

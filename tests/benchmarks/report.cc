@@ -29,6 +29,9 @@ constexpr Target kTargets[] = {
     {"sweep_us/fake", "start_up_us/real", true, 1},
     {"switched_off/ratio", nullptr, true, 1.05},
     {"trace_memory/ratio", nullptr, true, 1.05},
+    {"masked/driver_launch", nullptr, true, 1.1},
+    {"masked/runtime_launch", nullptr, true, 1.1},
+    {"masked/training_step", nullptr, true, 1.02},
     {"scaling_ms/captured/4000", "scaling_ms/captured/400", true, 15},
     {"scaling_ms/graph_build/100000", "scaling_ms/graph_build/10000", true, 12},
     {"scaling_ms/graph_instantiate/100000", "scaling_ms/graph_instantiate/10000", true, 12},
@@ -116,6 +119,7 @@ int main(int argc, char** argv) {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   cuseam::AddBenchmarks();
   cuseam::AddHarnessBenchmarks();
+  cuseam::AddMaskBenchmarks();
   cuseam::AddKernelBenchmarks();
   cuseam::AddGreenContextBenchmarks();
   cuseam::AddSymmMemBenchmarks();

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include <cstdlib>
 #include <map>
 #include <set>
 #include <sstream>
@@ -45,8 +46,10 @@ class Library {
     bool operator==(const Answer&) const = default;
   };
 
+  // Under `cuseam run` it is the run's driver, which may be a real one under the mask.
   explicit Library(const std::string& release)
-      : handle_(dlopen(FakeLibcuda(release).c_str(), RTLD_NOW)) {
+      : handle_(dlopen(std::getenv("CUSEAM_DRIVER") ? "libcuda.so.1" : FakeLibcuda(release).c_str(),
+                       RTLD_NOW)) {
     if (handle_ == nullptr) throw std::runtime_error(dlerror());
     second_ = Symbol("cuGetProcAddress_v2");
   }

@@ -19,12 +19,17 @@ namespace {
 
 using testing::HasSubstr;
 
+// Under `cuseam run`, every test gets the run's driver, and may fail for it.
+std::string PathOf(const std::string& release) {
+  return std::getenv("CUSEAM_DRIVER") != nullptr ? "libcuda.so.1" : FakeLibcuda(release);
+}
+
 // A release's library, as cuseam uses it and as a hand-written client does.
 class Installed {
  public:
   explicit Installed(const std::string& release)
-      : library_(dlopen(FakeLibcuda(release).c_str(), RTLD_NOW)),
-        driver_(ValueOrThrow(RealDriver::Open(FakeLibcuda(release)))) {}
+      : library_(dlopen(PathOf(release).c_str(), RTLD_NOW)),
+        driver_(ValueOrThrow(RealDriver::Open(PathOf(release)))) {}
 
   IDriver* operator->() const { return driver_.get(); }
   IDriver& operator*() const { return *driver_; }

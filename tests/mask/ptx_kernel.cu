@@ -1,0 +1,3 @@
+__global__ void idle() {}
+
+void LaunchFromPtx() { idle<<<1, 1>>>(); }
