@@ -156,7 +156,7 @@ Result<OnGpu> FitToGpu(MachineDescription& machine, Arguments& arguments) {
     if (!values.empty()) CUSEAM_RETURN_IF_ERROR(CheckOptionOnGpu(key));
   }
   CUSEAM_RETURN_IF_ERROR(CheckMachineOnGpu(machine));
-  CUSEAM_ASSIGN_OR_RETURN(const OnGpu on_gpu, FindGpu(arguments.any_runtime));
+  CUSEAM_ASSIGN_OR_RETURN(OnGpu on_gpu, FindGpu(arguments.any_runtime));
   if (machine.nvml) {
     if (const Result<> fits = on_gpu.CheckCanBe(*machine.nvml); !fits)
       return BadArgument("--nvml: " + fits.error().message);
