@@ -118,8 +118,14 @@ TEST_F(AnyContext, ThePoolIsBoundedAndGoesInTurn) {
   EXPECT_OK(
       cu.StreamGetPriority(ValueOrThrow(green.NextStream(green.greatest_priority())), &priority));
   EXPECT_EQ(priority, -5);
-  EXPECT_OK(cu.StreamGetCtx(streams[0], &owner));
-  EXPECT_EQ(owner, green.context());
+  if (green.is_isolated()) {
+    CUgreenCtx handle = nullptr;
+    EXPECT_OK(cu.StreamGetGreenCtx(streams[0], &handle));
+    EXPECT_EQ(handle, green.handle());
+  } else {
+    EXPECT_OK(cu.StreamGetCtx(streams[0], &owner));
+    EXPECT_EQ(owner, green.context());
+  }
   EXPECT_THAT(green.NextStream(1), FailsSaying("priority 1; this device has 0 to -5"));
   EXPECT_THAT(green.CreateStream(-6), FailsSaying("priority -6"));
   EXPECT_EQ(Current(), primary);

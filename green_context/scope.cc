@@ -11,10 +11,16 @@ thread_local CUstream current_stream = nullptr;
 // Null for a default stream when no context is current.
 Result<CUcontext> ContextOf(IDriver& driver, CUstream stream) {
   CUcontext context = nullptr;
-  const bool is_default =
-      stream == nullptr || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD;
-  CUSEAM_RETURN_IF_ERROR(is_default ? CUSEAM_CALL(driver, CtxGetCurrent, &context)
-                                    : CUSEAM_CALL(driver, StreamGetCtx, stream, &context));
+  if (stream == nullptr || stream == CU_STREAM_LEGACY || stream == CU_STREAM_PER_THREAD) {
+    CUSEAM_CALL_OR_RETURN(driver, CtxGetCurrent, &context);
+    return context;
+  }
+  // Drivers 12.5 to 12.9 refuse StreamGetCtx for a green context's stream.
+  CUgreenCtx green = nullptr;
+  if (driver.Supports(EntryPoint::kStreamGetGreenCtx))
+    CUSEAM_CALL_OR_RETURN(driver, StreamGetGreenCtx, stream, &green);
+  CUSEAM_RETURN_IF_ERROR(green != nullptr ? CUSEAM_CALL(driver, CtxFromGreenCtx, &context, green)
+                                          : CUSEAM_CALL(driver, StreamGetCtx, stream, &context));
   return context;
 }
 

@@ -8,6 +8,9 @@
 namespace cuseam::internal {
 namespace {
 
+// Before it, a description holds one resource.
+constexpr int kFirstToMergeResources = 12050;
+
 unsigned FlagsOf(SplitMode mode) {
   if (mode == SplitMode::kIgnoreCoscheduling)
     return CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING;
@@ -95,10 +98,11 @@ Result<unsigned> SmSplitter::RoundUp(unsigned size) const {
   return std::max(size, division.parts.empty() ? 0 : CountOf(division.parts[0]));
 }
 
-// Unequal parts are put together from equal groups.
+// Unequal parts are put together from equal groups, if the driver can do that.
 SmSplitter::Attempt SmSplitter::InOneSplit(const std::vector<unsigned>& sizes) const {
   const unsigned unit = std::reduce(sizes.begin(), sizes.end(), 0U, std::gcd<unsigned, unsigned>);
   const unsigned units = std::reduce(sizes.begin(), sizes.end()) / unit;
+  if (units > sizes.size() && driver_.Version() < kFirstToMergeResources) return std::nullopt;
   CUSEAM_ASSIGN_OR_RETURN(const Division split, Split(units, unit));
   if (GroupsOfSize(split, unit) < units) return std::nullopt;
 

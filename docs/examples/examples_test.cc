@@ -18,6 +18,13 @@ TEST(Partition, PrintsWhatWasGrantedAndLeavesNothing) {
               HasSubstr(" 0 findings"));
 }
 
+TEST(Partition, GivesTheSamePartsOnADriverThatCannotMergeThem) {
+  EXPECT_EQ(
+      Execute({"tools/cuseam", "run", "--strict", "--driver", "12.4", "--", kPartition, "10", "17"})
+          .output,
+      "granted 16 SMs\ngranted 24 SMs\nremainder 92 SMs\n");
+}
+
 TEST(Partition, SkipsWithTheReasonWhereItCannotRun) {
   const std::string table =
       Execute({"tools/cuseam", "matrix", "--strict", "--", kPartition, "8"}).output;
