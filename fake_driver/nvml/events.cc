@@ -16,9 +16,9 @@ constexpr std::uint64_t kXidFellOffTheBus = 79;
 constexpr std::uint64_t kBindAndUnbind = 0b11;
 
 std::uint64_t EventTypesOf(const Session& session) {
-  std::uint64_t known = 0;
-  for (const auto& [first_release, types] : date::kEventTypes) {
-    if (session.IsAtLeast(first_release)) known |= types;
+  std::uint64_t known = date::kOriginalEventTypes;
+  for (const declared::Declaration& type : date::kLaterEventTypes) {
+    if (type.IsIn(session.release().version)) known |= type.value;
   }
   return known;
 }
