@@ -30,14 +30,10 @@ bool IsAnyHost(const CUmemLocation& location) {
   return NumberIn(location.type) == declared::k_CU_MEM_LOCATION_TYPE_HOST.value;
 }
 
-constexpr Family kClusterPolicies = declared::MembersOf("CUclusterSchedulingPolicy");
-
+// The driver takes any number for a cluster's scheduling policy here, unlike in a function's.
 void LaunchSetting(Needs& needs, int id, const CUlaunchAttributeValue& value) {
-  constexpr Family kSharedMemoryModes = declared::MembersOf("CUsharedMemoryMode");
-  if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE)
-    needs.AddValue(kClusterPolicies, FieldAt<int>(&value));
   if (id == declared::k_CU_LAUNCH_ATTRIBUTE_SHARED_MEMORY_MODE.value)
-    needs.AddValue(kSharedMemoryModes, FieldAt<int>(&value));
+    needs.AddValue(declared::MembersOf("CUsharedMemoryMode"), FieldAt<int>(&value));
 }
 
 void ConditionalNode(Needs& needs, const void* node) {
@@ -180,7 +176,7 @@ void WordOperations(Needs& needs, const void* operations, std::size_t count) {
 void FunctionSetting(Needs& needs, const int& value) {
   const auto* attribute = needs.call().Find<CUfunction_attribute>("CUfunction_attribute attribute");
   if (NumberIn(*attribute) == CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE)
-    needs.AddValue(kClusterPolicies, value);
+    needs.AddValue(declared::MembersOf("CUclusterSchedulingPolicy"), value);
 }
 
 void StreamAttribute(Needs& needs, const int& id) {
