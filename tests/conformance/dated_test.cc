@@ -1,4 +1,4 @@
-// What changed between releases with no word in the headers. profiles/behaviours.h cites these.
+// What changed between releases with no word in the headers. profiles/behaviours.inc cites these.
 
 #include "cuseam/tests/conformance/conformance.h"
 

@@ -70,11 +70,14 @@ TEST_F(Green, SplitsAsRecorded) {
   unsigned flags = 0;
   unsigned size = 0;
   for (std::string expected; recording >> count >> flags >> size >> expected; ++cases) {
+    if (flags != 0 && cu.Version() < 12050) expected = "CUDA_ERROR_INVALID_VALUE";
     EXPECT_EQ(Split(all, count, size, flags), expected) << count << " " << flags << " " << size;
   }
   EXPECT_EQ(cases, 120);
   EXPECT_EQ(Split(all, 1, 8, 3), "CUDA_ERROR_INVALID_VALUE");
-  EXPECT_EQ(Split(parts[0], 1, 8, 3), "CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION");
+  if (cu.Version() >= 12050) {
+    EXPECT_EQ(Split(parts[0], 1, 8, 3), "CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION");
+  }
   EXPECT_EQ(Split({}, 1, 8), "CUDA_ERROR_INVALID_RESOURCE_TYPE");
   count = 0;
   EXPECT_OK(cu.DevSmResourceSplitByCount(nullptr, &count, &all, nullptr, 0, 8));
@@ -84,10 +87,11 @@ TEST_F(Green, SplitsAsRecorded) {
 TEST_F(Green, APartIsSplitAgainOnlyThroughAContext) {
   ASSERT_EQ(Split(all, 4, 16), "4x16+68");
   CUdevResource remainder = rest;
-  CUgreenCtx two_parts = Make(parts.data(), 2);
+  const bool merges = cu.Version() >= 12050;
+  CUgreenCtx of_parts = Make(parts.data(), merges ? 2 : 1);
   EXPECT_EQ(Split(parts[0], 2, 8), "CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION");
   EXPECT_EQ(Split(remainder, 2, 8), "CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION");
-  EXPECT_EQ(Split(ResourceOf(two_parts), 9, 8), "4x8+0");
+  EXPECT_EQ(Split(ResourceOf(of_parts), 9, 8), merges ? "4x8+0" : "2x8+0");
   EXPECT_EQ(Split(ResourceOf(Make(&remainder)), 1, 24), "1x24+44");
 }
 
@@ -98,7 +102,8 @@ TEST_F(Green, GroupsOfARemainderComeOutSmallerWhenGpcsRunShort) {
   EXPECT_EQ(Split(remainder, 4, 20), "4x18+52");
   EXPECT_EQ(Split(remainder, 8, 8), "8x2+108");
   EXPECT_EQ(Split(remainder, 32, 2), "11x2+102");
-  EXPECT_EQ(Split(remainder, 4, 20, CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING), "4x20+44");
+  EXPECT_EQ(Split(remainder, 4, 20, CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING),
+            cu.Version() >= 12050 ? "4x20+44" : "CUDA_ERROR_INVALID_VALUE");
 }
 
 TEST_F(Green, HasStreamsOfItsOwnAndSharesTheRest) {
@@ -145,6 +150,8 @@ TEST_F(Green, ItsStreamsAreNonBlocking) {
   EXPECT_ERROR(cu.GreenCtxStreamCreate(&stream, green, 0, 0), INVALID_VALUE);
   EXPECT_OK(cu.GreenCtxStreamCreate(&stream, green, CU_STREAM_NON_BLOCKING, 0));
   EXPECT_TRUE(WaitsFor(stream, [&] { return cu.CtxSynchronize(); }));
+  EXPECT_EQ(cu.StreamGetCtx(stream, &context),
+            cu.Version() >= 13000 ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED);
   SKIP_WITHOUT(GreenCtxGetId);
   unsigned long long id = 0;
   EXPECT_OK(cu.GreenCtxGetId(green, &id));
