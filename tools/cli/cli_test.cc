@@ -190,6 +190,38 @@ TEST(Matrix, OutputStaysTextInJsonAndJunit) {
             HasSubstr("<failure message=\"exit 3\"/>"), HasSubstr("name=\"sh -c cat &quot;$0")));
 }
 
+TEST(List, ShowsWhatChangedAfterOneReleaseAndUpToAnother) {
+  const Finished finished = Cuseam({"list", "changes", "12.4", "12.8"});
+  EXPECT_EQ(finished.exit_code, 0);
+  EXPECT_THAT(finished.output, StartsWith("Changes from 12.4 (r550) to 12.8 (r570)\n"));
+  for (const char* row : {
+           "12.5 +libcuda +adds +cuGreenCtxStreamCreate +(inferred|recorded)",
+           "12.8 +libcudart +adds +cudaMemcpyBatchAsync ",
+           "12.8 +libnvidia-ml +adds +nvmlDeviceGetCoolerInfo ",
+           "12.5 +cuStreamGetCtx +12050 or more +cuStreamGetCtx +cuStreamGetCtx_v2 ",
+           "12.5 +a description of more than one resource +documented: the comment on cuDevRes",
+           "12.8 +CUDA_ERROR_CONTAINED +226 +inferred from cuda.h",
+           "12.5 +CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED +135 +declared in cuda.h",
+           "12.6 +CUmemPoolProps::usage +field +declared in cuda.h",
+           "12.8 +cudaMemPoolCreateUsageHwDecompress +2 ",
+           "12.5 +NVML_TEMPERATURE_THRESHOLD_GPS_CURR +7 +declared in nvml.h",
+       }) {
+    EXPECT_THAT(finished.output, testing::ContainsRegex(std::string("\n") + row));
+  }
+  for (const char* outside : {"\n12.4 ", "\n12.9 ", "cuGreenCtxCreate", "cuLogsCurrent"})
+    EXPECT_THAT(finished.output, testing::Not(HasSubstr(outside)));
+  EXPECT_EQ(Cuseam({"list", "changes", "r570", "12040"}).output, finished.output);
+}
+
+TEST(List, ShowsExportsThatWentAndSaysWhenNothingChanged) {
+  EXPECT_THAT(Cuseam({"list", "changes", "12.9", "13.0"}).output,
+              testing::ContainsRegex("\n13.0 +libcudart +drops +cudaThreadExit +recorded\n"));
+  EXPECT_THAT(Cuseam({"list", "changes", "11.4", "12.0"}).output,
+              testing::Not(HasSubstr("libcudart")));
+  EXPECT_EQ(Cuseam({"list", "changes", "12.4", "r550"}).output,
+            "No change is known from 12.4 (r550) to 12.4 (r550)\n");
+}
+
 TEST(List, ShowsReleasesGpusAndEntryPoints) {
   EXPECT_THAT(Cuseam({"list"}).output,
               AllOf(HasSubstr("12.2     r535"), HasSubstr("public specifications")));
@@ -210,7 +242,12 @@ TEST(Usage, BadInputGetsStatusTwoAndOneLineAndRunsNothing) {
       {{"matrix", "--drivers", "12.0,,12.1"}, "--drivers: "},
       {{"matrix", "--jobs", "0"}, "from 1 to"},
       {{"matrix", "--junit", "/no/such/folder.xml"}, "--junit: "},
-      {{"list", "kernels"}, "releases, gpus and entry-points"},
+      {{"list", "kernels"}, "releases, gpus, entry-points and changes"},
+      {{"list", "gpus", "12.4"}, "unexpected '12.4'"},
+      {{"list", "changes"}, "takes two releases, and was given 0"},
+      {{"list", "changes", "12.4", "12.5", "12.8"}, "takes two releases, and was given 3"},
+      {{"list", "changes", "12.4", "12.10"}, "unknown release '12.10'. The releases are 11.4, "},
+      {{"list", "changes", "stub", "12.4"}, "unknown release 'stub'"},
       {{"walk"}, "run, matrix, sweep, audit"},
       {{"run", "--fail", "cuMemCraete=2"}, "The nearest is cuMemCreate"},
       {{"run", "--fail", "cuMemCreate=OUT_OF_MEM"}, "The nearest is OUT_OF_MEMORY"},

@@ -7,6 +7,7 @@
 #include "cuseam/fake_driver/profiles/exports.h"
 #include "cuseam/fake_driver/profiles/gpus.h"
 #include "cuseam/fake_driver/profiles/releases.h"
+#include "cuseam/tools/cli/changes.h"
 #include "cuseam/tools/cli/table.h"
 
 namespace cuseam::cli {
@@ -52,14 +53,19 @@ std::string ListEntryPoints() {
 
 }  // namespace
 
-Result<std::string> List(const std::string& topic) {
+Result<std::string> List(const std::string& topic, const std::vector<std::string>& operands) {
   const std::string folded = internal::Fold(topic);
+  if (folded == "changes") return ListChanges(operands);
+  if (!operands.empty()) {
+    return BadArgument("unexpected " + internal::Quote(operands[0]) +
+                       ". Only the topic changes takes more words: cuseam list changes 12.4 12.8");
+  }
   if (folded.empty()) return ListReleases() + "\n" + ListGpus();
   if (folded == "releases") return ListReleases();
   if (folded == "gpus") return ListGpus();
   if (folded == "entry-points") return ListEntryPoints();
   return BadArgument("unknown topic " + internal::Quote(topic) +
-                     ". The topics are releases, gpus and entry-points");
+                     ". The topics are releases, gpus, entry-points and changes");
 }
 
 }  // namespace cuseam::cli

@@ -60,6 +60,7 @@ struct Arguments {
   SweepOptions sweep;
   inspect::AuditOptions audit;
   std::string topic;
+  std::vector<std::string> releases;
   Command command;
 };
 
@@ -142,8 +143,9 @@ std::vector<std::string> WordsOfRun(const Arguments& arguments) {
 
 Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
   if (subcommand == "list" || subcommand == "record") {
-    CUSEAM_ASSIGN_OR_RETURN(const std::string text,
-                            subcommand == "list" ? List(arguments.topic) : inspect::Record());
+    CUSEAM_ASSIGN_OR_RETURN(const std::string text, subcommand == "list"
+                                                        ? List(arguments.topic, arguments.releases)
+                                                        : inspect::Record());
     if (!(std::cout << text << std::flush)) return BadArgument("cannot write to standard output");
     return 0;
   }
@@ -232,8 +234,10 @@ Result<int> Main(std::vector<std::string> words) {
   audit.add_flag("--json", arguments.audit.json, "Print JSON");
   app.add_subcommand("doctor", "Say which features work on this machine, and why not");
   app.add_subcommand("record", "Print this machine as a machine file");
-  app.add_subcommand("list", "List releases, gpus or entry-points")
-      ->add_option("topic", arguments.topic);
+  CLI::App& list =
+      *app.add_subcommand("list", "List releases, gpus, entry-points or changes between releases");
+  list.add_option("topic", arguments.topic, "releases, gpus, entry-points or changes");
+  list.add_option("releases", arguments.releases, "For changes, two of them: 12.4 12.8");
   RefuseOptionsAsValues(app);
 
   try {
