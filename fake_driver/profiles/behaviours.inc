@@ -5,6 +5,9 @@ CUSEAM_BEHAVIOUR(kLookupRefusesANewerVersion, 13000, kDriver,
     "refusing a lookup for a version above the driver's", "lookup-13.0.tsv")
 CUSEAM_BEHAVIOUR(kZstdFatbins, 12040, kInferred,
     "a fatbin compressed with zstd", "no older driver was tried")
+CUSEAM_BEHAVIOUR(kLargeKernelParameters, 12010, kInferred,
+    "a kernel with more than 4,352 bytes of parameters",
+    "PTX 8.1 brought them; no older driver was tried")
 CUSEAM_BEHAVIOUR(kLazyLoadingByDefault, 12020, kInferred,
     "lazy loading by default", "no older driver was tried")
 
