@@ -55,7 +55,7 @@ NodeParameters GetTyped(Call& call, CUgraphNode node, CUgraphNodeType type, cons
 
 // The revisions of 13.4 no longer ignore the context that is named beside a function.
 void RequireContextOfFunction(Call& call, const CUgraphNodeParams* parameters) {
-  const NodeParameters given = ReadNodeParameters(call, parameters);
+  const NodeParameters given = ReadNodeParameters(parameters);
   if (given.type != CU_GRAPH_NODE_TYPE_KERNEL) return;
   const CUDA_KERNEL_NODE_PARAMS& kernel = given.kernel;
   if (kernel.func == nullptr || kernel.ctx == nullptr) return;
