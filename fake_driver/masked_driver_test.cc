@@ -46,7 +46,7 @@ TEST(MaskedDriver, RefusesWhatItsReleaseDoesAndSaysWhy) {
   CUmodule module = nullptr;
   EXPECT_ERROR(old->ModuleLoadData(&module, kPtx), UNSUPPORTED_PTX_VERSION);
   EXPECT_THAT(old->WhyRefused(EntryPoint::kModuleLoadData, CUDA_ERROR_UNSUPPORTED_PTX_VERSION),
-              testing::HasSubstr("PTX"));
+              testing::HasSubstr("8.4"));
   ASSERT_OK(newest.ModuleLoadData(&module, kPtx));
   EXPECT_OK(old->ModuleUnload(module));
 

@@ -52,8 +52,7 @@ void Dispatcher::Admit(const RealFunction& function, const AnyCall& call) {
   if (function.admit_converted != nullptr) function.admit_converted(mask, call);
   if (!function.takes_kernel || !mask.images().are_tighter()) return;
   if (RegisteredKernels* kernels = function.runtime->kernels()) {
-    kernels->Admit(ValueOf<const void*>(call, "kernel"), mask.images(),
-                   [&] { function.runtime->Start(); });
+    kernels->Admit(call, mask.images(), [&] { function.runtime->Start(); });
   }
 }
 

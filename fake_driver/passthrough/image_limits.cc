@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "cuseam/fake_driver/images/image.h"
+#include "cuseam/fake_driver/profiles/behaviours.h"
 #include "cuseam/fake_driver/profiles/releases.h"
 
 namespace cuseam::passthrough {
@@ -65,7 +66,15 @@ std::optional<Failure> ImageLimits::WhyRefusedBytes(const std::string& bytes) {
   if (const std::lock_guard lock(mutex_); linked_.contains(std::hash<std::string>()(bytes)))
     return std::nullopt;
   const auto refusal_by = [&](int release) {
-    return model::Attempt([&] { images::ParseImage(bytes, {*capability, release}); });
+    return model::Attempt([&] {
+      const images::Image image = images::ParseImage(bytes, {*capability, release});
+      for (const images::Kernel& it : image.kernels) {
+        if (it.ParameterBytes() > images::kSmallParameterSpace &&
+            !behaviour::kLargeKernelParameters.IsIn(release_)) {
+          large_kernels_.Add(it.name);
+        }
+      }
+    });
   };
   std::optional<Failure> refusal = refusal_by(release_);
   if (!refusal) return std::nullopt;
@@ -103,6 +112,7 @@ std::optional<int> ImageLimits::ComputeCapability() const {
 }
 
 void ImageLimits::Admit(const AnyCall& call) {
+  large_kernels_.Admit(call);
   switch (call.callee()) {
     case Callee::k_cuModuleLoad:
     case Callee::k_cuModuleLoadData:
@@ -130,6 +140,7 @@ void ImageLimits::Admit(const AnyCall& call) {
 }
 
 void ImageLimits::NoteSuccess(const AnyCall& call) {
+  large_kernels_.NoteSuccess(call);
   const Callee callee = call.callee();
   if (callee == Callee::k_cuLinkComplete && are_tighter()) {
     const auto* image = ValueOf<void**>(call, "image");

@@ -12,6 +12,7 @@
 #include "cuseam/driver/driver.h"
 #include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/passthrough/arguments.h"
+#include "cuseam/fake_driver/passthrough/large_kernels.h"
 
 namespace cuseam::passthrough {
 
@@ -28,6 +29,8 @@ class ImageLimits {
   // `image` may be nvcc's wrapper of a fatbin.
   std::optional<model::Failure> WhyRefused(const void* image);
 
+  LargeKernels& large_kernels() { return large_kernels_; }
+
   // As Mask's.
   void Admit(const AnyCall& call);
   void NoteSuccess(const AnyCall& call);
@@ -40,6 +43,7 @@ class ImageLimits {
   IDriver& real_;
   const int release_;
   const bool lifts_major_;
+  LargeKernels large_kernels_;
   std::mutex mutex_;
   std::set<std::size_t> linked_;  // Hashes of what the real linker made, which bears its version.
   std::map<CUlibrary, model::Failure> refused_libraries_;  // One fails when it is first used.

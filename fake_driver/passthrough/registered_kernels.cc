@@ -22,16 +22,16 @@ void RegisteredKernels::AddBinary(const void* binary, const void* wrapper) {
   binaries_[binary] = std::make_shared<Binary>(Binary{wrapper});
 }
 
-void RegisteredKernels::AddKernel(const void* binary, const void* kernel) {
+void RegisteredKernels::AddKernel(const void* binary, const void* kernel, const char* name) {
   const std::lock_guard lock(TheLock());
   if (const auto found = binaries_.find(binary); found != binaries_.end())
-    kernels_[kernel] = found->second;
+    kernels_[kernel] = {found->second, name};
 }
 
 void RegisteredKernels::AddAlias(const void* kernel, const void* alias) {
   const std::lock_guard lock(TheLock());
   if (const auto found = kernels_.find(kernel); found != kernels_.end())
-    kernels_.insert_or_assign(alias, std::weak_ptr(found->second));
+    kernels_.insert_or_assign(alias, Kernel(found->second));
 }
 
 void RegisteredKernels::RemoveBinary(const void* binary) {
@@ -39,12 +39,15 @@ void RegisteredKernels::RemoveBinary(const void* binary) {
   binaries_.erase(binary);
 }
 
-void RegisteredKernels::Admit(const void* kernel, ImageLimits& limits,
+void RegisteredKernels::Admit(const AnyCall& call, ImageLimits& limits,
                               model::FunctionRef<void()> start) {
+  const auto* kernel = ValueOf<const void*>(call, "kernel");
   std::unique_lock lock(TheLock());
   const auto found = kernels_.find(kernel);
-  const std::shared_ptr<Binary> binary = found != kernels_.end() ? found->second.lock() : nullptr;
+  const std::shared_ptr<Binary> binary =
+      found != kernels_.end() ? found->second.binary.lock() : nullptr;
   if (binary == nullptr) return;
+  const char* name = found->second.name;
   if (!binary->was_read) {
     // Starting loads libraries, and the loader's lock may be held by one that is registering.
     lock.unlock();
@@ -55,6 +58,7 @@ void RegisteredKernels::Admit(const void* kernel, ImageLimits& limits,
     binary->was_read = true;
   }
   if (const auto& refusal = binary->refusal) model::Fail(refusal->code, refusal->reason);
+  limits.large_kernels().Admit(call, name);
 }
 
 }  // namespace cuseam::passthrough

@@ -16,13 +16,13 @@ class RegisteredKernels {
  public:
   // `binary` is the runtime's handle for the image that `wrapper` wraps.
   void AddBinary(const void* binary, const void* wrapper);
-  void AddKernel(const void* binary, const void* kernel);
+  void AddKernel(const void* binary, const void* kernel, const char* name);
   void AddAlias(const void* kernel, const void* alias);
   void RemoveBinary(const void* binary);
 
-  // Throws a Failure if the release could not load the kernel's image, which is read only once.
-  // `start` is called before that, since it takes a running driver.
-  void Admit(const void* kernel, ImageLimits& limits, model::FunctionRef<void()> start);
+  // Throws a Failure if the release could not load the call's kernel, whose image is read only
+  // once. `start` is called before that, since it takes a running driver.
+  void Admit(const AnyCall& call, ImageLimits& limits, model::FunctionRef<void()> start);
 
  private:
   struct Binary {
@@ -31,8 +31,13 @@ class RegisteredKernels {
     std::optional<model::Failure> refusal;
   };
 
+  struct Kernel {
+    std::weak_ptr<Binary> binary;
+    const char* name;  // It lasts as long as the binary.
+  };
+
   std::unordered_map<const void*, std::shared_ptr<Binary>> binaries_;
-  std::unordered_map<const void*, std::weak_ptr<Binary>> kernels_;
+  std::unordered_map<const void*, Kernel> kernels_;
 };
 
 }  // namespace cuseam::passthrough

@@ -15,6 +15,7 @@
 #include "cuseam/tests/runtime/kernels.h"
 
 void LaunchFromPtx();
+void LaunchWithLargeParameters();
 
 namespace {
 
@@ -88,6 +89,16 @@ void ShowImages() {
   }
 }
 
+void ShowLargeParameters() {
+  CUmodule module = nullptr;
+  CUfunction kernel = nullptr;
+  char bytes[8192] = {};
+  void* arguments[] = {bytes};
+  SHOW(cuModuleLoad(&module, "tests/mask/large_kernel.fatbin"));
+  if (module != nullptr && cuModuleGetFunction(&kernel, module, "large") == CUDA_SUCCESS)
+    SHOW(cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr));
+}
+
 // Numbers, since the oldest headers that this is built with lack the names.
 void ShowDatedArguments() {
   int answer = 0;
@@ -109,6 +120,7 @@ int ShowDriver() {
   ShowSymbols();
   if (!UsePrimary()) return 1;
   ShowImages();
+  ShowLargeParameters();
   ShowDatedArguments();
   return 0;
 }
@@ -161,6 +173,8 @@ int ShowRuntime() {
   SHOW(cudaMemcpy(&word, words, sizeof word, cudaMemcpyDeviceToHost));
   SHOW(word);
   LaunchFromPtx();
+  SHOW(cudaGetLastError());
+  LaunchWithLargeParameters();
   SHOW(cudaGetLastError());
   SHOW(cudaFree(words));
   return 0;

@@ -8,7 +8,9 @@ namespace cuseam::test {
 namespace {
 
 Finished OnFake(const std::string& subcommand, const Words& rest) {
-  return Execute(Concatenate({kCuseam, subcommand}, rest));
+  // No driver before 11.8 has an H100, which the mask does not mind.
+  const char* gpus = rest.front() == "--driver=11.4" ? "--gpus=1xA100" : "--gpus=1xH100";
+  return Execute(Concatenate({kCuseam, subcommand, gpus}, rest));
 }
 
 class EachRelease : public testing::TestWithParam<Release> {
@@ -53,8 +55,9 @@ std::map<std::string, std::string> VerdictsOf(const Finished& matrix) {
 
 // Gives the verdict on the whole.
 std::string ExpectAsOnTheFake(const Words& words) {
-  const Finished masked = OnGpu("matrix", Concatenate({"--json"}, words));
-  auto expected = VerdictsOf(OnFake("matrix", Concatenate({"--json"}, words)));
+  const Words as_json = Concatenate({words.front(), "--json"}, {words.begin() + 1, words.end()});
+  const Finished masked = OnGpu("matrix", as_json);
+  auto expected = VerdictsOf(OnFake("matrix", as_json));
   EXPECT_EQ(VerdictsOf(masked), expected)
       << words.back() << "\n"
       << Json::parse(masked.output)["runs"][0].value("stdout", "");

@@ -95,7 +95,8 @@ struct Own {
                              void* block_size, void* grid_size, int* warp_size) {
     register_kernel(binary, kernel, device_function, name, thread_limit, thread, block, block_size,
                     grid_size, warp_size);
-    model::Attempt([&] { runtime->kernels()->AddKernel(static_cast<void*>(binary), kernel); });
+    model::Attempt(
+        [&] { runtime->kernels()->AddKernel(static_cast<void*>(binary), kernel, name); });
   }
 
   static CUresult GetKernel(const void** handle, const void* kernel) {
