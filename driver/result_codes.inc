@@ -12,7 +12,7 @@
 {34, "CUDA_ERROR_STUB_LIBRARY", 11040, "CUDA driver is a stub library"},
 {36, "CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER", 13000,
  "API call is not supported in the installed CUDA driver"},
-{46, "CUDA_ERROR_DEVICE_UNAVAILABLE", 11080, "CUDA-capable device(s) is/are busy or unavailable"},
+{46, "CUDA_ERROR_DEVICE_UNAVAILABLE", 11070, "CUDA-capable device(s) is/are busy or unavailable"},
 {47, "CUDA_ERROR_MULTICAST_RESOURCE_FULL", 13040,
  "multicast resources are exhausted"},
 {100, "CUDA_ERROR_NO_DEVICE", 11040, "no CUDA-capable device is detected"},
