@@ -1,8 +1,10 @@
 #include "cuseam/fake_driver/hardware/hardware.h"
 
 #include <cstdio>
+#include <numeric>
 #include <random>
 
+#include "cuseam/fake_driver/base/failure.h"
 #include "cuseam/fake_driver/profiles/behaviours.h"
 
 namespace cuseam::model {
@@ -43,17 +45,39 @@ std::optional<PciAddress> ParsePciAddress(const char* text) {
   return std::nullopt;
 }
 
+std::vector<int> DrivenGpus(const MachineDescription& machine) {
+  std::vector<int> gpus(machine.gpus.size());
+  std::iota(gpus.begin(), gpus.end(), 0);
+  std::erase_if(gpus,
+                [&](int gpu) { return !machine.gpus[gpu].IsDrivenBy(machine.release.version); });
+  return gpus;
+}
+
 bool IsOnNvSwitch(const MachineDescription& machine, int gpu) {
   return machine.gpus[gpu].nvlinks > 0 && machine.EffectiveTopology() != Topology::kPcie;
 }
 
+// A machine file can take it away, and only a switch can give it.
 bool SupportsMulticast(const MachineDescription& machine, int gpu) {
-  return IsOnNvSwitch(machine, gpu) && machine.gpus[gpu].compute_capability() >= 90;
+  const GpuModel& model = machine.gpus[gpu];
+  const auto own = model.attributes.find(CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED);
+  return (own == model.attributes.end() || own->second != 0) && IsOnNvSwitch(machine, gpu) &&
+         machine.HasPeerAccess(model) && model.compute_capability() >= 90;
 }
 
 bool ArePeers(const MachineDescription& machine, int gpu, int other) {
-  return gpu != other &&
+  const auto can_be = [&](const GpuModel& model) {
+    return machine.HasPeerAccess(model) &&
+           model.Attribute(CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING) != 0;
+  };
+  return gpu != other && can_be(machine.gpus[gpu]) && can_be(machine.gpus[other]) &&
          machine.gpus[gpu].compute_capability() == machine.gpus[other].compute_capability();
+}
+
+void RequireFeature(const GpuModel& gpu, int attribute, CUresult otherwise) {
+  if (gpu.Attribute(attribute) != 0) return;
+  Fail(otherwise, std::string("the GPU's CU_DEVICE_ATTRIBUTE_") +
+                      internal::FindDeviceAttribute(attribute)->name + " is 0");
 }
 
 std::optional<int> AttributeOf(const MachineDescription& machine, int gpu, int attribute) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cuseam/driver/cuda_compat.h"
 #include "cuseam/fake_driver/profiles/machine.h"
@@ -32,9 +33,16 @@ PciAddress PciAddressOf(int gpu);
 // Takes domain:bus:device.function, without the domain or the function too.
 std::optional<PciAddress> ParsePciAddress(const char* text);
 
+// Those that the machine's driver does not ignore, in order.
+std::vector<int> DrivenGpus(const MachineDescription& machine);
+
 bool IsOnNvSwitch(const MachineDescription& machine, int gpu);
 bool SupportsMulticast(const MachineDescription& machine, int gpu);
 bool ArePeers(const MachineDescription& machine, int gpu, int other);
+
+// Fails unless the GPU has the feature, which is an attribute that is 0 on those that do not.
+void RequireFeature(const GpuModel& gpu, int attribute,
+                    CUresult otherwise = CUDA_ERROR_NOT_SUPPORTED);
 
 // Empty if the machine's release does not know the attribute.
 std::optional<int> AttributeOf(const MachineDescription& machine, int gpu, int attribute);

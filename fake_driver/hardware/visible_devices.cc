@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <numeric>
 #include <optional>
 #include <string>
 
@@ -16,8 +15,8 @@ namespace {
 std::vector<int> InDeviceOrder(const MachineDescription& machine, std::string_view order) {
   Require(order == "FASTEST_FIRST" || order == "PCI_BUS_ID", CUDA_ERROR_INVALID_DEVICE,
           "CUDA_DEVICE_ORDER is neither FASTEST_FIRST nor PCI_BUS_ID");
-  std::vector<int> gpus(machine.gpus.size());
-  std::iota(gpus.begin(), gpus.end(), 0);
+  std::vector<int> gpus = DrivenGpus(machine);
+  if (gpus.empty()) Fail(CUDA_ERROR_NO_DEVICE, machine.WhyGpusAreIgnored());
   if (order == "PCI_BUS_ID") return gpus;
   // NVIDIA does not publish its measure of speed.
   std::ranges::sort(gpus, {}, [&](int gpu) {

@@ -51,7 +51,7 @@ unsigned BusWidthOf(const GpuModel& gpu) {
   CUSEAM_QUERY(function, WriteVersioned(result, __VA_ARGS__), void* result)
 
 // Identity.
-CUSEAM_ONE(DeviceGetBrand, nvmlBrandType_t, NVML_BRAND_NVIDIA)
+CUSEAM_ONE(DeviceGetBrand, nvmlBrandType_t, board::CardOf(gpu).brand)
 CUSEAM_ONE(DeviceGetModuleId, unsigned, index + 1)
 CUSEAM_ONE(DeviceGetBoardId, unsigned, model::PciAddressOf(index).bus << 8)
 CUSEAM_ONE(DeviceGetMultiGpuBoard, unsigned, false)
@@ -65,7 +65,7 @@ CUSEAM_VERSIONED(DeviceGetCapabilities, layout::Number{})
 CUSEAM_ONE(DeviceGetPersistenceMode, unsigned, kOn)
 CUSEAM_ONE(DeviceGetDisplayMode, unsigned, kOn)
 CUSEAM_ONE(DeviceGetDisplayActive, unsigned, kOff)
-CUSEAM_TWO(DeviceGetGspFirmwareMode, unsigned, kOn, kOn)
+CUSEAM_TWO(DeviceGetGspFirmwareMode, unsigned, board::HasGsp(gpu), board::HasGsp(gpu))
 CUSEAM_VERSIONED(DeviceGetAddressingMode, layout::Number{})
 CUSEAM_LAYOUT(DeviceGetC2cModeInfoV, kOff)
 CUSEAM_ONE(DeviceGetAccountingMode, unsigned, kOff)
@@ -79,14 +79,10 @@ CUSEAM_LAYOUT(DeviceGetGridLicensableFeaturesV2, kNoGridFeatures)
 CUSEAM_LAYOUT(DeviceGetGridLicensableFeaturesV3, kNoGridFeatures)
 CUSEAM_LAYOUT(DeviceGetGridLicensableFeaturesV4, kNoGridFeatures)
 
-// Memory. Every bank has all of its spare rows.
-CUSEAM_TWO(DeviceGetEccMode, unsigned, board::HasEcc(gpu), board::HasEcc(gpu))
-CUSEAM_ONE(DeviceGetDefaultEccMode, unsigned, kOn)
+// Memory.
 CUSEAM_VERSIONED(DeviceGetSramEccErrorStatus, layout::SramErrors{})
 CUSEAM_VERSIONED(DeviceGetRepairStatus, layout::Repairs{})
 CUSEAM_LAYOUT(DeviceGetUnrepairableMemoryFlagV1, kOff)
-CUSEAM_ONE(DeviceGetRowRemapperHistogram, nvmlRowRemapperHistogramValues_t,
-           nvmlRowRemapperHistogramValues_t{.max = BusWidthOf(gpu) / 2})
 CUSEAM_LAYOUT(DeviceGetConfComputeMemSizeInfo, layout::ConfidentialMemory{0, gpu.memory / 1024})
 CUSEAM_ONE(DeviceGetConfComputeProtectedMemoryUsage, nvmlMemory_t, nvmlMemory_t{})
 
@@ -116,7 +112,7 @@ CUSEAM_ONE(DeviceGetPowerSource, unsigned, NVML_POWER_SOURCE_AC)
 CUSEAM_LAYOUT(DeviceGetPowerMizerModeV1, kAdaptivePowerMizer)
 CUSEAM_VERSIONED(DeviceGetMarginTemperature,
                  layout::Number{.value = board::kGpuLimitCelsius - board::kCelsius})
-CUSEAM_ONE(DeviceGetNumFans, unsigned, 0)
+CUSEAM_ONE(DeviceGetNumFans, unsigned, board::CardOf(gpu).fans)
 
 // Activity.
 CUSEAM_ONE(DeviceGetUtilizationRates, nvmlUtilization_t, nvmlUtilization_t{})

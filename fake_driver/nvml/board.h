@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 
+#include "cuseam/driver/nvml_compat.h"
 #include "cuseam/fake_driver/profiles/gpus.h"
 
 namespace cuseam::nvml::board {
@@ -27,14 +28,25 @@ inline constexpr int kMemoryLimitCelsius = 95;
 
 inline constexpr unsigned kPcieLanes = 16;
 
+inline constexpr unsigned kFanPercent = 30;
+
 // Of the built-in model that a GPU was copied from.
-struct Floors {
-  unsigned watts;
-  unsigned graphics_megahertz;
-  unsigned memory_megahertz;  // In the slower performance state, or 0 if there is only one.
+struct Card {
+  unsigned least_watts;
+  unsigned least_graphics_megahertz;
+  unsigned slow_memory_megahertz;  // In the slower performance state, or 0 if there is only one.
+  nvmlBrandType_t brand = NVML_BRAND_NVIDIA;
+  unsigned fans = 0;
+  bool can_have_ecc = true;
 };
 
-Floors FloorsOf(const GpuModel& gpu);
+Card CardOf(const GpuModel& gpu);
+
+inline bool IsGeForce(const GpuModel& gpu) { return CardOf(gpu).brand == NVML_BRAND_GEFORCE; }
+inline bool HasGsp(const GpuModel& gpu) { return gpu.compute_capability() >= 75; }
+
+// Before Ampere, a GPU retires pages.
+inline bool RemapsRows(const GpuModel& gpu) { return gpu.compute_capability() >= 80; }
 
 inline std::string SerialOf(int gpu) { return std::to_string(1'650'000'000'001 + gpu); }
 
@@ -47,11 +59,13 @@ std::uint64_t Millijoules(const GpuModel& gpu);
 
 inline bool HasEcc(const GpuModel& gpu) { return gpu.Attribute(CU_DEVICE_ATTRIBUTE_ECC_ENABLED); }
 
-// Of the GPUs here, those that have NVLink have MIG.
-inline unsigned MostInstances(const GpuModel& gpu) { return gpu.nvlinks > 0 ? 7 : 0; }
+// Of the GPUs here, those that have NVLink have MIG, from Ampere on.
+inline unsigned MostInstances(const GpuModel& gpu) {
+  return gpu.nvlinks > 0 && gpu.compute_capability() >= 80 ? 7 : 0;
+}
 
 inline unsigned PcieGeneration(const GpuModel& gpu) {
-  return gpu.compute_capability() >= 90 ? 5 : 4;
+  return gpu.compute_capability() >= 90 ? 5 : gpu.compute_capability() >= 80 ? 4 : 3;
 }
 
 // As NVML stamps its readings: in microseconds since 1970.

@@ -31,7 +31,7 @@ ClockRange RangeOf(const GpuModel& gpu, unsigned type) {
     return {only, only};
   }
   const unsigned most = gpu.Attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000;
-  return {std::min(board::FloorsOf(gpu).graphics_megahertz, most), most};
+  return {std::min(board::CardOf(gpu).least_graphics_megahertz, most), most};
 }
 
 // States differ only in the clock of the memory.
@@ -42,7 +42,7 @@ struct PerformanceState {
 // The slowest is first.
 std::vector<PerformanceState> StatesOf(const GpuModel& gpu) {
   const PerformanceState fast{NVML_PSTATE_0, RangeOf(gpu, NVML_CLOCK_MEM).most};
-  const PerformanceState slow{NVML_PSTATE_2, board::FloorsOf(gpu).memory_megahertz};
+  const PerformanceState slow{NVML_PSTATE_2, board::CardOf(gpu).slow_memory_megahertz};
   if (slow.memory_clock == 0 || slow.memory_clock >= fast.memory_clock) return {fast};
   return {slow, fast};
 }

@@ -17,10 +17,14 @@ void RequireMig(const GpuModel& gpu) {
   Require(board::MostInstances(gpu) > 0, NVML_ERROR_NOT_SUPPORTED, "the GPU does not have MIG");
 }
 
+void RequireDatacentre(const GpuModel& gpu) {
+  Require(!board::IsGeForce(gpu), NVML_ERROR_NOT_SUPPORTED, "a GeForce card does not tell");
+}
+
 }  // namespace
 
 void DeviceGetIndex(Session& session, nvmlDevice_t device, unsigned* index) {
-  Write(index, session.IndexOf(device));
+  Write(index, std::ranges::find(session.gpus, session.IndexOf(device)) - session.gpus.begin());
 }
 
 void DeviceGetMinorNumber(Session& session, nvmlDevice_t device, unsigned* minor) {
@@ -55,6 +59,7 @@ void DeviceGetComputeMode(Session& session, nvmlDevice_t device, nvmlComputeMode
 }
 
 void DeviceGetSerial(Session& session, nvmlDevice_t device, char* serial, unsigned length) {
+  RequireDatacentre(session.ModelOf(device));
   WriteText(serial, length, board::SerialOf(session.IndexOf(device)));
 }
 
@@ -64,7 +69,7 @@ void DeviceGetPdi(Session& session, nvmlDevice_t device, void* id) {
 }
 
 void DeviceGetBoardPartNumber(Session& session, nvmlDevice_t device, char* part, unsigned length) {
-  session.IndexOf(device);
+  RequireDatacentre(session.ModelOf(device));
   WriteText(part, length, board::kPartNumber);
 }
 
@@ -98,7 +103,7 @@ void DeviceGetInforomImageVersion(Session& session, nvmlDevice_t device, char* v
 void DeviceValidateInforom(Session& session, nvmlDevice_t device) { session.IndexOf(device); }
 
 void DeviceGetGspFirmwareVersion(Session& session, nvmlDevice_t device, char* version) {
-  session.IndexOf(device);
+  Require(board::HasGsp(session.ModelOf(device)), NVML_ERROR_NOT_SUPPORTED, "the GPU has no GSP");
   WriteText(version, NVML_GSP_FIRMWARE_VERSION_BUF_SIZE, session.machine().release.driver);
 }
 

@@ -25,7 +25,23 @@ std::int64_t Always(const FieldRequest& /*request*/) {
   return kValue;
 }
 
-std::int64_t EccMode(const FieldRequest& request) { return board::HasEcc(request.gpu); }
+std::int64_t EccMode(const FieldRequest& request) {
+  Require(board::CardOf(request.gpu).can_have_ecc, NVML_ERROR_NOT_SUPPORTED, nullptr);
+  return board::HasEcc(request.gpu);
+}
+
+template <bool kOfRows>
+std::int64_t Repaired(const FieldRequest& request) {
+  Require(board::RemapsRows(request.gpu) == kOfRows, NVML_ERROR_NOT_SUPPORTED, nullptr);
+  return 0;
+}
+
+// Only stacked memory has a sensor, and only that has so wide a bus.
+std::int64_t MemoryTemperature(const FieldRequest& request) {
+  Require(request.gpu.Attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) >= 1024,
+          NVML_ERROR_NOT_SUPPORTED, nullptr);
+  return board::kMemoryCelsius;
+}
 
 std::int64_t EccErrors(const FieldRequest& request) {
   Require(board::HasEcc(request.gpu), NVML_ERROR_NOT_SUPPORTED, nullptr);
@@ -90,7 +106,9 @@ std::int64_t LinkCount(const FieldRequest& request) {
 
 std::int64_t SpeedOf(const FieldRequest& request, unsigned link) {
   RequireActive(request, link);
-  return request.gpu.compute_capability() >= 100 ? 50000 : 25000;
+  // In MB/s, of NVLink 5, 4, 3 and 2.
+  const int capability = request.gpu.compute_capability();
+  return capability >= 100 ? 50000 : capability >= 90 ? 26562 : capability >= 80 ? 25000 : 25781;
 }
 
 // The first twelve links also have a field each.
@@ -150,7 +168,8 @@ constexpr FieldRow kFieldRows[] = {
     // Memory.
     {1, 2, kWide, EccMode},
     {3, 6, kWide, EccErrors},
-    {142, 145, kWide, Always<0>},  // Remapped rows.
+    {29, 31, kUnsigned, Repaired<false>},  // Retired pages.
+    {142, 145, kWide, Repaired<true>},     // Remapped rows.
 
     // Time for which the clocks were held down.
     {74, 81, kWide, Always<0>},
@@ -168,7 +187,7 @@ constexpr FieldRow kFieldRows[] = {
     {272, 288, kUnsigned, NeedsBlackwell},
 
     // Temperatures. A threshold is a margin to the greatest at which the GPU runs at full speed.
-    {82, 82, kUnsigned, Always<board::kMemoryCelsius>},
+    {82, 82, kUnsigned, MemoryTemperature},
     {193, 193, kSigned, OnNewerGpus<board::kGpuLimitCelsius - board::kShutdownCelsius>},
     {194, 194, kSigned, OnNewerGpus<board::kGpuLimitCelsius - board::kSlowdownCelsius>},
     {195, 196, kSigned, OnNewerGpus<0>},

@@ -33,7 +33,7 @@ unsigned ListGpus(Session& session, unsigned* count, nvmlDevice_t* devices, Matc
   RequireOutput(count);
   Require((*count == 0) == (devices == nullptr), "only one of the count and the array is empty");
   std::vector<nvmlDevice_t> found;
-  for (int gpu = 0; gpu < session.gpu_count(); ++gpu) {
+  for (const int gpu : session.gpus) {
     if (matches(gpu) && !session.live_machine->HasLost(gpu)) found.push_back(session.HandleOf(gpu));
   }
   if (devices == nullptr) return *count = found.size();

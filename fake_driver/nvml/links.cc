@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "cuseam/fake_driver/hardware/hardware.h"
+#include "cuseam/fake_driver/nvml/board.h"
 #include "cuseam/fake_driver/nvml/layouts.h"
 #include "cuseam/fake_driver/nvml/session.h"
 #include "cuseam/fake_driver/profiles/behaviours.h"
@@ -44,7 +45,8 @@ nvmlPciInfo_t SwitchOf(unsigned link) { return Describe({.bus = 5 + link % 4}, 0
 // A single node that has registered with Fabric Manager is in no cluster.
 layout::Fabric DescribeFabric(Session& session, nvmlDevice_t device) {
   const MachineDescription& machine = session.machine();
-  const bool registers = model::SupportsMulticast(machine, session.IndexOf(device));
+  const bool registers = model::IsOnNvSwitch(machine, session.IndexOf(device)) &&
+                         session.ModelOf(device).compute_capability() >= 90;
   const bool clustered = registers && machine.topology == Topology::kFabric;
   layout::Fabric info{.status = NVML_SUCCESS, .clique = clustered ? 1u : 0u};
   std::memset(info.cluster_uuid, clustered ? 0x5e : 0, sizeof info.cluster_uuid);
@@ -71,16 +73,18 @@ void DeviceGetPciInfoV2(Session& session, nvmlDevice_t device, nvmlPciInfo_t* pc
 
 void DeviceGetPciInfoExt(Session& session, nvmlDevice_t device, nvmlPciInfoExt_t* pci) {
   constexpr unsigned kDisplayClass = 3;
+  constexpr unsigned kVgaController = 0;
   constexpr unsigned k3dController = 2;
   const nvmlPciInfo_t plain = PciOf(session, device);
-  layout::ExtendedPci info{0,
-                           plain.domain,
-                           plain.bus,
-                           plain.device,
-                           plain.pciDeviceId,
-                           plain.pciSubSystemId,
-                           kDisplayClass,
-                           k3dController};
+  layout::ExtendedPci info{
+      0,
+      plain.domain,
+      plain.bus,
+      plain.device,
+      plain.pciDeviceId,
+      plain.pciSubSystemId,
+      kDisplayClass,
+      board::IsGeForce(session.ModelOf(device)) ? kVgaController : k3dController};
   std::memcpy(info.bus_id, plain.busId, sizeof plain.busId);
   WriteVersioned(pci, info);
 }
@@ -94,7 +98,14 @@ void DeviceGetP2PStatus(Session& session, nvmlDevice_t device, nvmlDevice_t peer
       (!needs_nvlink || session.ActiveLinksOf(device) > 0);
   // The real library finds nothing against a capability that it does not know.
   const bool is_unknown = static_cast<unsigned>(capability) > NVML_P2P_CAPS_INDEX_PROP;
-  Write(status, works || is_unknown ? NVML_P2P_STATUS_OK : NVML_P2P_STATUS_NOT_SUPPORTED);
+  // Toolkits spell its name in two ways.
+  constexpr auto kChipsetNotSupported = static_cast<nvmlGpuP2PStatus_t>(1);
+  const bool is_disabled = device != peer && capability <= NVML_P2P_CAPS_INDEX_WRITE &&
+                           !(session.machine().HasPeerAccess(session.ModelOf(device)) &&
+                             session.machine().HasPeerAccess(session.ModelOf(peer)));
+  Write(status, works || is_unknown ? NVML_P2P_STATUS_OK
+                : is_disabled       ? kChipsetNotSupported
+                                    : NVML_P2P_STATUS_NOT_SUPPORTED);
 }
 
 void DeviceGetNvLinkState(Session& session, nvmlDevice_t device, unsigned link,
@@ -103,12 +114,12 @@ void DeviceGetNvLinkState(Session& session, nvmlDevice_t device, unsigned link,
   Write(state, NVML_FEATURE_ENABLED);
 }
 
-// The values of nvmlNvlinkVersion_t for NVLink 3, 4 and 5.
+// The values of nvmlNvlinkVersion_t for NVLink 5, 4, 3 and 2.
 void DeviceGetNvLinkVersion(Session& session, nvmlDevice_t device, unsigned link,
                             unsigned* version) {
   RequireLink(session, device, link, version);
   const int capability = session.ModelOf(device).compute_capability();
-  Write(version, capability >= 100 ? 7 : capability >= 90 ? 6 : 4);
+  Write(version, capability >= 100 ? 7 : capability >= 90 ? 6 : capability >= 80 ? 4 : 2);
 }
 
 void DeviceGetNvLinkCapability(Session& session, nvmlDevice_t device, unsigned link,

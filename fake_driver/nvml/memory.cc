@@ -15,6 +15,21 @@ void RequireEccCounter(const GpuModel& gpu, unsigned kind, unsigned period, cons
   Require(board::HasEcc(gpu), NVML_ERROR_NOT_SUPPORTED, "ECC is off");
 }
 
+void RequireEccMode(const GpuModel& gpu) {
+  Require(board::CardOf(gpu).can_have_ecc, NVML_ERROR_NOT_SUPPORTED, "the GPU cannot have ECC");
+}
+
+void RequireRowRemapping(const GpuModel& gpu) {
+  Require(board::RemapsRows(gpu), NVML_ERROR_NOT_SUPPORTED,
+          "the GPU retires pages, and remaps no rows");
+}
+
+void RequirePageRetirement(const GpuModel& gpu, const unsigned* output) {
+  RequireOutput(output);
+  Require(!board::RemapsRows(gpu), NVML_ERROR_NOT_SUPPORTED,
+          "the GPU remaps rows, and retires no pages");
+}
+
 }  // namespace
 
 // The first revision counts what the driver reserves as used.
@@ -42,6 +57,19 @@ void DeviceGetBAR1MemoryInfo(Session& session, nvmlDevice_t device, nvmlBAR1Memo
   Write(memory, nvmlBAR1Memory_t{total, total - kUsedByTheDriver, kUsedByTheDriver});
 }
 
+void DeviceGetEccMode(Session& session, nvmlDevice_t device, unsigned* current, unsigned* pending) {
+  const GpuModel& gpu = session.ModelOf(device);
+  RequireEccMode(gpu);
+  Write(current, board::HasEcc(gpu));
+  Write(pending, board::HasEcc(gpu));
+}
+
+void DeviceGetDefaultEccMode(Session& session, nvmlDevice_t device, unsigned* mode) {
+  const GpuModel& gpu = session.ModelOf(device);
+  RequireEccMode(gpu);
+  Write(mode, !board::IsGeForce(gpu));
+}
+
 void DeviceGetTotalEccErrors(Session& session, nvmlDevice_t device, unsigned kind, unsigned period,
                              std::uint64_t* errors) {
   RequireEccCounter(session.ModelOf(device), kind, period, errors);
@@ -65,9 +93,38 @@ void DeviceGetMemoryErrorCounter(Session& session, nvmlDevice_t device, unsigned
 
 void DeviceGetRemappedRows(Session& session, nvmlDevice_t device, unsigned* correctable,
                            unsigned* uncorrectable, unsigned* is_pending, unsigned* has_failed) {
-  session.IndexOf(device);
+  const GpuModel& gpu = session.ModelOf(device);
   RequireOutput(correctable, uncorrectable, is_pending, has_failed);
+  RequireRowRemapping(gpu);
   *correctable = *uncorrectable = *is_pending = *has_failed = 0;
+}
+
+// Every bank has all of its spare rows.
+void DeviceGetRowRemapperHistogram(Session& session, nvmlDevice_t device,
+                                   nvmlRowRemapperHistogramValues_t* histogram) {
+  const GpuModel& gpu = session.ModelOf(device);
+  RequireRowRemapping(gpu);
+  const unsigned banks = gpu.Attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 2;
+  Write(histogram, nvmlRowRemapperHistogramValues_t{.max = banks});
+}
+
+void DeviceGetRetiredPages(Session& session, nvmlDevice_t device, unsigned cause, unsigned* count,
+                           std::uint64_t* /*addresses*/) {
+  const GpuModel& gpu = session.ModelOf(device);
+  RequireBelow(cause, NVML_PAGE_RETIREMENT_CAUSE_COUNT, "the cause is unknown");
+  RequirePageRetirement(gpu, count);
+  *count = 0;
+}
+
+void DeviceGetRetiredPagesV2(Session& session, nvmlDevice_t device, unsigned cause, unsigned* count,
+                             std::uint64_t* addresses, std::uint64_t* /*times*/) {
+  DeviceGetRetiredPages(session, device, cause, count, addresses);
+}
+
+void DeviceGetRetiredPagesPendingStatus(Session& session, nvmlDevice_t device,
+                                        unsigned* is_pending) {
+  RequirePageRetirement(session.ModelOf(device), is_pending);
+  *is_pending = NVML_FEATURE_DISABLED;
 }
 
 }  // namespace cuseam::nvml

@@ -10,12 +10,9 @@ namespace {
 constexpr nvmlReturn_t kUnsupported = NVML_ERROR_NOT_SUPPORTED;
 constexpr auto kNotReady = static_cast<nvmlReturn_t>(27);  // Older toolkits lack its name.
 
-constexpr Failure kNoFan{kUnsupported, "the GPU has no fan"};
-constexpr Failure kNoSuchFan{NVML_ERROR_INVALID_ARGUMENT, "the GPU has no fan"};
 constexpr Failure kNoVgpus{kUnsupported, "the driver is not a vGPU manager"};
 constexpr Failure kNoInstance{kUnsupported, "the handle is not that of a MIG instance"};
 constexpr Failure kNoParent{NVML_ERROR_INVALID_ARGUMENT, kNoInstance.reason};
-constexpr Failure kRemapsRows{kUnsupported, "the GPU remaps rows, and retires no pages"};
 constexpr Failure kOnlyWindows{kUnsupported, "only Windows has driver models"};
 constexpr Failure kNoFeature{kUnsupported, "the GPU does not have the feature"};
 constexpr Failure kNotANode{kUnsupported, "the GPU's memory is not a NUMA node"};
@@ -23,11 +20,6 @@ constexpr Failure kNoAccounts{NVML_ERROR_NOT_FOUND, "accounting is off"};
 constexpr Failure kNeverFlushed{kNotReady, "the black box has not been flushed yet"};
 constexpr Failure kNotConfidential{NVML_ERROR_UNKNOWN, "confidential computing is off"};
 constexpr Failure kWithdrawn{kUnsupported, "NVML no longer has these counters: ask for fields"};
-
-void RequireCause(unsigned cause, const unsigned* count) {
-  RequireBelow(cause, NVML_PAGE_RETIREMENT_CAUSE_COUNT, "the cause is unknown");
-  RequireOutput(count);
-}
 
 }  // namespace
 
@@ -49,15 +41,6 @@ void RequireCause(unsigned cause, const unsigned* count) {
   }
 
 // clang-format off
-
-// Fans.
-CUSEAM_REFUSE(DeviceGetFanSpeed, kNoFan, RequireOutput(percent), unsigned* percent)
-CUSEAM_REFUSE(DeviceGetCoolerInfo, kNoFan, RequireVersion(cooler, layout::kCooler), void* cooler)
-CUSEAM_REFUSE(DeviceGetFanSpeedV2, kNoSuchFan, , unsigned, unsigned*)
-CUSEAM_REFUSE(DeviceGetTargetFanSpeed, kNoSuchFan, , unsigned, unsigned*)
-CUSEAM_REFUSE(DeviceGetFanControlPolicyV2, kNoSuchFan, , unsigned, unsigned*)
-CUSEAM_REFUSE(DeviceGetMinMaxFanSpeed, kNoSuchFan, , unsigned*, unsigned*)
-CUSEAM_REFUSE(DeviceGetFanSpeedRPM, kNoSuchFan, RequireVersion(fan, layout::kFanSpeed), void* fan)
 
 // Virtual GPUs.
 CUSEAM_REFUSE(DeviceGetHostVgpuMode, kNoVgpus, RequireOutput(mode), unsigned* mode)
@@ -83,12 +66,6 @@ CUSEAM_REFUSE(DeviceGetComputeInstanceId, kNoInstance, RequireOutput(id), unsign
 CUSEAM_REFUSE(DeviceGetDeviceHandleFromMigDeviceHandle, kNoParent, , nvmlDevice_t*)
 
 // Memory.
-CUSEAM_REFUSE(DeviceGetRetiredPages, kRemapsRows, RequireCause(cause, count),
-    unsigned cause, unsigned* count, std::uint64_t*)
-CUSEAM_REFUSE(DeviceGetRetiredPagesV2, kRemapsRows, RequireCause(cause, count),
-    unsigned cause, unsigned* count, std::uint64_t*, std::uint64_t*)
-CUSEAM_REFUSE(DeviceGetRetiredPagesPendingStatus, kRemapsRows, RequireOutput(is_pending),
-    unsigned* is_pending)
 CUSEAM_REFUSE(DeviceGetNumaNodeId, kNotANode, RequireOutput(node), unsigned* node)
 
 // The rest.

@@ -83,14 +83,15 @@ void DeviceGetThermalSettings(Session& session, nvmlDevice_t device, unsigned se
   }
 }
 
-// Of the GPUs here, only Ada encodes AV1.
+// Of the GPUs here, Ada and GeForce cards encode AV1.
 void DeviceGetEncoderCapacity(Session& session, nvmlDevice_t device, unsigned codec,
                               unsigned* percent) {
   const GpuModel& gpu = session.ModelOf(device);
   RequireOutput(percent);
   RequireBelow(codec, session.IsAtLeast(date::kAv1Encoder) ? 3 : 2, "the codec is unknown");
-  Require(codec <= NVML_ENCODER_QUERY_HEVC || gpu.compute_capability() == 89,
-          NVML_ERROR_NOT_SUPPORTED, "the GPU does not encode AV1");
+  Require(
+      codec <= NVML_ENCODER_QUERY_HEVC || gpu.compute_capability() == 89 || board::IsGeForce(gpu),
+      NVML_ERROR_NOT_SUPPORTED, "the GPU does not encode AV1");
   *percent = 100;
 }
 

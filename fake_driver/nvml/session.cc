@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <string_view>
 #include <thread>
@@ -22,11 +23,9 @@ constexpr std::uintptr_t kHandleStep = 0x100;
 template <class Matches>
 void FindDevice(Session& session, nvmlDevice_t* device, Matches matches) {
   RequireOutput(device);
-  const int count = session.gpu_count();
-  int gpu = 0;
-  while (gpu < count && !matches(gpu)) ++gpu;
-  Require(gpu < count, NVML_ERROR_NOT_FOUND, "no GPU of the machine matches");
-  Write(device, session.HandleOf(gpu));
+  const auto gpu = std::ranges::find_if(session.gpus, matches);
+  Require(gpu != session.gpus.end(), NVML_ERROR_NOT_FOUND, "no GPU of the machine matches");
+  Write(device, session.HandleOf(*gpu));
 }
 
 // The prefix may be left out.
@@ -40,7 +39,9 @@ void FindByUuid(Session& session, std::string_view uuid, nvmlDevice_t* device) {
 }  // namespace
 
 Session::Session(std::shared_ptr<const model::LiveMachine> running)
-    : live_machine(std::move(running)), notices(live_machine->journal, live_machine->explains) {}
+    : live_machine(std::move(running)),
+      notices(live_machine->journal, live_machine->explains),
+      gpus(model::DrivenGpus(machine())) {}
 
 void Session::NotModelled(const std::string& subject) {
   notices.NotModelled(subject);
@@ -91,6 +92,10 @@ unsigned Session::ActiveLinksOf(nvmlDevice_t device) const {
 void Init(Session& session) {
   Require(session.machine().installation == Installation::kDriver, NVML_ERROR_DRIVER_NOT_LOADED,
           "the machine has no driver");
+  const auto error = static_cast<nvmlReturn_t>(session.machine().nvml_init_error);
+  Require(error == NVML_SUCCESS, error, "the fake machine is set up to fail initialisation so");
+  Require(!session.gpus.empty() || session.machine().gpus.empty(), NVML_ERROR_DRIVER_NOT_LOADED,
+          "the kernel module knows none of the machine's GPUs, and so is not loaded");
   if (session.initialized_by != getpid()) {
     Result<model::SharedFile> file =
         session.live_machine->file.and_then(&model::SharedFile::Reopen);
@@ -114,15 +119,15 @@ void Shutdown(Session& session) {
 
 void DeviceGetCount(Session& session, unsigned* count) {
   session.RequireInitialized();
-  Write(count, session.machine().gpus.size());
+  Write(count, session.gpus.size());
 }
 
 void DeviceGetCountV1(Session& session, unsigned* count) { DeviceGetCount(session, count); }
 
 void DeviceGetHandleByIndex(Session& session, unsigned index, nvmlDevice_t* device) {
   session.RequireInitialized();
-  Require(index < session.machine().gpus.size(), "the machine has no GPU of that index");
-  Write(device, session.HandleOf(static_cast<int>(index)));
+  Require(index < session.gpus.size(), "the machine has no GPU of that index");
+  Write(device, session.HandleOf(session.gpus[index]));
 }
 
 void DeviceGetHandleByIndexV1(Session& session, unsigned index, nvmlDevice_t* device) {

@@ -12,6 +12,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "cuseam/driver/nvml_interface.h"
 #include "cuseam/fake_driver/live_machine/accounts.h"
@@ -32,6 +33,7 @@ struct Session {
 
   const std::shared_ptr<const model::LiveMachine> live_machine;
   model::Notices notices;
+  const std::vector<int> gpus;  // By NVML's index: those of the machine that its driver drives.
 
   std::mutex mutex;  // Held while a function of the model runs. It guards what follows.
   std::optional<model::Accounts> accounts;
@@ -43,7 +45,6 @@ struct Session {
 
   const MachineDescription& machine() const { return live_machine->description; }
   Release release() const { return machine().nvml.value_or(machine().release); }
-  int gpu_count() const { return static_cast<int>(machine().gpus.size()); }
   bool IsAtLeast(int version) const { return release().version >= version; }
 
   // Says so, and fails the call.
@@ -56,7 +57,7 @@ struct Session {
   static nvmlDevice_t HandleAt(int gpu);
   nvmlDevice_t HandleOf(int gpu);  // Also makes it valid. Fails for a GPU that is lost.
   std::optional<int> FindGpu(nvmlDevice_t device) const;
-  int IndexOf(nvmlDevice_t device) const;
+  int IndexOf(nvmlDevice_t device) const;  // In the machine.
   const GpuModel& ModelOf(nvmlDevice_t device) const { return machine().gpus[IndexOf(device)]; }
   unsigned ActiveLinksOf(nvmlDevice_t device) const;
 };

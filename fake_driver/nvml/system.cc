@@ -5,6 +5,7 @@
 #include <fstream>
 #include <string>
 
+#include "cuseam/fake_driver/nvml/board.h"
 #include "cuseam/fake_driver/nvml/layouts.h"
 #include "cuseam/fake_driver/nvml/session.h"
 
@@ -69,11 +70,12 @@ void SystemGetConfComputeGpusReadyState(Session& session, unsigned* is_ready) {
   Write(is_ready, false);
 }
 
-// The CPU cannot, and GPUs can from Hopper on.
+// The CPU cannot, and datacentre GPUs can from Hopper on.
 void SystemGetConfComputeCapabilities(Session& session, void* capabilities) {
   session.RequireInitialized();
-  const bool gpus_can = std::ranges::all_of(
-      session.machine().gpus, [](const GpuModel& gpu) { return gpu.compute_capability() >= 90; });
+  const bool gpus_can = std::ranges::all_of(session.machine().gpus, [](const GpuModel& gpu) {
+    return gpu.compute_capability() >= 90 && !board::IsGeForce(gpu);
+  });
   WriteAs(capabilities, std::array<unsigned, 2>{false, gpus_can});
 }
 

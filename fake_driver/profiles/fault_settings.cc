@@ -10,12 +10,16 @@ namespace internal {
 namespace {
 
 constexpr std::string_view kGpuLost = "gpu-lost";
+constexpr int kNvmlVersionMismatch = 18;  // NVML_ERROR_LIB_RM_VERSION_MISMATCH
 
 constexpr std::pair<std::string_view, void (*)(MachineDescription&)> kNamedFaults[] = {
     {"fabric-manager-down",
      [](MachineDescription& it) { it.init_error = CUDA_ERROR_SYSTEM_NOT_READY; }},
     {"driver-mismatch",
-     [](MachineDescription& it) { it.init_error = CUDA_ERROR_SYSTEM_DRIVER_MISMATCH; }},
+     [](MachineDescription& it) {
+       it.init_error = CUDA_ERROR_SYSTEM_DRIVER_MISMATCH;
+       it.nvml_init_error = kNvmlVersionMismatch;
+     }},
     {"no-imex-channel", [](MachineDescription& it) { it.imex_channel = false; }},
     {"multicast-slots-used-up", [](MachineDescription& it) { it.multicast_slots = 0; }},
 };

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "cuseam/driver/text.h"
+#include "cuseam/driver/version.h"
 #include "cuseam/fake_driver/profiles/settings.h"
 
 namespace cuseam::internal {
@@ -54,6 +56,12 @@ Result<> SetMemory(GpuModel& gpu, std::string_view text) {
   return {};
 }
 
+// A GPU of another architecture does not have the drivers of its base.
+void SetPartOfCapability(GpuModel& gpu, int attribute, int value) {
+  if (gpu.Attribute(attribute) != value) gpu.first_driver = gpu.last_driver = std::nullopt;
+  gpu.attributes[attribute] = value;
+}
+
 Result<> SetComputeCapability(GpuModel& gpu, std::string_view text) {
   const std::vector<std::string> parts = Split(text, '.');
   const Result<int> major = ParseInRange(parts.front(), 7, 99);
@@ -61,9 +69,30 @@ Result<> SetComputeCapability(GpuModel& gpu, std::string_view text) {
   if (parts.size() != 2 || !major || !minor) {
     return BadArgument(Quote(text) + " is not a compute capability from 7.0 on, such as 8.6");
   }
-  gpu.attributes[CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] = *major;
-  gpu.attributes[CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR] = *minor;
+  SetPartOfCapability(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, *major);
+  SetPartOfCapability(gpu, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, *minor);
   return {};
+}
+
+Result<> SetDriverBound(GpuModel& gpu, std::optional<int>& bound, std::string_view text) {
+  CUSEAM_ASSIGN_OR_RETURN(const Release release, ParseRelease(text));
+  bound = release.version;
+  if (!gpu.last_driver || gpu.FirstDriver() <= *gpu.last_driver) return {};
+  return BadArgument("the last driver is older than the first, which is " +
+                     FormatVersion(gpu.FirstDriver()));
+}
+
+// By number, as any attribute is, or by name.
+Result<> SetComputeMode(GpuModel& gpu, std::string_view text) {
+  // In the order of CUcomputemode. Drivers no longer have the second, and nearest is the last.
+  constexpr std::string_view kModes[] = {"default", "1", "prohibited", "exclusive_process"};
+  for (int mode = 0; std::cmp_less(mode, std::size(kModes)); ++mode) {
+    if (FoldKey(text) != kModes[mode] && Fold(text) != std::to_string(mode)) continue;
+    gpu.attributes[CU_DEVICE_ATTRIBUTE_COMPUTE_MODE] = mode;
+    return {};
+  }
+  return BadArgument("unknown compute mode " + Quote(text) +
+                     ". The modes are default (0), prohibited (2) and exclusive_process (3)");
 }
 
 }  // namespace
@@ -101,6 +130,12 @@ Result<> SetGpuSetting(GpuModel& gpu, std::string_view key, std::string_view val
   if (folded == "sm_count") return SetSmCount(gpu, value);
   if (folded == "gpcs") return SetGpcs(gpu, value);
   if (folded == "compute_capability") return SetComputeCapability(gpu, value);
+  if (folded == "first_driver") return SetDriverBound(gpu, gpu.first_driver, value);
+  if (folded == "last_driver") return SetDriverBound(gpu, gpu.last_driver, value);
+  if (folded == "peer_access") {
+    CUSEAM_ASSIGN_OR_RETURN(gpu.peer_access, ParseBoolean(value));
+    return {};
+  }
   if (folded == "nvlinks") {
     CUSEAM_ASSIGN_OR_RETURN(gpu.nvlinks, ParseInRange(value, 0, 18));
     return {};
@@ -112,7 +147,7 @@ Result<> SetGpuSetting(GpuModel& gpu, std::string_view key, std::string_view val
   }
   return BadArgument("unknown key " + Quote(key) +
                      ". The keys of a GPU are base, name, memory, compute_capability, sm_count, "
-                     "gpcs, nvlinks and attributes");
+                     "gpcs, nvlinks, peer_access, first_driver, last_driver and attributes");
 }
 
 Result<> SetGpuAttribute(GpuModel& gpu, std::string_view attribute, std::string_view value) {
@@ -124,11 +159,15 @@ Result<> SetGpuAttribute(GpuModel& gpu, std::string_view attribute, std::string_
       continue;
     }
     if (known.id == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) return SetSmCount(gpu, value);
-    const bool is_capability = known.id == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ||
-                               known.id == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
-    CUSEAM_ASSIGN_OR_RETURN(
-        gpu.attributes[known.id],
-        ParseInRange(value, -1, is_capability ? 99 : std::numeric_limits<int>::max()));
+    if (known.id == CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) return SetComputeMode(gpu, value);
+    if (known.id == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR ||
+        known.id == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR) {
+      CUSEAM_ASSIGN_OR_RETURN(const int part, ParseInRange(value, -1, 99));
+      SetPartOfCapability(gpu, known.id, part);
+      return {};
+    }
+    CUSEAM_ASSIGN_OR_RETURN(gpu.attributes[known.id],
+                            ParseInRange(value, -1, std::numeric_limits<int>::max()));
     return {};
   }
   return BadArgument("unknown attribute " + Quote(attribute) +

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,12 +30,21 @@ struct GpuModel {
 
   int nvlinks = 0;
   int power_limit_watts = 0;
+  bool peer_access = true;  // Whether it can reach another GPU's memory. GeForce cards cannot.
+
+  // The releases that drive it, as 12080 for 12.8, where they are not those of its architecture.
+  std::optional<int> first_driver;
+  std::optional<int> last_driver;
 
   // Whatever the release. Those that depend on the slot or the topology are the machine's.
   int Attribute(int attribute) const;
 
   int sm_count() const { return Attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT); }
   int compute_capability() const;  // 90 for 9.0.
+
+  int FirstDriver() const;
+  std::optional<int> LastDriver() const;  // Empty while the newest release drives it.
+  bool IsDrivenBy(int release) const;
 
   // Also spreads the SMs evenly over as many GPCs as they need.
   void SetSmCount(int count);
@@ -64,6 +74,11 @@ inline constexpr int kAttributeDecompressAlgorithms = 136;
 inline constexpr int kAttributeDecompressLength = 137;
 inline constexpr int kAttributePciDeviceId = 139;
 inline constexpr int kAttributePciSubsystemId = 140;
+inline constexpr int kAttributeHostNumaVirtualMemory = 141;
+inline constexpr int kAttributeHostNumaPools = 142;
+inline constexpr int kAttributeHostNumaMultinodeIpc = 143;
+inline constexpr int kAttributeHostPools = 144;
+inline constexpr int kAttributeHostVirtualMemory = 145;
 inline constexpr int kAttributeAtomicReduction = 148;
 
 }  // namespace internal

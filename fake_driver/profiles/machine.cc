@@ -2,12 +2,24 @@
 
 #include <algorithm>
 
+#include "cuseam/driver/text.h"
+#include "cuseam/driver/version.h"
+
 namespace cuseam {
+namespace {
+
+// "12.8 (r570)"
+std::string WithBranch(int version) {
+  const std::optional<int> branch = DriverBranch(version);
+  return FormatVersion(version) + (branch ? " (r" + std::to_string(*branch) + ")" : "");
+}
+
+}  // namespace
 
 Topology MachineDescription::EffectiveTopology() const {
   if (topology != Topology::kAutomatic) return topology;
   const auto on_switch = [&](const GpuModel& gpu) {
-    return gpu.nvlinks > 0 && gpu.key == gpus.front().key;
+    return gpu.nvlinks > 0 && HasPeerAccess(gpu) && gpu.key == gpus.front().key;
   };
   return gpus.size() > 1 && std::ranges::all_of(gpus, on_switch) ? Topology::kNvSwitch
                                                                  : Topology::kPcie;
@@ -15,6 +27,19 @@ Topology MachineDescription::EffectiveTopology() const {
 
 bool MachineDescription::HasImexChannel() const {
   return imex_channel.value_or(topology == Topology::kFabric);
+}
+
+std::string MachineDescription::WhyGpusAreIgnored() const {
+  std::vector<std::string> reasons;
+  for (const GpuModel& gpu : gpus) {
+    if (installation != Installation::kDriver || gpu.IsDrivenBy(release.version)) continue;
+    std::string reason = "the " + gpu.key + " needs driver ";
+    reason += release.version < gpu.FirstDriver()
+                  ? WithBranch(gpu.FirstDriver()) + " or later"
+                  : WithBranch(gpu.LastDriver().value_or(0)) + " or earlier";
+    if (std::ranges::count(reasons, reason) == 0) reasons.push_back(std::move(reason));
+  }
+  return internal::Join(reasons, "; ");
 }
 
 Result<MachineDescription> DescribeMachine(std::string_view driver, std::string_view gpus) {

@@ -71,6 +71,10 @@ struct MachineDescription {
   double flush_after_seconds = 0.1;
   double hang_after_seconds = 120;
   std::optional<double> timeout_seconds;  // For cuseam's commands. The fake ignores it.
+  std::optional<bool> peer_access;        // By default, as each kind of GPU has it.
+  int nvml_init_error = 0;                // An nvmlReturn_t.
+  std::optional<bool> nvidia_smi;         // By default, it comes with NVML.
+  bool unversioned_libraries = true;      // Whether there is a libcuda.so beside libcuda.so.1.
 
   // Changes one setting, as a machine file or an option names it: Set("gpus", "8xH100").
   // "hide", "stand_ins" and "fail" add to their lists. On failure nothing changes.
@@ -79,6 +83,11 @@ struct MachineDescription {
   // Never kAutomatic.
   Topology EffectiveTopology() const;
   bool HasImexChannel() const;
+  bool HasPeerAccess(const GpuModel& gpu) const { return peer_access.value_or(gpu.peer_access); }
+
+  // Which of its GPUs its driver ignores, and why: "the B200 needs driver 12.8 (r570) or later".
+  // Empty if there is none.
+  std::string WhyGpusAreIgnored() const;
 
   bool RunsPtx() const {
     return kernels == KernelPolicy::kRun || kernels == KernelPolicy::kRunOrSkip;
@@ -86,6 +95,7 @@ struct MachineDescription {
 
   // It comes with the driver, unless a release is asked for.
   bool HasNvml() const { return has_nvml && (installation != Installation::kAbsent || nvml); }
+  bool HasNvidiaSmi() const { return nvidia_smi.value_or(HasNvml()); }
 };
 
 // DescribeMachine("12.2", "8xH100")

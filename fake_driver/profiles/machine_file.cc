@@ -13,6 +13,7 @@
 #include <toml++/toml.h>
 
 #include "cuseam/driver/text.h"
+#include "cuseam/driver/version.h"
 #include "cuseam/fake_driver/profiles/gpu_settings.h"
 #include "cuseam/fake_driver/profiles/settings.h"
 
@@ -207,7 +208,15 @@ void WriteList(std::ostream& out, const char* key, const Items& items) {
 void WriteGpu(std::ostream& out, const GpuModel& gpu) {
   out << "\n[gpu." << toml::value(gpu.key) << "]\nbase = " << toml::value(gpu.base)
       << "\nname = " << toml::value(gpu.name) << "\nmemory = " << gpu.memory
-      << "\nnvlinks = " << gpu.nvlinks << "\ngpcs = [";
+      << "\nnvlinks = " << gpu.nvlinks << "\n";
+  // What is as its base has it is left out, so that an older cuseam reads the file too.
+  const GpuModel base = internal::DeriveGpu(gpu.key, gpu.base).value_or(GpuModel());
+  if (gpu.peer_access != base.peer_access) out << "peer_access = " << gpu.peer_access << "\n";
+  const bool is_like_base = gpu.compute_capability() == base.compute_capability();
+  if (gpu.first_driver && (gpu.first_driver != base.first_driver || !is_like_base))
+    out << "first_driver = \"" << FormatVersion(*gpu.first_driver) << "\"\n";
+  if (gpu.last_driver) out << "last_driver = \"" << FormatVersion(*gpu.last_driver) << "\"\n";
+  out << "gpcs = [";
   for (const int& sms : gpu.gpcs) out << (&sms == gpu.gpcs.data() ? "" : ", ") << sms;
   out << "]\n\n[gpu." << toml::value(gpu.key) << ".attributes]\n";
   for (const internal::DeviceAttribute& attribute : internal::DeviceAttributes()) {
@@ -245,6 +254,10 @@ std::string FormatMachineFile(const MachineDescription& machine) {
       << internal::NameOf(machine.kernels) << "\"\n";
   if (machine.imex_channel) out << "imex = " << *machine.imex_channel << "\n";
   if (machine.init_error != CUDA_SUCCESS) out << "init_error = " << machine.init_error << "\n";
+  if (machine.nvml_init_error != 0) out << "nvml_init_error = " << machine.nvml_init_error << "\n";
+  if (machine.peer_access) out << "peer_access = " << *machine.peer_access << "\n";
+  if (machine.nvidia_smi) out << "nvidia_smi = " << *machine.nvidia_smi << "\n";
+  if (!machine.unversioned_libraries) out << "unversioned_libraries = false\n";
   if (machine.runtime) out << "runtime = \"" << machine.runtime->name() << "\"\n";
   if (!machine.has_nvml) {
     out << "nvml = \"absent\"\n";

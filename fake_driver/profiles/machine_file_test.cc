@@ -41,7 +41,7 @@ TEST(Settings, SoHasAListOfGpus) {
   for (const char* text : {"73xH100", "40xH100,33xL4", "99999999999999999999999xH100"}) {
     EXPECT_THAT(gpus(text), HasSubstr("at most 72")) << text;
   }
-  for (const char* text : {"", "2x", "xH100", "-1xH100", "1xV100", "H100,"}) {
+  for (const char* text : {"", "2x", "xH100", "-1xH100", "1xP100", "H100,"}) {
     EXPECT_THAT(gpus(text), HasSubstr("H100, H200, A100, L4, B200")) << text;
   }
 }

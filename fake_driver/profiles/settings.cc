@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "cuseam/driver/library_errors.h"
 #include "cuseam/driver/result_codes.h"
 #include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/profiles/exports.h"
@@ -135,6 +136,11 @@ Result<> SetInitError(MachineDescription& machine, std::string_view text) {
   return {};
 }
 
+Result<> SetNvmlInitError(MachineDescription& machine, std::string_view text) {
+  CUSEAM_ASSIGN_OR_RETURN(machine.nvml_init_error, ParseError(ApiLibrary::kNvml, text));
+  return {};
+}
+
 Result<> SetSchedule(MachineDescription& machine, std::string_view text) {
   constexpr std::string_view kSeeded = "random:";
   const std::string folded = Fold(text);
@@ -174,8 +180,9 @@ Result<> SetTopology(MachineDescription& machine, std::string_view text) {
   return {};
 }
 
-Result<> SetImex(MachineDescription& machine, std::string_view text) {
-  CUSEAM_ASSIGN_OR_RETURN(machine.imex_channel, Choose(text, kBooleans));
+template <auto kField>
+Result<> SetBoolean(MachineDescription& machine, std::string_view text) {
+  CUSEAM_ASSIGN_OR_RETURN(machine.*kField, ParseBoolean(text));
   return {};
 }
 
@@ -199,11 +206,15 @@ constexpr Choice<Result<> (*)(MachineDescription&, std::string_view)> kSettings[
     {"driver", SetDriver},
     {"gpus", SetGpus},
     {"topology", SetTopology},
-    {"imex", SetImex},
+    {"peer_access", SetBoolean<&MachineDescription::peer_access>},
+    {"imex", SetBoolean<&MachineDescription::imex_channel>},
     {"multicast_slots", SetMulticastSlots},
     {"hide", Hide},
     {"init_error", SetInitError},
     {"nvml", SetNvml},
+    {"nvml_init_error", SetNvmlInitError},
+    {"nvidia_smi", SetBoolean<&MachineDescription::nvidia_smi>},
+    {"unversioned_libraries", SetBoolean<&MachineDescription::unversioned_libraries>},
     {"runtime", SetRuntime},
     {"kernels", SetKernels},
     {"stand_ins", AddStandIns},
@@ -240,6 +251,8 @@ Result<int> ParseInRange(std::string_view text, int least, int most) {
   return BadArgument(Quote(text) + " is not a whole number from " + std::to_string(least) + " to " +
                      std::to_string(most));
 }
+
+Result<bool> ParseBoolean(std::string_view text) { return Choose(text, kBooleans); }
 
 const char* NameOf(Topology topology) { return NameIn(kTopologies, topology); }
 const char* NameOf(KernelPolicy policy) { return NameIn(kKernelPolicies, policy); }

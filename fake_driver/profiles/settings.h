@@ -18,6 +18,8 @@ bool IsListSetting(std::string_view folded_key);
 // A whole number from `least` to `most`.
 Result<int> ParseInRange(std::string_view text, int least, int most);
 
+Result<bool> ParseBoolean(std::string_view text);
+
 const char* NameOf(Topology topology);
 const char* NameOf(KernelPolicy policy);
 
