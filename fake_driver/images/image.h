@@ -43,6 +43,14 @@ struct Image {
   std::vector<std::string> imports;  // With any, it cannot be loaded until it is linked.
   std::vector<std::string> exports;
   Source source;
+
+  std::size_t ConstantBytes() const {
+    std::size_t size = 0;
+    for (const Variable& variable : variables) {
+      if (variable.space == Variable::Space::kConstant) size += variable.size;
+    }
+    return size;
+  }
 };
 
 struct Target {

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <bitset>
 #include <cerrno>
 #include <map>
 #include <mutex>
@@ -27,6 +28,8 @@ struct Accounts::Account {
   pid_t process;  // 0 when the account is free.
   std::uint64_t zone;
   std::uint64_t used[kMaxGpus];
+  std::uint32_t contexts[kMaxGpus];
+  std::bitset<kMaxGpus> peers[kMaxGpus];
 };
 
 struct Accounts::Entry {
@@ -151,6 +154,43 @@ std::vector<Accounts::ProcessUse> Accounts::ProcessesOn(int gpu) {
   processes.reserve(used.size());
   for (const auto& [process, size] : used) processes.push_back({process, size});
   return processes;
+}
+
+bool Accounts::AddContext(int gpu, bool must_be_alone) {
+  const std::lock_guard guard(*this);
+  if (must_be_alone) {
+    Reclaim();
+    const auto has_one = [&](const Account& account) { return account.contexts[gpu] > 0; };
+    if (std::ranges::any_of(tables_->accounts(), has_one)) return false;
+  }
+  ++account_->contexts[gpu];
+  return true;
+}
+
+void Accounts::RemoveContext(int gpu) {
+  const std::lock_guard guard(*this);
+  --account_->contexts[gpu];
+}
+
+bool Accounts::Connect(int gpu, int peer, std::size_t most) {
+  const std::lock_guard guard(*this);
+  const auto has_room = [&](int own, int other) {
+    std::bitset<kMaxGpus> peers;
+    for (const Account& account : tables_->accounts()) peers |= account.peers[own];
+    return peers.set(other).count() <= most;
+  };
+  const auto fits = [&] { return has_room(gpu, peer) && has_room(peer, gpu); };
+  if (!fits()) Reclaim();
+  if (!fits()) return false;
+  ++connection_uses_[std::minmax(gpu, peer)];
+  account_->peers[gpu][peer] = account_->peers[peer][gpu] = true;
+  return true;
+}
+
+void Accounts::Disconnect(int gpu, int peer) {
+  const std::lock_guard guard(*this);
+  if (--connection_uses_[std::minmax(gpu, peer)] > 0) return;
+  account_->peers[gpu][peer] = account_->peers[peer][gpu] = false;
 }
 
 SharedId Accounts::Share(const SharedObject& object) {

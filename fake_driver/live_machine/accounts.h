@@ -6,9 +6,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "cuseam/fake_driver/live_machine/shared_file.h"
@@ -60,6 +62,15 @@ class Accounts {
   };
   std::vector<ProcessUse> ProcessesOn(int gpu);
 
+  // Counts a context of this process. If it `must_be_alone` and the GPU has one, gives false.
+  [[nodiscard]] bool AddContext(int gpu, bool must_be_alone);
+  void RemoveContext(int gpu);
+
+  // Counts a use by this process of a connection between two GPUs. If they are not connected yet,
+  // and either has `most` peers in all the machine's processes, gives false.
+  [[nodiscard]] bool Connect(int gpu, int peer, std::size_t most);
+  void Disconnect(int gpu, int peer);
+
   // Moves a range, and its charge, from this account to the machine. The caller holds it once.
   SharedId Share(const SharedObject& object);
 
@@ -93,6 +104,7 @@ class Accounts {
   Tables* tables_;
   Account* account_ = nullptr;
   std::unordered_map<SharedId, int> holds_;
+  std::map<std::pair<int, int>, int> connection_uses_;  // The lower GPU is first.
   std::recursive_mutex own_threads_;
   int depth_ = 0;
 };

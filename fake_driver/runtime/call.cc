@@ -8,6 +8,23 @@ namespace {
 
 constexpr char kThisDriver[] = ", and this is driver ";
 
+// A thread that has not chosen a device takes the first that will have it.
+CUcontext PrimaryOfAValidDevice(Call& call) {
+  ThreadState& thread = call.thread();
+  const int others = thread.other_device_count.value_or(call.runtime().device_count - 1);
+  CUdevice device = thread.device;
+  for (int tried = 0;; ++tried) {
+    try {
+      CUcontext primary = call.Primary(device);
+      thread.device = device;
+      return primary;
+    } catch (const model::Failure& failure) {
+      if (failure.code != CUDA_ERROR_DEVICE_UNAVAILABLE || tried == others) throw;
+    }
+    device = thread.other_device_count ? thread.other_devices[tried] : (device + 1) % (others + 1);
+  }
+}
+
 }  // namespace
 
 // A process may have a runtime of each major version.
@@ -133,7 +150,7 @@ CUcontext Call::Primary(CUdevice device) {
 model::IAllEntryPoints& Call::InContext() {
   const model::ContextStatus current = CurrentContext();
   if (current.context == nullptr) {
-    Check(Driver().CtxSetCurrent(Primary(thread().device)));
+    Check(Driver().CtxSetCurrent(PrimaryOfAValidDevice(*this)));
   } else if (current.is_primary) {
     Primary(current.device);
   } else {

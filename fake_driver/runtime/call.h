@@ -4,6 +4,7 @@
 #define CUSEAM_FAKE_DRIVER_RUNTIME_CALL_H_
 
 #include <atomic>
+#include <cstdint>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -12,6 +13,7 @@
 #include <string_view>
 
 #include "cuseam/fake_driver/base/failure.h"
+#include "cuseam/fake_driver/profiles/machine.h"
 #include "cuseam/fake_driver/runtime/dispatcher.h"
 #include "cuseam/fake_driver/runtime/registry.h"
 
@@ -57,6 +59,9 @@ struct ThreadState {
   };
 
   CUdevice device;  // For when no context is current.
+  // What to try in turn if its compute mode refuses a context. With no count, all the others.
+  std::uint8_t other_devices[kMaxGpus];
+  std::optional<std::uint8_t> other_device_count;
   CUresult last_error;
   Configuration* configuration;  // Of a <<<>>> whose arguments are being evaluated.
 };

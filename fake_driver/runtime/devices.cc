@@ -1,5 +1,6 @@
 // Versions, lookups, and each thread's device.
 
+#include <algorithm>
 #include <cstring>
 #include <span>
 #include <utility>
@@ -79,16 +80,21 @@ void GetDevice(Call& call, int* device) {
 void SetDevice(Call& call, int device) {
   Check(call.Driver().CtxSetCurrent(call.Primary(device)));
   call.thread().device = device;
+  call.thread().other_device_count = 0;
 }
 
-// No fake device refuses a context, so the first of the list is the one that is used.
 void SetValidDevices(Call& call, int* devices, int count) {
   call.Driver();
   Require(count >= 0 && count <= call.runtime().device_count,
           "the count is not from 0 to that of the devices");
   Require(count == 0 || devices != nullptr, "the array of devices is null");
   for (const int device : std::span(devices, count)) call.RequireDevice(device);
-  call.thread().device = count > 0 ? devices[0] : 0;
+  ThreadState& thread = call.thread();
+  thread.device = count > 0 ? devices[0] : 0;
+  thread.other_device_count.reset();
+  if (count == 0) return;
+  std::copy(devices + 1, devices + count, thread.other_devices);
+  thread.other_device_count = count - 1;
 }
 
 void ChooseDevice(Call& call, int* device, const void* properties) {

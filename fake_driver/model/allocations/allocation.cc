@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/streams/waiting.h"
 
@@ -35,6 +36,8 @@ CUdeviceptr MapBlock(Process& process, const Context& context, Kind kind, std::s
 
 CUdeviceptr Place(Process& process, Context& context, Kind kind, std::size_t size,
                   unsigned host_flags) {
+  if (kind == Kind::kManaged)
+    RequireFeature(*context.device->model, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY);
   Require(size < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY,
           "the size is more than any machine has");
   if (size > kLargestShared) {

@@ -90,6 +90,7 @@ struct Allocation {
   std::shared_ptr<MemoryHandle> handle;
   Access access;  // Of virtual memory, and a graph's.
   CUmemAccess_flags host_access = CU_MEM_ACCESS_FLAGS_PROT_NONE;
+  PeerLinks peer_links;
 
   int times_opened = 0;  // Of imported memory.
 

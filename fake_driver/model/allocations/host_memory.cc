@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/call.h"
 
 namespace cuseam::model {
@@ -76,6 +77,9 @@ void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
   Require(size > 0, "the size is 0");
   Require(size < kImpossibleSize, "the size is more than any machine has");
   Require(flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY, "a flag is unknown");
+  const GpuModel& gpu = *context->device->model;
+  RequireFeature(gpu, CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED);
+  if (read_only) RequireFeature(gpu, CU_DEVICE_ATTRIBUTE_READ_ONLY_HOST_REGISTER_SUPPORTED);
   if ((flags & CU_MEMHOSTREGISTER_IOMEMORY) != 0) call.NotModelled("I/O memory");
   if (const Allocation* other = process.memory.allocations.FindOverlap(base, size)) {
     Require(other->kind != Kind::kRegistered, CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED,
@@ -120,6 +124,7 @@ void MemHostUnregister(Call& call, void* pointer) {
 void MemHostGetDevicePointer(Call& call, CUdeviceptr* address, void* pointer, unsigned flags) {
   const Allocation& allocation = FindHostMemory(call, address, pointer);
   RequireNoFlags(flags);
+  RequireFeature(*CurrentContext(call)->device->model, CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY);
   Require(allocation.kind != Kind::kManaged && allocation.kind != Kind::kPooled,
           "the memory is managed or pooled, not pinned or registered");
   *address = allocation.kind == Kind::kVirtual ? allocation.base : AddressOf(pointer);

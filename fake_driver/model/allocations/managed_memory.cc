@@ -5,6 +5,7 @@
 #include <map>
 #include <span>
 
+#include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/streams/transfer.h"
 
 namespace cuseam::model {
@@ -124,8 +125,15 @@ CUdevice DeviceAt(Call& call, const CUmemLocation& location, CUresult if_no_such
   return FindDevice(call, location.id, if_no_such_device).ordinal;
 }
 
+// Pages move on demand only to and from such a device.
+const Device& RequirePaging(const Device& device) {
+  RequireFeature(*device.model, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS,
+                 CUDA_ERROR_INVALID_DEVICE);
+  return device;
+}
+
 CUmemLocation PlaceOfProcessor(Call& call, CUdevice device) {
-  return device == CU_DEVICE_CPU ? kAnyHost : LocationOf(FindDevice(call, device));
+  return device == CU_DEVICE_CPU ? kAnyHost : LocationOf(RequirePaging(FindDevice(call, device)));
 }
 
 void NotePrefetch(Call& call, CUdeviceptr address, std::size_t size, CUmemLocation location) {
@@ -147,6 +155,7 @@ StreamPtr CheckRangeBatch(Call& call, const CUdeviceptr* addresses, const size_t
   Require(addresses != nullptr && sizes != nullptr && count > 0,
           "an array is null, or the count is 0");
   RequireNoFlags(flags);
+  for (const Device& device : call.process().contexts.devices) RequirePaging(device);
   for (size_t i = 0; i < count; ++i) RequireManaged(call, addresses[i], sizes[i]);
   return stream;
 }
@@ -186,6 +195,7 @@ void MemPrefetchAsync(Call& call, CUdeviceptr address, size_t size, CUdevice dev
   const StreamPtr on = FindStream(call, stream);
   RequireManaged(call, address, size);
   const CUmemLocation place = PlaceOfProcessor(call, device);
+  RequirePaging(*on->context->device);
   SubmitHint(call, on);
   NotePrefetch(call, address, size, place);
 }

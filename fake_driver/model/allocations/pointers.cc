@@ -75,6 +75,10 @@ std::optional<std::uint64_t> AttributeOf(Call& call, const Allocation& allocatio
   const auto address_if = [&](bool holds) {
     return holds ? std::optional<std::uint64_t>(address) : std::nullopt;
   };
+  const auto is_plain_and_has = [&](int feature) {
+    return kind == Kind::kDevice &&
+           FindDevice(call, allocation.device).model->Attribute(feature) != 0;
+  };
   switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT:
       return allocation.context != nullptr ? AddressOf(allocation.context->handle) : 0;
@@ -95,11 +99,13 @@ std::optional<std::uint64_t> AttributeOf(Call& call, const Allocation& allocatio
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
       return allocation.device;
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+      return is_plain_and_has(CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED);
     case kIsDecompressCapable:
       return kind == Kind::kDevice;
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
-      return kind == Kind::kVirtual ? allocation.handle->properties.allocFlags.gpuDirectRDMACapable
-                                    : kind == Kind::kDevice;
+      return kind == Kind::kVirtual
+                 ? allocation.handle->properties.allocFlags.gpuDirectRDMACapable
+                 : is_plain_and_has(CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED);
     case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
     case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
       return RangeAttribute(process, attribute, address);

@@ -38,6 +38,7 @@ struct Pool {
   CUmemPoolProps properties{};
   bool destroyed = false;
   Access access;
+  PeerLinks peer_links;
   CUmemAccess_flags host_access = CU_MEM_ACCESS_FLAGS_PROT_NONE;  // As it is reported.
 
   // Null until it is exported. An imported pool has no memory but what is imported into it.

@@ -27,6 +27,18 @@ int* ReusePolicy(Pool& pool, CUmemPool_attribute attribute) {
   return index < std::size(pool.reuse_policies) ? &pool.reuse_policies[index] : nullptr;
 }
 
+void RequirePools(const GpuModel& gpu, const CUmemPoolProps& properties) {
+  RequireFeature(gpu, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED);
+  if (properties.allocType == kManagedAllocation) {
+    RequireFeature(gpu, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY);
+    RequireFeature(gpu, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS);
+  } else if (properties.location.type != CU_MEM_LOCATION_TYPE_DEVICE) {
+    RequireFeature(gpu, properties.location.type == kLocationHost
+                            ? internal::kAttributeHostPools
+                            : internal::kAttributeHostNumaPools);
+  }
+}
+
 // Fails unless this driver has pools of that kind. Gives the device that stands for it.
 Device& CheckPoolKind(Call& call, const CUmemPoolProps& properties) {
   RequireKnownAllocationType(call, properties.allocType);
@@ -61,10 +73,11 @@ CUmemPoolProps PropertiesOn(const Device& device) {
 }
 
 std::shared_ptr<Pool> DefaultPool(Call& call, const CUmemPoolProps& properties) {
-  std::shared_ptr<Pool>& pool = call.process().memory.default_pools[KindOf(properties)];
-  if (pool == nullptr)
-    pool = NewPool(call.process(), CheckPoolKind(call, properties), properties, 0);
-  return pool;
+  auto& pools = call.process().memory.default_pools;
+  if (const auto made = pools.find(KindOf(properties)); made != pools.end()) return made->second;
+  Device& device = CheckPoolKind(call, properties);
+  RequirePools(*device.model, properties);
+  return pools[KindOf(properties)] = NewPool(call.process(), device, properties, 0);
 }
 
 std::shared_ptr<Pool> CurrentPoolOfKind(Call& call, const CUmemPoolProps& properties) {
@@ -134,6 +147,7 @@ void MemPoolCreate(Call& call, CUmemoryPool* pool, const CUmemPoolProps* propert
       "a pool can be shared only if it is pinned, on a device or a NUMA node");
   Require(max_size == 0 || !is_managed, "a managed pool cannot have a limit");
   Device& device = CheckPoolKind(call, *properties);
+  RequirePools(*device.model, *properties);
   const int supported =
       AttributeOf(call.machine(), device.gpu, CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES)
           .value_or(0);
@@ -214,6 +228,7 @@ void MemPoolSetAccess(Call& call, CUmemoryPool pool, const CUmemAccessDesc* gran
   Pool& found = *FindPool(call, pool);
   Require(grants != nullptr || count == 0, "the array of access descriptions is null");
   Access access = found.access;
+  PeerLinks links = found.peer_links;
   CUmemAccess_flags host_access = found.host_access;
   for (const auto& [location, flags] : std::span(grants, count)) {
     RequireValidAccess(flags);
@@ -222,6 +237,8 @@ void MemPoolSetAccess(Call& call, CUmemoryPool pool, const CUmemAccessDesc* gran
     if (location.type == CU_MEM_LOCATION_TYPE_DEVICE) {
       const Device& device = FindDevice(call, location.id);
       CheckDeviceGrant(call, found, device, flags);
+      if (!found.is_on_host() && !found.is_managed())
+        links.Set(call.process(), device.gpu, found.device->gpu, flags);
       access.Set(device.ordinal, flags);
       continue;
     }
@@ -233,6 +250,7 @@ void MemPoolSetAccess(Call& call, CUmemoryPool pool, const CUmemAccessDesc* gran
     host_access = flags;
   }
   found.access = access;
+  found.peer_links = std::move(links);
   found.host_access = host_access;
   ++call.process().memory.revocations;
 }

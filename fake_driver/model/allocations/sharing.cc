@@ -23,6 +23,12 @@ std::shared_ptr<SharedStorage> OpenIpc(Process& process, const Ticket& ticket,
   return storage;
 }
 
+// NVIDIA's manual has the attribute of events stand for memory too.
+void RequireIpc(const Device& device) {
+  RequireFeature(*device.model, CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING);
+  RequireFeature(*device.model, CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED);
+}
+
 // Imported memory cannot be exported again.
 CUmemAllocationProp PropertiesOfImported(const Process& process, const SharedStorage& storage) {
   const Device* device = DeviceOfGpu(process, storage.gpu());
@@ -75,9 +81,10 @@ void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* hand
 void MemGetHandleForAddressRange(Call& call, void* exported, CUdeviceptr address, size_t size,
                                  CUmemRangeHandleType type, unsigned long long flags) {
   Process& process = call.process();
-  CurrentContext(call);
+  const Device& device = *CurrentContext(call)->device;
   RequireOutput(exported);
   Require(type == CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, "the handle type is not a dma-buf");
+  RequireFeature(*device.model, CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED);
   Require(size > 0, "the size is 0");
   Require((address | size) % getpagesize() == 0,
           "the address or the size is not a multiple of the host's page");
@@ -95,6 +102,7 @@ void IpcGetMemHandle(Call& call, CUipcMemHandle* handle, CUdeviceptr address) {
   RequireOutput(handle);
   Require(allocation != nullptr, "the address is not in any allocation");
   Require(allocation->kind == Kind::kDevice, "only memory from cuMemAlloc has an IPC handle");
+  RequireIpc(FindDevice(call, allocation->device));
   const Mapping& block = *process.memory.addresses.FindMapping(address);
   WriteTicket(handle, process, Ticket::Kind::kIpcMemory,
               static_cast<SharedStorage&>(*block.storage).Share(), allocation->base - block.base,
@@ -108,6 +116,7 @@ void IpcOpenMemHandle(Call& call, CUdeviceptr* address, CUipcMemHandle handle, u
   RequireOutput(address);
   Require(flags == CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS,
           "the flags must be CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS");
+  RequireIpc(*context->device);
   const Ticket ticket = ReadTicket(&handle, process, Ticket::Kind::kIpcMemory);
   const auto storage = OpenIpc(process, ticket, SharedObject::Kind::kMemory);
   Require(storage->gpu() != kOnHost && ticket.size > 0 &&
@@ -117,6 +126,8 @@ void IpcOpenMemHandle(Call& call, CUdeviceptr* address, CUipcMemHandle handle, u
   Require(gpu == storage->gpu() || ArePeers(call.machine(), gpu, storage->gpu()),
           CUDA_ERROR_PEER_ACCESS_UNSUPPORTED,
           "the memory is on a GPU that is not a peer of this context's");
+  PeerLinks links;
+  links.Set(process, gpu, storage->gpu(), CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
 
   CUdeviceptr& base = context->opened_ipc[{ticket.object, ticket.offset}];
   if (base == 0) {
@@ -126,7 +137,8 @@ void IpcOpenMemHandle(Call& call, CUdeviceptr* address, CUipcMemHandle handle, u
                             .size = ticket.size,
                             .kind = Kind::kImported,
                             .device = (owner != nullptr ? owner : context->device)->ordinal,
-                            .context = context});
+                            .context = context,
+                            .peer_links = std::move(links)});
   }
   ++process.memory.allocations.FindBase(base)->times_opened;
   *address = call.Hand(base, ticket.size);
@@ -154,6 +166,7 @@ void IpcGetEventHandle(Call& call, CUipcEventHandle* handle, CUevent event) {
           "the event was not created with CU_EVENT_INTERPROCESS");
   Require(!found->imported, CUDA_ERROR_INVALID_HANDLE,
           "an imported event cannot be exported again");
+  RequireIpc(*found->context->device);
   WriteTicket(handle, call.process(), Ticket::Kind::kIpcEvent,
               found->shared->Share(SharedObject::Kind::kEvent));
 }
@@ -162,6 +175,7 @@ void IpcOpenEventHandle(Call& call, CUevent* event, CUipcEventHandle handle) {
   Process& process = call.process();
   const ContextPtr context = OwnerOf(CurrentContext(call));
   RequireOutput(event);
+  RequireIpc(*context->device);
   const Ticket ticket = ReadTicket(&handle, process, Ticket::Kind::kIpcEvent);
   *event = process.streams.events.Add(
       std::make_shared<Event>(Event{.context = context,

@@ -12,6 +12,8 @@
 namespace cuseam::model {
 namespace {
 
+constexpr int kHasVirtualMemory = CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED;
+
 // Added in 12.2.
 bool IsWholePages(std::size_t size) { return size > 0 && size % kDevicePage == 0; }
 
@@ -27,6 +29,11 @@ std::shared_ptr<SharedStorage> NewStorage(Call& call, const CUmemAllocationProp&
     const Device& device = FindDevice(call, location.id);
     Require(properties.type == CU_MEM_ALLOCATION_TYPE_PINNED,
             "the type of allocation is not pinned");
+    RequireFeature(*device.model, kHasVirtualMemory);
+    if (properties.allocFlags.gpuDirectRDMACapable != 0) {
+      RequireFeature(*device.model, CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED,
+                     CUDA_ERROR_INVALID_DEVICE);
+    }
     RequireHandleTypes(call, device.gpu, properties.requestedHandleTypes);
     return NewDeviceStorage(call.process(), device, size);
   }
@@ -35,10 +42,22 @@ std::shared_ptr<SharedStorage> NewStorage(Call& call, const CUmemAllocationProp&
   Require(location.type == kLocationHost ? properties.requestedHandleTypes == 0 : location.id == 0,
           location.type == kLocationHost ? "host memory can be shared only if it names a NUMA node"
                                          : "the host has only NUMA node 0");
+  RequireFeature(*FindDevice(call, 0).model, location.type == kLocationHost
+                                                 ? internal::kAttributeHostVirtualMemory
+                                                 : internal::kAttributeHostNumaVirtualMemory);
   RequireHandleTypes(call, kOnHost, properties.requestedHandleTypes);
   Require(size < kImpossibleSize, CUDA_ERROR_OUT_OF_MEMORY,
           "the size is more than any machine has");
   return std::make_shared<SharedStorage>(call.process().memory.arena, size, kOnHost);
+}
+
+// Compression is a hint, and a handle's properties say whether it was taken.
+CUmemAllocationProp AsGranted(Call& call, CUmemAllocationProp properties) {
+  if (properties.location.type == CU_MEM_LOCATION_TYPE_DEVICE &&
+      FindDevice(call, properties.location.id)
+              .model->Attribute(CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED) == 0)
+    properties.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_NONE;
+  return properties;
 }
 
 void ForgetIfUnused(Process& process, const MemoryHandle& memory) {
@@ -95,6 +114,7 @@ void ValidateGrant(Call& call, const Allocation& mapping, const CUmemAccessDesc&
   Require(grant.location.type == CU_MEM_LOCATION_TYPE_DEVICE,
           "this driver does not take that type of location");
   const Device& device = FindDevice(call, grant.location.id, CUDA_ERROR_INVALID_VALUE);
+  RequireFeature(*device.model, kHasVirtualMemory);
   if (const auto* multicast = dynamic_cast<const Multicast*>(mapping.handle->storage.get())) {
     return Require(multicast->HasMember(device.gpu), CUDA_ERROR_INVALID_DEVICE,
                    "the device has not joined the multicast object");
@@ -102,6 +122,14 @@ void ValidateGrant(Call& call, const Allocation& mapping, const CUmemAccessDesc&
   const int owner = static_cast<const SharedStorage&>(*mapping.handle->storage).gpu();
   Require(owner == kOnHost || owner == device.gpu || ArePeers(call.machine(), owner, device.gpu),
           CUDA_ERROR_INVALID_DEVICE, "the device is not a peer of the GPU that has the memory");
+}
+
+void SetDeviceAccess(Call& call, Allocation& mapping, const CUmemAccessDesc& grant) {
+  if (const auto* storage = dynamic_cast<const SharedStorage*>(mapping.handle->storage.get())) {
+    mapping.peer_links.Set(call.process(), FindDevice(call, grant.location.id).gpu, storage->gpu(),
+                           grant.flags);
+  }
+  mapping.access.Set(grant.location.id, grant.flags);
 }
 
 }  // namespace
@@ -113,6 +141,9 @@ std::shared_ptr<MemoryHandle> FindMemoryHandle(Call& call, CUmemGenericAllocatio
 void RequireHandleTypes(const Call& call, int gpu, unsigned long long types) {
   Require((types & (CU_MEM_HANDLE_TYPE_WIN32 | CU_MEM_HANDLE_TYPE_WIN32_KMT)) == 0,
           "the handle type is for Windows");
+  const GpuModel& model = call.machine().gpus[std::max(gpu, 0)];
+  if ((types & CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) != 0)
+    RequireFeature(model, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED);
   if ((types & CU_MEM_HANDLE_TYPE_FABRIC) == 0) return;
   const std::optional<int> advertised = AttributeOf(
       call.machine(), std::max(gpu, 0), CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED);
@@ -120,6 +151,7 @@ void RequireHandleTypes(const Call& call, int gpu, unsigned long long types) {
   Require(advertised != 0, CUDA_ERROR_NOT_SUPPORTED, "the GPU does not have fabric handles");
   Require(call.machine().HasImexChannel(), CUDA_ERROR_NOT_PERMITTED,
           "fabric handles need an IMEX channel, and the machine has none");
+  if (gpu == kOnHost) RequireFeature(model, internal::kAttributeHostNumaMultinodeIpc);
 }
 
 const Device* DeviceOfGpu(const Process& process, int gpu) {
@@ -143,6 +175,10 @@ void MemAddressReserve(Call& call, CUdeviceptr* address, size_t size, size_t ali
                        CUdeviceptr hint, unsigned long long flags) {
   Process& process = call.process();
   RequireOutput(address);
+  Require(std::ranges::any_of(
+              process.contexts.devices,
+              [](const Device& it) { return it.model->Attribute(kHasVirtualMemory) != 0; }),
+          CUDA_ERROR_NOT_SUPPORTED, "no GPU has virtual memory management");
   Require(IsWholePages(size), "the size is not a positive multiple of 2 MiB");
   Require(std::popcount(alignment) <= 1, "the alignment is not a power of two");
   Require(hint % kDevicePage == 0, "the address that is asked for is not a multiple of 2 MiB");
@@ -174,7 +210,7 @@ void MemCreate(Call& call, CUmemGenericAllocationHandle* handle, size_t size,
   Require(IsWholePages(size), "the size is not a positive multiple of 2 MiB");
   const auto memory =
       std::make_shared<MemoryHandle>(MemoryHandle{.storage = NewStorage(call, *properties, size),
-                                                  .properties = *properties,
+                                                  .properties = AsGranted(call, *properties),
                                                   .poison = Poison(process)});
   memory->poison.Apply(*memory->storage);
   *handle = call.Hand(process.memory.handles.Add(memory), size);
@@ -270,13 +306,13 @@ void MemSetAccess(Call& call, CUdeviceptr address, size_t size, const CUmemAcces
     for (const CUmemAccessDesc& grant : std::span(grants, count))
       ValidateGrant(call, *mapping, grant);
   }
+  ++process.memory.revocations;
   for (Allocation* mapping : mappings) {
     for (const CUmemAccessDesc& grant : std::span(grants, count)) {
       IsHost(call, grant.location) ? SetHostAccess(process, *mapping, grant.flags)
-                                   : mapping->access.Set(grant.location.id, grant.flags);
+                                   : SetDeviceAccess(call, *mapping, grant);
     }
   }
-  ++process.memory.revocations;
 }
 
 void MemGetAccess(Call& call, unsigned long long* flags, const CUmemLocation* location,

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <bit>
+#include <utility>
 
+#include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/call.h"
 
 namespace cuseam::model {
@@ -11,6 +13,11 @@ namespace {
 constexpr unsigned kForVideo = 0x100;  // CUDA_ARRAY3D_VIDEO_ENCODE_DECODE
 constexpr unsigned kFacesOfACube = 6;
 constexpr std::size_t kTileSize = 64 * kKiB;
+
+constexpr std::pair<unsigned, int> kFeaturesOfFlags[] = {
+    {CUDA_ARRAY3D_TEXTURE_GATHER, CU_DEVICE_ATTRIBUTE_CAN_TEX2D_GATHER},
+    {CUDA_ARRAY3D_SPARSE, CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED},
+    {CUDA_ARRAY3D_DEFERRED_MAPPING, CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED}};
 
 // Attributes of the device, for the width, the height and the depth.
 using ArrayLimits = std::array<int, 3>;
@@ -148,7 +155,11 @@ ArrayShape CheckShape(Call& call, const CUDA_ARRAY3D_DESCRIPTOR& described, bool
     Require(!shape.Has(CUDA_ARRAY3D_SURFACE_LDST), CUDA_ERROR_NOT_SUPPORTED,
             "a block-compressed array cannot be a surface");
   }
-  RequireWithinLimits(*CurrentContext(call)->device->model, shape, is_mipmapped);
+  const GpuModel& gpu = *CurrentContext(call)->device->model;
+  for (const auto& [flag, feature] : kFeaturesOfFlags) {
+    if (shape.Has(flag)) RequireFeature(gpu, feature);
+  }
+  RequireWithinLimits(gpu, shape, is_mipmapped);
   return shape;
 }
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "cuseam/driver/result_codes.h"
 #include "cuseam/fake_driver/base/lifetime.h"
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/contexts/lost_gpus.h"
@@ -14,6 +15,27 @@ namespace {
 std::uint64_t FootprintOf(const Device& device) {
   constexpr std::uint64_t kWith132Sms = 548995072;
   return kWith132Sms * device.model->sm_count() / 132;
+}
+
+// Takes a context's place on the GPU, as far as its compute mode allows, and its memory.
+void Occupy(Process& process, const Device& device) {
+  // A driver that does not know this error yet calls the device invalid.
+  const bool knows_error = FindResultCode(CUDA_ERROR_DEVICE_UNAVAILABLE)->first_driver <=
+                           process.machine.release.version;
+  const CUresult unavailable =
+      knows_error ? CUDA_ERROR_DEVICE_UNAVAILABLE : CUDA_ERROR_INVALID_DEVICE;
+  const int mode = device.model->Attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE);
+  Require(mode != CU_COMPUTEMODE_PROHIBITED, unavailable,
+          "the GPU's compute mode prohibits contexts");
+  Accounts& accounts = process.memory.arena->accounts();
+  Require(accounts.AddContext(device.gpu, mode != CU_COMPUTEMODE_DEFAULT), unavailable,
+          "the GPU's compute mode is exclusive, and it has a context already");
+  try {
+    accounts.Charge(device.gpu, FootprintOf(device), device.model->memory);
+  } catch (const Failure&) {
+    accounts.RemoveContext(device.gpu);
+    throw;
+  }
 }
 
 }  // namespace
@@ -67,7 +89,7 @@ void ActivateContext(Process& process, const ContextPtr& context) {
   Require(!process.instance.live_machine->HasLost(device.gpu), kGpuIsLost,
           "a fault rule lost the GPU");
   if (!context->is_green()) {
-    process.memory.arena->accounts().Charge(device.gpu, FootprintOf(device), device.model->memory);
+    Occupy(process, device);
     context->resources = WholeDevice(device.ordinal, *device.model);
   }
   context->id = ++process.contexts.ids_given;
@@ -94,6 +116,7 @@ void DeactivateContext(Process& process, Context& context) {
     process.arrays.TearDown(context);
     process.memory.TearDown(process, context);
     process.memory.arena->accounts().Refund(context.device->gpu, FootprintOf(*context.device));
+    process.memory.arena->accounts().RemoveContext(context.device->gpu);
   }
   process.contexts.TearDown(context);
 }

@@ -12,6 +12,7 @@
 
 #include "cuseam/fake_driver/base/range_allocator.h"
 #include "cuseam/fake_driver/hardware/resource.h"
+#include "cuseam/fake_driver/model/contexts/peer_link.h"
 #include "cuseam/fake_driver/profiles/gpus.h"
 #include "cuseam/fake_driver/scheduling/scheduler.h"
 
@@ -67,6 +68,7 @@ struct Context {
   CUfunc_cache cache_config = CU_FUNC_CACHE_PREFER_NONE;
   std::map<int, std::size_t> changed_limits;
   std::set<unsigned long long> peers;  // The ids of contexts whose memory this one can reach.
+  std::map<unsigned long long, PeerLink> peer_links;  // For each of those.
   CUresult sticky_error = CUDA_SUCCESS;
   std::string sticky_reason;
   std::vector<std::shared_ptr<Stream>> busy_streams;     // Every one that may have work left.

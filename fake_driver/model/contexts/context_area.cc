@@ -9,6 +9,8 @@ void ContextArea::TearDown(Context& context) {
   context.cache_config = CU_FUNC_CACHE_PREFER_NONE;
   context.changed_limits.clear();
   context.peers.clear();
+  context.peer_links.clear();
+  for (const auto& [handle, other] : by_handle.all()) other->peer_links.erase(context.id);
   context.sticky_error = CUDA_SUCCESS;
 }
 

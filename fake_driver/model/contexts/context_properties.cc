@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/call.h"
 
 namespace cuseam::model {
@@ -60,6 +61,8 @@ std::size_t GrantedLimit(const Context& context, int limit, std::size_t wanted) 
       Require(wanted <= 128, "the L2 fetch granularity is at most 128 bytes");
       return wanted;
     case CU_LIMIT_PERSISTING_L2_CACHE_SIZE:
+      RequireFeature(*context.device->model, CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE,
+                     CUDA_ERROR_UNSUPPORTED_LIMIT);
       Require(wanted <= MostPersistingL2(context), "the GPU cannot set that much L2 cache aside");
       return RoundUp(wanted, std::max<std::size_t>(MostPersistingL2(context) / 10, 1));
     default:
@@ -92,7 +95,10 @@ void CtxSetSharedMemConfig(Call& call, CUsharedconfig config) {
 }
 
 // No program can see what is in the cache.
-void CtxResetPersistingL2Cache(Call& call) { CurrentContext(call); }
+void CtxResetPersistingL2Cache(Call& call) {
+  RequireFeature(*CurrentContext(call)->device->model,
+                 CU_DEVICE_ATTRIBUTE_MAX_PERSISTING_L2_CACHE_SIZE);
+}
 
 void CtxGetExecAffinity(Call& call, CUexecAffinityParam* affinity, CUexecAffinityType type) {
   const ContextPtr context = CurrentContext(call);
@@ -180,9 +186,9 @@ void CtxSetCacheConfig(Call& call, CUfunc_cache config) {
 }
 
 void CtxGetStreamPriorityRange(Call& call, int* least, int* greatest) {
-  CurrentContext(call);
+  const GpuModel& gpu = *CurrentContext(call)->device->model;
   SetIfWanted(least, 0);
-  SetIfWanted(greatest, kGreatestPriority);
+  SetIfWanted(greatest, ClampPriority(gpu, kGreatestPriority));
 }
 
 // With no profiler attached, the driver too only checks for a context.

@@ -113,14 +113,18 @@ void CtxEnablePeerAccess(Call& call, CUcontext peer, unsigned flags) {
           CUDA_ERROR_PEER_ACCESS_UNSUPPORTED,
           context.device == other.device ? "the two contexts are on the same device"
                                          : "the two GPUs cannot be peers");
-  Require(context.peers.insert(other.id).second, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED,
+  Require(!context.peers.contains(other.id), CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED,
           "access to the peer is already enabled");
+  context.peer_links[other.id] = LinkPeers(call.process(), context.device->gpu, other.device->gpu);
+  context.peers.insert(other.id);
 }
 
 void CtxDisablePeerAccess(Call& call, CUcontext peer) {
   Context& context = CurrentContext(call)->owner();
-  Require(context.peers.erase(FindPeer(call, peer).id) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED,
+  const Context& other = FindPeer(call, peer);
+  Require(context.peers.erase(other.id) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED,
           "access to the peer is not enabled");
+  context.peer_links.erase(other.id);
   ++call.process().memory.revocations;
 }
 

@@ -100,6 +100,7 @@ GraphNode& AddAllocationNode(Call& call, Graph& graph, std::span<const Edge> dep
   Require(properties.handleTypes == 0, CUDA_ERROR_NOT_SUPPORTED,
           "a graph's memory cannot be exported");
   Device& device = FindDevice(call, properties.location.id, CUDA_ERROR_INVALID_VALUE);
+  RequireFeature(*device.model, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED);
   if (parameters.accessDescCount > 0 && parameters.accessDescs == nullptr)
     call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given a null array of access descriptions");
   const std::span grants(parameters.accessDescs, parameters.accessDescCount);

@@ -11,11 +11,10 @@ namespace {
 constexpr int kWarp = 32;
 
 // Each quarter of an SM has its own registers, and gives them to warps 256 at a time.
-int WarpsThatRegistersAllow(const FunctionTraits& traits) {
+int WarpsThatRegistersAllow(const FunctionTraits& traits, int of_attribute) {
   const auto per_warp =
       static_cast<int>(RoundUp(std::max(traits.kernel.registers, 1) * kWarp, 256));
-  return traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR) / 4 / per_warp *
-         4;
+  return traits.gpu.Attribute(of_attribute) / 4 / per_warp * 4;
 }
 
 // An SM divides one store between shared memory and its cache, in steps. It takes the first step
@@ -26,19 +25,12 @@ std::size_t SharedMemoryOfSm(const FunctionTraits& traits, std::size_t per_block
   const int percent = carveout >= 0 ? carveout : kPercentOfCacheConfig[traits.cache_config];
   const std::size_t most =
       traits.gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+  const std::size_t least = traits.gpu.compute_capability() == 75 ? 32 * kKiB : 0;
   for (const std::size_t step : {8, 16, 32, 64, 100, 132, 164, 196}) {
-    if (step * kKiB >= std::max(most * percent / 100, per_block))
+    if (step * kKiB >= std::max({most * percent / 100, per_block, least}))
       return std::min(step * kKiB, most);
   }
   return most;
-}
-
-int ConstantBytes(const images::Image& image) {
-  std::size_t size = 0;
-  for (const images::Variable& variable : image.variables) {
-    if (variable.space == images::Variable::Space::kConstant) size += variable.size;
-  }
-  return static_cast<int>(size);
 }
 
 std::shared_ptr<Function> FindForOccupancy(Call& call, CUfunction handle, unsigned flags) {
@@ -56,11 +48,14 @@ int FunctionTraits::Get(int attribute) const {
     case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
       return static_cast<int>(std::min<std::int64_t>(
           {gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-           WarpsThatRegistersAllow(*this) * kWarp, kernel.max_threads.value_or(INT_MAX)}));
+           WarpsThatRegistersAllow(*this, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR) *
+               kWarp,
+           WarpsThatRegistersAllow(*this, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK) * kWarp,
+           kernel.max_threads.value_or(INT_MAX)}));
     case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES:
       return shared;
     case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES:
-      return ConstantBytes(image);
+      return static_cast<int>(image.ConstantBytes());
     case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
       return static_cast<int>(kernel.local_size);
     case CU_FUNC_ATTRIBUTE_NUM_REGS:
@@ -126,12 +121,14 @@ int FunctionTraits::BlocksPerSm(int block_size, std::size_t dynamic_shared) cons
   }
   const int warps = (block_size - 1) / kWarp + 1;
   const std::size_t reserved =
-      std::max(gpu.Attribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK), 1);
-  const std::size_t shared = RoundUp(kernel.shared_size + dynamic_shared + reserved, 128);
+      std::max(gpu.Attribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK), 0);
+  const std::size_t unit = gpu.compute_capability() >= 80 ? 128 : 256;
+  const std::size_t shared =
+      std::max(RoundUp(kernel.shared_size + dynamic_shared + reserved, unit), unit);
   return std::min(
       {gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
        gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / kWarp / warps,
-       WarpsThatRegistersAllow(*this) / warps,
+       WarpsThatRegistersAllow(*this, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR) / warps,
        static_cast<int>(SharedMemoryOfSm(*this, shared) / shared)});
 }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <utility>
 
 #include "cuseam/fake_driver/model/call.h"
 
@@ -120,6 +121,9 @@ std::shared_ptr<const images::Image> ParseImage(Call& call, const std::string& b
   auto image = std::make_shared<const images::Image>(ParsePart(call, bytes, device, logs));
   if (!image->imports.empty())
     FailAndLog(logs, {CUDA_ERROR_INVALID_PTX, DescribeUnresolved(*image)});
+  if (std::cmp_greater(image->ConstantBytes(),
+                       device.model->Attribute(CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY)))
+    FailAndLog(logs, {CUDA_ERROR_INVALID_PTX, "the image has more constants than the GPU holds"});
   return image;
 }
 

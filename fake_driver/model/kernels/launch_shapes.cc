@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/kernels/launch_request.h"
 
 namespace cuseam::model {
@@ -131,6 +132,7 @@ void CheckShapeOfLaunch(const Context& context, op::Launch& launch) {
     settings[CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED] =
         attributes.cluster_mode == kWaived;
   const FunctionTraits traits = {own.image, own.kernel, own.gpu, settings, own.cache_config};
+  if (attributes.cooperative != 0) RequireFeature(own.gpu, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH);
   CheckShape(launch, traits);
   launch.cluster = CheckCluster(launch, traits, context.resources.sms);
   launch.blocks_per_sm =

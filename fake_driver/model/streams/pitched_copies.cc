@@ -1,6 +1,8 @@
 // Copies in two and three dimensions, and all that involve an array.
 
 #include <memory>
+#include <utility>
+#include <vector>
 
 #include "cuseam/fake_driver/model/streams/copies.h"
 
@@ -43,6 +45,13 @@ bool IsLayeredRow(Call& call, const DescribedEnd& end) {
          array->shape.described.Height == 0;
 }
 
+void RequireAllowedPitch(Call& call, std::size_t pitch) {
+  const std::vector<ContextPtr>& stack = call.thread().context_stack;
+  const Device& device = stack.empty() ? FindDevice(call, 0) : *stack.back()->device;
+  Require(std::cmp_less_equal(pitch, device.model->Attribute(CU_DEVICE_ATTRIBUTE_MAX_PITCH)),
+          "a pitch is more than the GPU allows");
+}
+
 // A pitch or a height of 0 is the least that the copy needs. If the other end is a layered 1D
 // array, the driver takes a row of device memory for each of its layers.
 op::Copy::End CheckDescribedEnd(Call& call, const DescribedEnd& end, const DescribedEnd& other,
@@ -56,6 +65,7 @@ op::Copy::End CheckDescribedEnd(Call& call, const DescribedEnd& end, const Descr
   const std::size_t pitch = end.pitch != 0 ? end.pitch : row_end;
   const std::size_t height = end.height != 0 ? end.height : slice_end;
   Require(pitch >= row_end, "a pitch is less than the row's offset and width");
+  if (shape.height > 1 && type != CU_MEMORYTYPE_HOST) RequireAllowedPitch(call, pitch);
   Require(height >= slice_end, "a slice's height is less than the copy's offset and height");
   const CUdeviceptr start = type == CU_MEMORYTYPE_HOST ? AddressOf(end.host) : end.device;
   Require(start != 0, "an address is null");

@@ -38,7 +38,7 @@ StreamPtr NewStream(Process& process, const ContextPtr& context, unsigned flags,
       Stream{.context = context,
              .id = ++process.ids_given,
              .flags = context->is_green() ? unsigned{CU_STREAM_NON_BLOCKING} : flags,
-             .hints = {.priority = ClampPriority(priority)}});
+             .hints = {.priority = ClampPriority(*context->device->model, priority)}});
 }
 
 StreamPtr FindStream(Call& call, CUstream handle) {

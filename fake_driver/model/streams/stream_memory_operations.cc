@@ -5,6 +5,7 @@
 #include <span>
 #include <type_traits>
 
+#include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/work/claim.h"
 
@@ -45,13 +46,21 @@ bool Perform(const WordOperation& operation, const View& view, Activity& activit
   return true;
 }
 
-Claim Validate(Process& process, Context& context, const WordOperation& operation,
-               Unmapped unmapped) {
+[[noreturn]] void RefuseFlush(Call& call, const GpuModel& gpu) {
+  RequireFeature(gpu, CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES);
+  call.NotModelled("a flush of remote writes");
+}
+
+Claim Validate(Call& call, Context& context, const WordOperation& operation, Unmapped unmapped) {
+  Process& process = call.process();
+  const GpuModel& gpu = *context.device->model;
+  if (operation.width == 8) RequireFeature(gpu, CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS);
   if (operation.waits) {
     Require((operation.flags & ~CU_STREAM_WAIT_VALUE_FLUSH) <= CU_STREAM_WAIT_VALUE_NOR,
             "the condition of the wait is unknown");
-    Require((operation.flags & CU_STREAM_WAIT_VALUE_FLUSH) == 0, CUDA_ERROR_NOT_SUPPORTED,
-            "the GPU cannot flush remote writes");
+    if ((operation.flags & CU_STREAM_WAIT_VALUE_FLUSH) != 0) RefuseFlush(call, gpu);
+    if (operation.flags == CU_STREAM_WAIT_VALUE_NOR)
+      RequireFeature(gpu, CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR);
   } else {
     Require(operation.flags == 0, "the flags of a write must be 0");
   }
@@ -75,11 +84,11 @@ Claim Validate(Process& process, Context& context, const WordOperation& operatio
 
 void SubmitWord(Call& call, CUstream handle, WordOperation word) {
   const StreamPtr stream = FindStream(call, handle);
-  word.claim = Validate(call.process(), *stream->context, word, Unmapped::kIsRefused);
+  word.claim = Validate(call, *stream->context, word, Unmapped::kIsRefused);
   Submit(call, stream, op::WordBatch{{word}});
 }
 
-WordOperation Translate(Call& call, const CUstreamBatchMemOpParams& entry) {
+WordOperation Translate(Call& call, const GpuModel& gpu, const CUstreamBatchMemOpParams& entry) {
   constexpr int kAtomicReduction = 8;
   const auto& wait = entry.waitValue;
   const auto& write = entry.writeValue;
@@ -95,9 +104,12 @@ WordOperation Translate(Call& call, const CUstreamBatchMemOpParams& entry) {
     case CU_STREAM_MEM_OP_BARRIER:
       return {.flags = entry.memoryBarrier.flags};
     case CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES:
-      Fail(CUDA_ERROR_NOT_SUPPORTED, "the GPU cannot flush remote writes");
+      RefuseFlush(call, gpu);
     case kAtomicReduction:
-      if (call.Has(behaviour::kStreamAtomicReductions)) call.NotModelled("atomic reductions");
+      if (call.Has(behaviour::kStreamAtomicReductions)) {
+        RequireFeature(gpu, internal::kAttributeAtomicReduction);
+        call.NotModelled("atomic reductions");
+      }
       [[fallthrough]];
     default:
       Fail(CUDA_ERROR_INVALID_VALUE, "this driver does not know an operation of the batch");
@@ -106,7 +118,9 @@ WordOperation Translate(Call& call, const CUstreamBatchMemOpParams& entry) {
 
 // The first revisions need a kernel-module option that is off by default.
 void RefuseFirstRevision(Call& call, CUstream stream) {
-  FindStream(call, stream);
+  const GpuModel& gpu = *FindStream(call, stream)->context->device->model;
+  if (gpu.Attribute(CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1) != 0)
+    call.NotModelled("the kernel-module option on");
   Fail(CUDA_ERROR_NOT_SUPPORTED,
        "the first revision needs a kernel-module option that is off; use the _v2 call");
 }
@@ -121,9 +135,9 @@ op::WordBatch CheckWordBatch(Call& call, Context& context, unsigned count,
   Require(count == 0 || entries != nullptr, "the array of operations is null");
   op::WordBatch batch;
   for (const CUstreamBatchMemOpParams& entry : std::span(entries, count))
-    batch.words.push_back(Translate(call, entry));
+    batch.words.push_back(Translate(call, *context.device->model, entry));
   for (WordOperation& word : batch.words) {
-    if (word.width > 0) word.claim = Validate(call.process(), context, word, unmapped);
+    if (word.width > 0) word.claim = Validate(call, context, word, unmapped);
   }
   return batch;
 }

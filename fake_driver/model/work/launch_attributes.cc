@@ -177,7 +177,7 @@ void StreamSetAttribute(Call& call, CUstream stream, CUstreamAttrID attribute,
     return;
   }
   Require(SetHint(*found->context, found->hints, id, *value), kNotOfAStream);
-  found->hints.priority = ClampPriority(found->hints.priority);
+  found->hints.priority = ClampPriority(*found->context->device->model, found->hints.priority);
 }
 
 void StreamCopyAttributes(Call& call, CUstream to, CUstream from) {

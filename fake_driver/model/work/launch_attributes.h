@@ -9,6 +9,7 @@
 
 #include "cuseam/driver/cuda_compat.h"
 #include "cuseam/fake_driver/images/image.h"
+#include "cuseam/fake_driver/profiles/gpus.h"
 
 namespace cuseam::model {
 
@@ -18,6 +19,13 @@ struct Context;
 inline constexpr int kGreatestPriority = -5;
 
 inline int ClampPriority(int priority) { return std::clamp(priority, kGreatestPriority, 0); }
+
+// For a stream.
+inline int ClampPriority(const GpuModel& gpu, int priority) {
+  return gpu.Attribute(CU_DEVICE_ATTRIBUTE_STREAM_PRIORITIES_SUPPORTED) != 0
+             ? ClampPriority(priority)
+             : 0;
+}
 
 // The ids of CUlaunchAttributeID, some of which older toolkits lack.
 enum class Attribute : unsigned {
