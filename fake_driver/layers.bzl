@@ -10,7 +10,7 @@ _LAYERS = [
     ["model"],
     ["nvml", "runtime"],
     ["abi", ""],
-    ["testing", "stand_ins"],
+    ["testing", "stand_ins", "smi"],
 ]
 
 _LEVELS = {

@@ -28,6 +28,9 @@ inline constexpr char kWatchSanitizersVariable[] = "CUSEAM_WATCH_SANITIZERS";
 // Not empty if kernels run from their PTX, which a cubin keeps only with line information.
 inline constexpr char kLineInformationVariable[] = "CUSEAM_LINE_INFORMATION";
 
+// Not empty if the driver's libraries have only their versioned names, as in a container.
+inline constexpr char kOnlyVersionedVariable[] = "CUSEAM_ONLY_VERSIONED";
+
 // The exports that libcuda lacks, each followed by a comma.
 inline constexpr char kHiddenVariable[] = "CUSEAM_HIDDEN";
 

@@ -17,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr char kLoaderHook[] = "libcuseam_loader_hook.so";
+constexpr char kSmi[] = "nvidia-smi";
 
 // With any LD_AUDIT module, glibc's clean-up for valgrind frees memory that malloc never gave.
 constexpr char kValgrindOption[] = "--run-libc-freeres=no";
@@ -41,9 +42,27 @@ Result<fs::path> FindLibraries() {
                      ". Keep the archive's bin and lib folders together");
 }
 
-fs::path ShippedStandIns(const fs::path& folder) {
-  constexpr char kName[] = "libcuseam_stand_ins.so";
-  return folder.filename() == "abi" ? folder.parent_path() / "stand_ins" / kName : folder / kName;
+// The archive has in one folder what Bazel leaves in one for each package.
+fs::path OutputOf(const char* package, const fs::path& libraries) {
+  return libraries.filename() == "abi" ? libraries.parent_path() / package : libraries;
+}
+
+// An empty entry stands for the current folder, and with no variable programs have a default.
+std::vector<std::string> FoldersOnPath() {
+  const char* path = std::getenv("PATH");
+  return internal::Split(path != nullptr ? path : "/usr/local/bin:/usr/bin:/bin", ':');
+}
+
+// Fills `mirror` with links to the folder's other programs.
+Result<> MirrorWithoutSmi(const fs::path& folder, const fs::path& mirror) {
+  std::error_code error;
+  fs::create_directory(mirror, error);
+  for (const auto& entry : fs::directory_iterator(fs::absolute(folder / "."), error)) {
+    const fs::path name = entry.path().filename();
+    if (name != kSmi && !error) fs::create_symlink(entry.path(), mirror / name, error);
+  }
+  if (!error) return {};
+  return BadArgument("cannot hide " + (folder / kSmi).native() + ": " + error.message());
 }
 
 std::string HiddenExports(const MachineDescription& machine) {
@@ -64,25 +83,28 @@ Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machin
   const fs::path core = folder / abi::kCore.library;
   CUSEAM_ASSIGN_OR_RETURN(auto host, RunHost::Create(machine, core, watching.read_trace));
   FakeEnvironment environment(folder, std::move(host));
-  environment.changes_ = {{abi::kMachineVariable, FormatMachineFile(machine)},
-                          {abi::kShippedStandInsVariable, ShippedStandIns(folder)},
-                          {abi::kDriverVariable, FormatDriver(machine)},
-                          {abi::kRunVariable, environment.host().address().ToString()},
-                          {abi::kHiddenVariable, HiddenExports(machine)},
-                          {abi::kTraceVariable, OnIf(watching.read_trace != nullptr)},
-                          {abi::kExplainVariable, OnIf(watching.explains)},
-                          {abi::kWatchCallersVariable, OnIf(watching.callers)},
-                          {abi::kWatchSitesVariable, OnIf(watching.sites)},
-                          {abi::kWatchDlsymVariable, OnIf(watching.dlsym)},
-                          {abi::kWatchSanitizersVariable, OnIf(watching.sanitizers)},
-                          {abi::kLineInformationVariable, OnIf(machine.RunsPtx())},
-                          {abi::kCore.variable, core}};
+  environment.changes_ = {
+      {abi::kMachineVariable, FormatMachineFile(machine)},
+      {abi::kShippedStandInsVariable, OutputOf("stand_ins", folder) / "libcuseam_stand_ins.so"},
+      {abi::kDriverVariable, FormatDriver(machine)},
+      {abi::kRunVariable, environment.host().address().ToString()},
+      {abi::kHiddenVariable, HiddenExports(machine)},
+      {abi::kOnlyVersionedVariable, OnIf(!machine.unversioned_libraries)},
+      {abi::kTraceVariable, OnIf(watching.read_trace != nullptr)},
+      {abi::kExplainVariable, OnIf(watching.explains)},
+      {abi::kWatchCallersVariable, OnIf(watching.callers)},
+      {abi::kWatchSitesVariable, OnIf(watching.sites)},
+      {abi::kWatchDlsymVariable, OnIf(watching.dlsym)},
+      {abi::kWatchSanitizersVariable, OnIf(watching.sanitizers)},
+      {abi::kLineInformationVariable, OnIf(machine.RunsPtx())},
+      {abi::kCore.variable, core}};
   // CuPy's own build of CUB has no PTX. Without it, CuPy compiles its reductions as it runs.
   if (machine.RunsPtx() && std::getenv("CUPY_ACCELERATORS") == nullptr)
     environment.changes_["CUPY_ACCELERATORS"] = "";
   environment.Prepend("LD_AUDIT", folder / kLoaderHook);
   environment.Prepend("VALGRIND_OPTS", kValgrindOption, ' ');
   CUSEAM_RETURN_IF_ERROR(environment.ChooseLibraries(machine));
+  CUSEAM_RETURN_IF_ERROR(environment.ChoosePrograms(machine));
   return environment;
 }
 
@@ -109,16 +131,42 @@ Result<> FakeEnvironment::ChooseLibraries(const MachineDescription& machine) {
   libcuda = libraries_ / FormatDriver(machine) / "libcuda.so.1";
   if (access(libcuda.c_str(), R_OK) != 0) return BadArgument(libcuda + ": " + std::strerror(errno));
   // For programs that compile as they run. Triton would ask ldconfig, which the hook cannot answer.
-  const fs::path folder = fs::path(libcuda).parent_path();
+  // The stub's folder has every function to link against, and no libcuda.so.
+  const fs::path folder =
+      machine.unversioned_libraries ? fs::path(libcuda).parent_path() : libraries_ / "stub";
   changes_["TRITON_LIBCUDA_PATH"] = folder;
   Prepend("LIBRARY_PATH", folder);
+  return {};
+}
+
+Result<> FakeEnvironment::ChoosePrograms(const MachineDescription& machine) {
+  const fs::path ours = OutputOf("smi", libraries_) / "bin";
+  std::vector<std::string> folders = FoldersOnPath();
+  std::erase(folders, ours.native());  // From a run around this one.
+  if (machine.HasNvidiaSmi()) {
+    folders.insert(folders.begin(), ours);
+  } else {
+    for (std::size_t i = 0; i < folders.size(); ++i) {
+      if (access((fs::path(folders[i]) / kSmi).c_str(), X_OK) != 0) continue;
+      if (!mirrors_) {
+        CUSEAM_ASSIGN_OR_RETURN(ResultsFolder temporary, ResultsFolder::Create());
+        mirrors_.emplace(std::move(temporary));
+      }
+      const fs::path mirror = mirrors_->path() / std::to_string(i);
+      CUSEAM_RETURN_IF_ERROR(MirrorWithoutSmi(folders[i], mirror));
+      folders[i] = mirror;
+    }
+  }
+  changes_["PATH"] = internal::Join(folders, ":");
   return {};
 }
 
 void FakeEnvironment::Prepend(const char* variable, const std::string& entry, char separator) {
   std::vector<std::string> entries = {entry};
   for (std::string& other : internal::Split(Inherited(variable), separator)) {
-    if (!other.empty() && other != entry) entries.push_back(std::move(other));
+    // A folder of libraries that a run around this one put there is another machine's.
+    const bool is_stale = fs::path(other).parent_path() == libraries_;
+    if (!other.empty() && other != entry && !is_stale) entries.push_back(std::move(other));
   }
   changes_[variable] = internal::Join(entries, std::string(1, separator));
 }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "cuseam/fake_driver/profiles/machine.h"
 #include "cuseam/tools/cli/run_host.h"
 #include "cuseam/tools/cli/supervisor.h"
+#include "cuseam/tools/cli/test_results.h"
 
 namespace cuseam::cli {
 
@@ -43,11 +45,13 @@ class FakeEnvironment {
       : libraries_(std::move(libraries)), host_(std::move(host)) {}
 
   Result<> ChooseLibraries(const MachineDescription& machine);
+  Result<> ChoosePrograms(const MachineDescription& machine);
   void Prepend(const char* variable, const std::string& entry, char separator = ':');
 
   std::filesystem::path libraries_;
   std::unique_ptr<RunHost> host_;
   std::map<std::string, std::string> changes_;
+  std::optional<ResultsFolder> mirrors_;  // Of folders on the PATH, less their nvidia-smi.
 };
 
 }  // namespace cuseam::cli

@@ -31,7 +31,7 @@ Json ToJson(const Outcome& outcome) {
           {"result", NameOf(outcome.verdict)},
           {"too_old", outcome.is_too_old},
           {"cause", outcome.cause()},
-          {"exit_code", WIFEXITED(status) ? Json(WEXITSTATUS(status)) : Json()},
+          {"exit_code", outcome.was_run && WIFEXITED(status) ? Json(WEXITSTATUS(status)) : Json()},
           {"signal", WIFSIGNALED(status) ? Json(SignalName(WTERMSIG(status))) : Json()},
           {"timed_out", outcome.timed_out_after.has_value()},
           {"seconds", outcome.seconds},

@@ -31,12 +31,19 @@ std::string ListReleases() {
   return AlignColumns(rows);
 }
 
+// As --drivers takes them.
+std::string DriversOf(const GpuModel& gpu) {
+  const std::optional<int> last = gpu.LastDriver();
+  return FormatVersion(std::max(gpu.FirstDriver(), Releases().front().version)) + "-" +
+         (last ? FormatVersion(*last) : "newest");
+}
+
 std::string ListGpus() {
-  std::vector<Row> rows = {{"GPU", "NAME", "ARCH", "SMS", "MEMORY", "SOURCE"}};
+  std::vector<Row> rows = {{"GPU", "NAME", "ARCH", "SMS", "MEMORY", "DRIVERS", "SOURCE"}};
   for (const GpuModel& gpu : BuiltInGpus()) {
     rows.push_back({gpu.key, gpu.name, "sm_" + std::to_string(gpu.compute_capability()),
                     std::to_string(gpu.sm_count()), std::to_string(gpu.memory >> 20) + " MiB",
-                    gpu.recorded ? "recorded" : "public specifications"});
+                    DriversOf(gpu), gpu.recorded ? "recorded" : "public specifications"});
   }
   return AlignColumns(rows);
 }

@@ -35,7 +35,12 @@ constexpr MachineOption kMachineOptions[] = {
     {"driver", "RELEASE", "12.2, 12020, r535, 535.104.05, stub or absent [newest]"},
     {"gpus", "LIST", "8xH100, 2xA100,1xL4 or 0; at most 72 [1xH100]"},
     {"topology", "KIND", "pcie, nvswitch or fabric [auto]"},
+    {"peer-access", "BOOL", "Whether GPUs reach each other's memory [true, but not on GeForce]"},
     {"nvml", "RELEASE", "A release, or absent [the driver's]"},
+    {"nvml-init-error", "ERROR", "Make nvmlInit fail, as with 18"},
+    {"nvidia-smi", "BOOL", "Whether nvidia-smi is on the PATH [true, if there is NVML]"},
+    {"unversioned-libraries", "BOOL",
+     "false: libcuda.so.1 and no libcuda.so, as in a container [true]"},
     {"runtime", "RELEASE", "The release of libcudart [that of the one the program would load]"},
     {"hide", "NAME", "Take an entry point out of the driver; repeatable"},
     {"init-error", "ERROR", "Make cuInit fail, as with 802, 803 or 804"},
@@ -165,6 +170,8 @@ Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
       arguments.explains;
   GuardStandardStreams();
   if (machine.schedule == ScheduleKind::kRandom) Say("the schedule is " + FormatSchedule(machine));
+  if (const std::string why = machine.WhyGpusAreIgnored(); !why.empty() && subcommand != "matrix")
+    Say(why + ", so driver " + machine.release.name() + " ignores it");
   if (subcommand == "run") return Run(machine, arguments.run, arguments.command);
   if (subcommand == "sweep") {
     arguments.sweep.run_words = WordsOfRun(arguments);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <iterator>
 #include <map>
 
 #include "cuseam/driver/text.h"
@@ -120,14 +121,28 @@ Result<int> Matrix(const MachineDescription& machine, const MatrixOptions& optio
   CUSEAM_ASSIGN_OR_RETURN(const auto floor, ParseFloor(options.min_driver, machines));
   CUSEAM_RETURN_IF_ERROR(CheckWritable({options.junit, options.html, options.markdown}));
 
-  MatrixResult result{command, FormatGpus(machine), std::vector<Outcome>(machines.size())};
+  std::vector<MachineDescription> possible;
+  std::vector<Outcome> impossible;
+  for (const MachineDescription& each : machines) {
+    if (std::string why = each.WhyGpusAreIgnored(); !why.empty()) {
+      impossible.push_back({.driver = FormatDriver(each),
+                            .was_run = false,
+                            .verdict = Verdict::kSkipped,
+                            .causes = {std::move(why)},
+                            .is_too_old = IsOlder(each, floor)});
+    } else {
+      possible.push_back(each);
+    }
+  }
+
+  MatrixResult result{command, FormatGpus(machine), std::vector<Outcome>(possible.size())};
   if (floor) result.min_driver = floor->name();
   const Batch batch = {
-      .count = machines.size(),
-      .plan = [&](std::size_t i) { return BatchRun{FormatDriver(machines[i]), machines[i]}; },
+      .count = possible.size(),
+      .plan = [&](std::size_t i) { return BatchRun{FormatDriver(possible[i]), possible[i]}; },
       .finish =
           [&](std::size_t i, Outcome outcome) {
-            outcome.is_too_old = IsOlder(machines[i], floor);
+            outcome.is_too_old = IsOlder(possible[i], floor);
             result.outcomes[i] = std::move(outcome);
           },
       .jobs = static_cast<std::size_t>(jobs),
@@ -136,10 +151,16 @@ Result<int> Matrix(const MachineDescription& machine, const MatrixOptions& optio
       .reads_tests = true};
   CUSEAM_RETURN_IF_ERROR(RunBatch(batch, command));
   FindCauses(result.outcomes);
+  if (result.outcomes.empty()) {
+    Say("warning: none of these releases drives the GPUs, so the command never ran");
+  } else {
+    WarnOfUnfiredRules(result.outcomes);
+    WarnIfNeverLoaded(result.outcomes);
+  }
+  std::ranges::move(impossible, std::back_inserter(result.outcomes));
+  std::ranges::sort(result.outcomes, {}, &Outcome::driver);
 
   const Result<> written = WriteFiles(options, result);
-  WarnOfUnfiredRules(result.outcomes);
-  WarnIfNeverLoaded(result.outcomes);
   std::cout << (options.json ? FormatJson(result) : FormatTable(result)) << std::flush;
   CUSEAM_RETURN_IF_ERROR(written);
   if (!std::cout) return BadArgument("cannot write to standard output");

@@ -14,7 +14,8 @@
 namespace cuseam::cli {
 
 struct Outcome {
-  std::string driver;  // "12.2", "stub" or "absent".
+  std::string driver;   // "12.2", "stub" or "absent".
+  bool was_run = true;  // If not, it is skipped, and its cause says why.
   int wait_status = 0;
   std::optional<double> timed_out_after;
   double seconds = 0;

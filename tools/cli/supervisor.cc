@@ -13,6 +13,7 @@
 #include <filesystem>
 #include <fstream>
 #include <sstream>
+#include <utility>
 
 #include "cuseam/driver/text.h"
 
@@ -95,25 +96,28 @@ Supervisor::Supervisor(std::initializer_list<int> signals) {
 Result<pid_t> Supervisor::Start(const Command& command, const Inheritance& inheritance,
                                 std::optional<Capture> capture) const {
   const std::vector<char*> arguments = NullTerminated(command);
-  const std::vector<char*> variables = NullTerminated(inheritance.variables);
+  std::vector<char*> variables = NullTerminated(inheritance.variables);
   int ends[2];  // The child writes its errno here. A successful exec closes it instead.
   if (pipe2(ends, O_CLOEXEC) != 0) return CannotRun(command, errno);
   const internal::Descriptor from_child(ends[0]);
   internal::Descriptor to_parent(ends[1]);
 
+  // The program is to be found on the command's PATH, and execvpe would search ours.
+  char** const own_variables = std::exchange(environ, variables.data());
   // Not fork, whose copy of our mappings is much of the cost of a short run. The child makes only
   // system calls, and posix_spawn cannot make them all.
   const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
   int error = errno;
-  if (child < 0) return CannotRun(command, error);
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     fcntl(inheritance.descriptor, F_SETFD, 0);
     if (capture) MoveToBackground(*capture);
     sigprocmask(SIG_SETMASK, &inherited_mask_, nullptr);
-    execvpe(arguments.front(), arguments.data(), variables.data());
+    execvp(arguments.front(), arguments.data());
     _exit(write(to_parent.get(), &errno, sizeof errno) > 0 ? 127 : 126);
   }
+  environ = own_variables;
+  if (child < 0) return CannotRun(command, error);
   to_parent = internal::Descriptor();
   if (read(from_child.get(), &error, sizeof error) <= 0) return child;
   waitpid(child, nullptr, 0);

@@ -128,17 +128,22 @@ TEST(Record, AReplayHasTheSameFindingsAndTheSameRecord) {
   const std::string custom = WriteTemporary(
       "custom.toml",
       "gpus = '2xslice,1xL4'\n[gpu.slice]\nname = 'A \"slice\"'\nsm_count = 60\nmemory = '20GiB'");
-  const Words machines[] = {{},
-                            {"--gpus", "8xH100", "--driver", "12.2", "--nvml", "12.0"},
-                            {"--gpus", "2xB200", "--topology", "fabric"},
-                            {"--gpus", "2", "--topology", "pcie", "--nvml", "absent"},
-                            {"--gpus", "2", "--fail", "multicast-slots-used-up"},
-                            {"--machine", custom},
-                            {"--hide", "cuGreenCtxCreate"},
-                            {"--init-error", "802"},
-                            {"--gpus", "0"},
-                            {"--driver", "stub"},
-                            {"--driver", "absent"}};
+  const Words machines[] = {
+      {},
+      {"--gpus", "8xH100", "--driver", "12.2", "--nvml", "12.0"},
+      {"--gpus", "2xB200", "--topology", "fabric"},
+      {"--gpus", "2", "--topology", "pcie", "--nvml", "absent"},
+      {"--gpus", "2", "--fail", "multicast-slots-used-up"},
+      {"--machine", custom},
+      {"--hide", "cuGreenCtxCreate"},
+      {"--init-error", "802"},
+      {"--gpus", "2xRTX4090"},
+      {"--gpus", "2xA100", "--peer-access", "false"},
+      {"--gpus", "1xV100", "--driver", "13.0", "--unversioned-libraries", "false"},
+      {"--fail", "driver-mismatch"},
+      {"--gpus", "0"},
+      {"--driver", "stub"},
+      {"--driver", "absent"}};
   const auto findings = [](const Words& machine) {
     const std::string all = On(machine, "doctor").output;
     return all.starts_with("library") ? all.substr(all.find('\n')) : all;
@@ -150,6 +155,13 @@ TEST(Record, AReplayHasTheSameFindingsAndTheSameRecord) {
     EXPECT_EQ(findings(replay), findings(machine)) << recorded.output;
     EXPECT_EQ(On(replay, "record").output, recorded.output);
   }
+  EXPECT_THAT(
+      On({"--gpus", "2", "--peer-access", "false", "--unversioned-libraries", "false",
+          "--nvml-init-error", "18"},
+         "record")
+          .output,
+      testing::AllOf(HasSubstr("peer_access = false"), HasSubstr("unversioned_libraries = false"),
+                     HasSubstr("nvml_init_error = 18")));
   EXPECT_THAT(On({"--gpus", "8"}, "record").output, HasSubstr("gpus = '8xH100'"));
 }
 

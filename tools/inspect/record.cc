@@ -1,6 +1,9 @@
 #include "cuseam/tools/inspect/record.h"
 
+#include <dlfcn.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "cuseam/driver/check.h"
 #include "cuseam/driver/real_driver.h"
@@ -29,7 +32,7 @@ std::optional<int> Attribute(IDriver& driver, CUdevice device, int attribute) {
 }
 
 // The built-in one of that name, or else the nearest in architecture, with whatever differs.
-Result<GpuModel> RecordGpu(IDriver& driver, CUdevice device) {
+Result<GpuModel> RecordGpu(IDriver& driver, CUdevice device, const Release& release) {
   char name[96] = "";
   int major = 0;
   int minor = 0;
@@ -48,6 +51,9 @@ Result<GpuModel> RecordGpu(IDriver& driver, CUdevice device) {
     if (known.id == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)
       gpu.SetSmCount(*value + *value % 2);  // The fake's come in pairs.
   }
+  // Whatever the tables say, this driver drives it.
+  if (release.version < gpu.FirstDriver()) gpu.first_driver = release.version;
+  if (!gpu.IsDrivenBy(release.version)) gpu.last_driver = release.version;
   return gpu;
 }
 
@@ -66,13 +72,28 @@ void AddGpu(MachineDescription& machine, GpuModel gpu) {
   machine.gpus.push_back(std::move(gpu));
 }
 
+// It shows only between two GPUs of one architecture.
+Result<> RecordPeerAccess(IDriver& driver, MachineDescription& machine) {
+  for (CUdevice peer = 1; std::cmp_less(peer, machine.gpus.size()); ++peer) {
+    const GpuModel& first = machine.gpus.front();
+    if (machine.gpus[peer].compute_capability() != first.compute_capability()) continue;
+    int can_access = 0;
+    CUSEAM_CALL_OR_RETURN(driver, DeviceCanAccessPeer, &can_access, 0, peer);
+    if ((can_access != 0) != (first.peer_access && machine.gpus[peer].peer_access))
+      machine.peer_access = can_access != 0;
+    break;
+  }
+  return {};
+}
+
 Result<> RecordGpus(IDriver& driver, MachineDescription& machine) {
   int gpus = 0;
   CUSEAM_CALL_OR_RETURN(driver, DeviceGetCount, &gpus);
   for (CUdevice device = 0; device < gpus; ++device) {
-    CUSEAM_ASSIGN_OR_RETURN(GpuModel gpu, RecordGpu(driver, device));
+    CUSEAM_ASSIGN_OR_RETURN(GpuModel gpu, RecordGpu(driver, device, machine.release));
     AddGpu(machine, std::move(gpu));
   }
+  CUSEAM_RETURN_IF_ERROR(RecordPeerAccess(driver, machine));
   const bool is_on_a_switch =
       Attribute(driver, 0, CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED).value_or(0) != 0;
   const bool would_have_multicast =
@@ -112,6 +133,10 @@ void RecordNvml(MachineDescription& machine) {
   RealNvml nvml;
   char version[NVML_SYSTEM_NVML_VERSION_BUFFER_SIZE] = "";  // "13.580.178.04"
   machine.has_nvml = nvml.Supports(NvmlEntryPoint::kInit).has_value();
+  const nvmlReturn_t started = nvml.Init();
+  if (started == NVML_SUCCESS) nvml.Shutdown();
+  if (machine.has_nvml && machine.installation == Installation::kDriver)
+    machine.nvml_init_error = started;
   if (nvml.SystemGetNVMLVersion(version, sizeof version) != NVML_SUCCESS) return;
   const std::string_view text = version;
   const Result<Release> release = ParseRelease(text.substr(text.find('.') + 1));
@@ -136,6 +161,8 @@ Result<std::string> Record() {
     return tl::unexpected(driver.error());
   }
   RecordNvml(machine);
+  if (machine.installation == Installation::kDriver)
+    machine.unversioned_libraries = dlopen("libcuda.so", RTLD_LAZY) != nullptr;
 
   std::string text = comment + FormatMachineFile(machine);
   CUSEAM_RETURN_IF_ERROR(

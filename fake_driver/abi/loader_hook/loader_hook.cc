@@ -29,6 +29,7 @@ struct Rule {
 };
 
 constinit Rule rules[] = {{kLibcuda}, {kLibnvml}, {kCore}};
+constinit bool has_only_versioned_names = false;
 
 const Rule* RuleFor(const char* path) {
   for (const Rule& rule : rules) {
@@ -36,6 +37,12 @@ const Rule* RuleFor(const char* path) {
     if (rule.active && version != nullptr && (*version == '\0' || *version == '.')) return &rule;
   }
   return nullptr;
+}
+
+bool IsInstalled(const Rule& rule, const char* path) {
+  if (rule.target[0] == '\0') return false;
+  return !has_only_versioned_names || !Equal(FileName(path), rule.redirect.library) ||
+         Equal(rule.redirect.library, kCore.library);
 }
 
 [[gnu::constructor]] void ReadEnvironment(int /*argc*/, char** arguments, char** environment) {
@@ -46,6 +53,8 @@ const Rule* RuleFor(const char* path) {
     ReadHiddenSetting(*variable);
     ReadDlsymSetting(*variable);
     ChooseResultsFile(*variable);
+    if (const char* value = ValueOf(*variable, kOnlyVersionedVariable))
+      has_only_versioned_names = *value != '\0';
     for (Rule& rule : rules) {
       const char* value = ValueOf(*variable, rule.redirect.variable);
       if (value == nullptr) continue;
@@ -79,7 +88,7 @@ extern "C" [[gnu::visibility("default")]] char* la_objsearch(const char* name,
                                                              unsigned flag) {
   const Rule* rule = RuleFor(name);
   if (rule == nullptr) return const_cast<char*>(SearchForRuntime(name, flag));
-  if (rule->target[0] != '\0') return const_cast<char*>(rule->target);
+  if (IsInstalled(*rule, name)) return const_cast<char*>(rule->target);
   // An absent library is searched for as usual and found nowhere, which gives the usual message.
   if (flag != LA_SER_ORIG) return nullptr;
   return const_cast<char*>(FileName(name));
