@@ -101,7 +101,7 @@ TEST_F(FakeNvmlTest, EachFieldForTheSpeedOfALinkAgrees) {
   ASSERT_EQ(nvml.DeviceGetFieldValues(device, std::size(fields), fields), NVML_SUCCESS);
   for (const nvmlFieldValue_t& field : fields) {
     EXPECT_EQ(field.nvmlReturn, NVML_SUCCESS) << field.fieldId;
-    EXPECT_EQ(field.value.uiVal, 25000) << field.fieldId;
+    EXPECT_EQ(field.value.uiVal, 26562) << field.fieldId;
   }
 }
 

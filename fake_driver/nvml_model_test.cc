@@ -118,7 +118,7 @@ TEST(NvmlModel, GpusMeetAtTheOneNumaNode) {
 TEST(NvmlModel, ReadingsAreWithinEachModelsLimits) {
   for (const GpuModel& model : BuiltInGpus()) {
     SCOPED_TRACE(model.key);
-    const Monitor nvml(("1x" + model.key).c_str());
+    const Monitor nvml(("1x" + model.key).c_str(), "13.0");  // It drives them all.
     nvmlDevice_t gpu = nvml.gpus[0];
     unsigned least = 0;
     unsigned most = 0;
@@ -143,6 +143,32 @@ TEST(NvmlModel, ReadingsAreWithinEachModelsLimits) {
     EXPECT_EQ(nvml->DeviceGetBAR1MemoryInfo(gpu, &window), NVML_SUCCESS);
     EXPECT_GE(window.bar1Free, model.memory);
   }
+}
+
+TEST(NvmlModel, EachKindOfCardHasItsOwnParts) {
+  // Whether it has a fan, a serial number, an ECC mode, retired pages, remapped rows, MIG and a
+  // GSP.
+  const auto parts = [](const char* model) {
+    const Monitor nvml(model, "13.0");
+    nvmlDevice_t gpu = nvml.gpus[0];
+    unsigned it = 0;
+    char text[96];
+    std::string has;
+    for (const nvmlReturn_t result :
+         {nvml->DeviceGetFanSpeed(gpu, &it), nvml->DeviceGetSerial(gpu, text, sizeof text),
+          nvml->DeviceGetEccMode(gpu, &it, &it), nvml->DeviceGetRetiredPagesPendingStatus(gpu, &it),
+          nvml->DeviceGetRemappedRows(gpu, &it, &it, &it, &it),
+          nvml->DeviceGetMigMode(gpu, &it, &it), nvml->DeviceGetGspFirmwareVersion(gpu, text)}) {
+      has += result == NVML_SUCCESS ? 'y' : result == NVML_ERROR_NOT_SUPPORTED ? '-' : '?';
+    }
+    return has;
+  };
+  EXPECT_EQ(parts("V100"), "-yyy---");
+  EXPECT_EQ(parts("T4"), "-yyy--y");
+  EXPECT_EQ(parts("L40S"), "-yy-y-y");
+  EXPECT_EQ(parts("B300"), "-yy-yyy");
+  EXPECT_EQ(parts("RTX4090"), "y-y-y-y");
+  EXPECT_EQ(parts("RTX5090"), "y---y-y");
 }
 
 TEST(NvmlModel, EnergyRises) {

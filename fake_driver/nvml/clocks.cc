@@ -133,9 +133,10 @@ void DeviceGetSupportedGraphicsClocks(Session& session, nvmlDevice_t device, uns
           NVML_ERROR_NOT_FOUND, "the memory does not run at that clock");
   const auto [least, most] = RangeOf(gpu, NVML_CLOCK_GRAPHICS);
   std::vector<unsigned> fastest_first;
-  for (unsigned below = 0; below <= most - least; below += kClockStep) {
+  for (unsigned below = 0; below < most - least; below += kClockStep) {
     fastest_first.push_back(most - below);
   }
+  fastest_first.push_back(least);
   WriteClockList(count, clocks, fastest_first);
 }
 
