@@ -81,6 +81,17 @@ class PyTorchTest(unittest.TestCase):
         errors = errors_on("newest", "torch.ones(4, device='cuda')")
         self.assertRegex(errors, "FillFunctor.* cannot run: (it has no PTX|its only PTX is for)")
 
+    def test_collect_env_reports_the_machine(self):
+        for driver, gpus, names in [
+            ("570.86.10", "2xRTX5090", ["GPU 0: NVIDIA GeForce RTX 5090", "GPU 1: NVIDIA GeForce"]),
+            ("580.178.04", "1xT4", ["GPU models and configuration: GPU 0: Tesla T4"]),
+        ]:
+            command = [os.environ["CUSEAM"], "run", "--driver", driver, "--gpus", gpus, "--"]
+            command += [sys.executable, "-m", "torch.utils.collect_env"]
+            report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+            for line in [f"Nvidia driver version: {driver}", *names]:
+                self.assertIn(line, report)
+
     def test_gives_its_usual_error_on_an_old_driver(self):
         errors = errors_on("11.4", "torch.cuda.init()")
         self.assertIn("driver on your system is too old (found version 11040)", errors)
