@@ -7,20 +7,29 @@
 #include "cuseam/fake_driver/smi/ending.h"
 
 namespace cuseam::smi {
+namespace {
+
+void* Library() {
+  static void* const kLibrary = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+  return kLibrary;
+}
+
+}  // namespace
 
 void* FindInNvml(const char* symbol) {
-  static void* const kLibrary = dlopen("libnvidia-ml.so.1", RTLD_NOW);
-  if (kLibrary == nullptr) {
+  if (Library() == nullptr) {
     throw Ending{Status::kNoLibrary,
                  "NVIDIA-SMI couldn't find libnvidia-ml.so library in your system.\n"};
   }
-  void* function = dlsym(kLibrary, symbol);
+  void* function = dlsym(Library(), symbol);
   if (function == nullptr) throw NvmlError{NVML_ERROR_FUNCTION_NOT_FOUND};
   return function;
 }
 
+// Only a library that loaded gives errors, and every release has this function.
 std::string Describe(NvmlError error) {
-  return reinterpret_cast<decltype(&nvmlErrorString)>(FindInNvml("nvmlErrorString"))(error.code);
+  return reinterpret_cast<decltype(&nvmlErrorString)>(dlsym(Library(), "nvmlErrorString"))(
+      error.code);
 }
 
 const std::string& OwnVersion() {

@@ -126,14 +126,16 @@ CUdevice DeviceAt(Call& call, const CUmemLocation& location, CUresult if_no_such
 }
 
 // Pages move on demand only to and from such a device.
-const Device& RequirePaging(const Device& device) {
+void RequirePaging(const Device& device) {
   RequireFeature(*device.model, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS,
                  CUDA_ERROR_INVALID_DEVICE);
-  return device;
 }
 
 CUmemLocation PlaceOfProcessor(Call& call, CUdevice device) {
-  return device == CU_DEVICE_CPU ? kAnyHost : LocationOf(RequirePaging(FindDevice(call, device)));
+  if (device == CU_DEVICE_CPU) return kAnyHost;
+  const Device& found = FindDevice(call, device);
+  RequirePaging(found);
+  return LocationOf(found);
 }
 
 void NotePrefetch(Call& call, CUdeviceptr address, std::size_t size, CUmemLocation location) {
