@@ -6,8 +6,8 @@ namespace cuseam::smi::branch {
 
 inline constexpr int kCapabilityAndReserved = 510;  // The fields compute_cap and memory.reserved.
 inline constexpr int kPcieEnds = 525;               // The generation at each end of the link.
+inline constexpr int kPowerAverages = 525;
 inline constexpr int kWideTable = 530;
-inline constexpr int kPowerAverages = 530;
 inline constexpr int kEngineUtilization = 535;
 inline constexpr int kEventReasons = 535;  // In place of throttle reasons.
 inline constexpr int kGpuNumaColumn = 535;

@@ -7,6 +7,7 @@
 #include <sstream>
 #include <utility>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/smi/dates.h"
 
 namespace cuseam::smi {
@@ -75,6 +76,13 @@ nvmlMemory_v2_t MemoryOf(nvmlDevice_t gpu) {
 std::string EccErrors(nvmlDevice_t gpu, nvmlMemoryErrorType_t kind, nvmlEccCounterType_t period) {
   return std::to_string(
       Ask<unsigned long long>(CUSEAM_NVML(nvmlDeviceGetTotalEccErrors), gpu, kind, period));
+}
+
+std::string RetiredPages(nvmlDevice_t gpu, nvmlPageRetirementCause_t cause) {
+  unsigned count = 0;
+  const nvmlReturn_t code = CUSEAM_NVML(nvmlDeviceGetRetiredPages).Try(gpu, cause, &count, nullptr);
+  if (code != NVML_SUCCESS && code != NVML_ERROR_INSUFFICIENT_SIZE) throw NvmlError{code};
+  return std::to_string(count);
 }
 
 nvmlUtilization_t UtilizationOf(nvmlDevice_t gpu) {
@@ -147,6 +155,9 @@ constexpr GpuField kGpuFields[] = {
     {"ecc.errors.corrected.aggregate.total", "", CUSEAM_READ(EccErrors(gpu, NVML_MEMORY_ERROR_TYPE_CORRECTED, NVML_AGGREGATE_ECC))},
     {"ecc.errors.uncorrected.volatile.total", "", CUSEAM_READ(EccErrors(gpu, NVML_MEMORY_ERROR_TYPE_UNCORRECTED, NVML_VOLATILE_ECC))},
     {"ecc.errors.uncorrected.aggregate.total", "", CUSEAM_READ(EccErrors(gpu, NVML_MEMORY_ERROR_TYPE_UNCORRECTED, NVML_AGGREGATE_ECC))},
+    {"retired_pages.single_bit_ecc.count retired_pages.sbe", "", CUSEAM_READ(RetiredPages(gpu, NVML_PAGE_RETIREMENT_CAUSE_MULTIPLE_SINGLE_BIT_ECC_ERRORS))},
+    {"retired_pages.double_bit.count retired_pages.dbe", "", CUSEAM_READ(RetiredPages(gpu, NVML_PAGE_RETIREMENT_CAUSE_DOUBLE_BIT_ECC_ERROR))},
+    {"retired_pages.pending", "", CUSEAM_READ(Ask<nvmlEnableState_t>(CUSEAM_NVML(nvmlDeviceGetRetiredPagesPendingStatus), gpu) != 0 ? "Yes" : "No")},
 
     {"utilization.gpu", "%", CUSEAM_READ(std::to_string(UtilizationOf(gpu).gpu))},
     {"utilization.memory", "%", CUSEAM_READ(std::to_string(UtilizationOf(gpu).memory))},
@@ -212,9 +223,17 @@ std::span<const GpuField> GpuFields() { return kGpuFields; }
 std::span<const ProcessField> ProcessFields() { return kProcessFields; }
 
 bool IsUnmodelledField(std::string_view name) {
-  constexpr std::string_view kBeginnings[] = {"ecc.errors.", "retired_pages."};
-  return std::ranges::any_of(kBeginnings,
-                             [&](std::string_view it) { return name.starts_with(it); });
+  constexpr std::string_view kBeginnings =
+      "kmd_version vgpu_driver_capability. vgpu_device_capability. pci.baseClass pci.subClass "
+      "pcie.link.gen.hostmax display_mode display_attached addressing_mode driver_model. "
+      "inforom.pwr inforom.power inforom.checksum_validation gpu_recovery_action reset_status. "
+      "gom. "
+      "gpu_operation_mode. clocks_event_reasons_counters. clocks_throttle_reasons_counters. "
+      "utilization.jpeg utilization.ofa encoder.stats. dramEncryption. ecc.errors. remapped_rows. "
+      "temperature.gpu.tlimit module. edpp_multipl gsp.mode. c2c.mode protected_memory. fabric. "
+      "platform. hostname power_smoothing.";
+  return std::ranges::any_of(internal::Split(kBeginnings, ' '),
+                             [&](const std::string& it) { return name.starts_with(it); });
 }
 
 std::string Now(const char* format) {

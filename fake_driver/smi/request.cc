@@ -28,7 +28,7 @@ constexpr std::string_view kUnmodelledOptions =
     " --auto-boost-default --auto-boost-permission -mig --multi-instance-gpu -gtt --gpu-target-temp"
     " dmon daemon replay pmon nvlink c2c drain clocks vgpu mig compute-policy boost-slider"
     " power-hint conf-compute gpm pci power-smoothing power-profiles encodersessions fbcsessions"
-    " stats prm ";
+    " stats prm base-clocks ccu -lmcd -rmcd -t -eow ";
 
 [[noreturn]] void RefuseCombination() {
   throw Ending{Status::kBadArgument,
@@ -98,7 +98,8 @@ Request ParseRequest(std::span<const std::string> words) {
       request.period = ParsePeriod(has_value ? value() : "5", 1000);
     } else if (name == "-lms" || name == "--loop-ms") {
       request.period = ParsePeriod(value(), 1);
-    } else if (name == "--version" && OwnBranch() >= branch::kVersionOption) {
+    } else if (name == "--version") {
+      if (OwnBranch() < branch::kVersionOption) RefuseCombination();
       choose(Kind::kVersion);
     } else if (name == "-h" || name == "--help") {
       return {Kind::kHelp};
