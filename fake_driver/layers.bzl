@@ -11,7 +11,7 @@ _LAYERS = [
     ["model"],
     ["nvml", "runtime"],
     ["abi", ""],
-    ["testing", "stand_ins"],
+    ["testing", "stand_ins", "smi"],
 ]
 
 _LEVELS = {

@@ -13,6 +13,7 @@
 #include "cuseam/tools/cli/on_gpu.h"
 #include "cuseam/tools/cli/run_host.h"
 #include "cuseam/tools/cli/supervisor.h"
+#include "cuseam/tools/cli/test_results.h"
 
 namespace cuseam::cli {
 
@@ -48,11 +49,13 @@ class FakeEnvironment {
   void DescribeRun(const MachineDescription& machine, const Watching& watching,
                    const std::filesystem::path& core, const std::string& suffix);
   Result<> ChooseLibraries(const MachineDescription& machine);
+  Result<> ChoosePrograms(const MachineDescription& machine);
   void Prepend(const char* variable, const std::string& entry, char separator = ':');
 
   std::filesystem::path libraries_;
   std::unique_ptr<RunHost> host_;
   std::map<std::string, std::string> changes_;
+  std::optional<ResultsFolder> mirrors_;  // Of folders on the PATH, less their nvidia-smi.
 };
 
 }  // namespace cuseam::cli

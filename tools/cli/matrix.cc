@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <iostream>
+#include <iterator>
 #include <map>
+#include <utility>
 
 #include "cuseam/driver/text.h"
 #include "cuseam/driver/version.h"
@@ -81,21 +83,30 @@ Result<std::optional<Release>> ParseFloor(const std::optional<std::string>& text
   return *floor;
 }
 
-// Takes the releases that the GPU's driver cannot look like off the end, and gives their outcomes.
-Result<std::vector<Outcome>> SetAsideTooNew(std::vector<MachineDescription>& machines,
-                                            const std::optional<OnGpu>& on_gpu) {
+// Empty if the machine can be had.
+std::string WhyImpossible(const MachineDescription& machine, const std::optional<OnGpu>& on_gpu) {
+  if (!on_gpu) return machine.WhyGpusAreIgnored();
+  if (on_gpu->CheckCanBe(machine.release)) return "";
+  return "newer than this machine's driver, " + FormatVersion(on_gpu->driver);
+}
+
+// Takes the machines that cannot be had out of the list, and gives their outcomes.
+Result<std::vector<Outcome>> SetAsideImpossible(std::vector<MachineDescription>& machines,
+                                                const std::optional<OnGpu>& on_gpu,
+                                                const std::optional<Release>& floor) {
   std::vector<Outcome> skipped;
-  if (!on_gpu) return skipped;
-  for (const MachineDescription& machine : machines) {
-    CUSEAM_RETURN_IF_ERROR(CheckMachineOnGpu(machine));
-    if (on_gpu->CheckCanBe(machine.release)) continue;
-    skipped.push_back(
-        {.driver = FormatDriver(machine),
-         .was_run = false,
-         .verdict = Verdict::kSkipped,
-         .causes = {"newer than this machine's driver, " + FormatVersion(on_gpu->driver)}});
+  for (MachineDescription& machine : std::exchange(machines, {})) {
+    if (on_gpu) CUSEAM_RETURN_IF_ERROR(CheckMachineOnGpu(machine));
+    if (std::string why = WhyImpossible(machine, on_gpu); !why.empty()) {
+      skipped.push_back({.driver = FormatDriver(machine),
+                         .was_run = false,
+                         .verdict = Verdict::kSkipped,
+                         .causes = {std::move(why)},
+                         .is_too_old = IsOlder(machine, floor)});
+    } else {
+      machines.push_back(std::move(machine));
+    }
   }
-  machines.resize(machines.size() - skipped.size());
   return skipped;
 }
 
@@ -138,7 +149,7 @@ Result<int> Matrix(const MachineDescription& machine, const MatrixOptions& optio
   CUSEAM_ASSIGN_OR_RETURN(const int jobs, JobCount(options.jobs, options.on_gpu.has_value()));
   CUSEAM_ASSIGN_OR_RETURN(const auto floor, ParseFloor(options.min_driver, machines));
   CUSEAM_RETURN_IF_ERROR(CheckWritable({options.junit, options.html, options.markdown}));
-  CUSEAM_ASSIGN_OR_RETURN(const auto too_new, SetAsideTooNew(machines, options.on_gpu));
+  CUSEAM_ASSIGN_OR_RETURN(const auto skipped, SetAsideImpossible(machines, options.on_gpu, floor));
 
   MatrixResult result{command, options.on_gpu ? options.on_gpu->gpus : FormatGpus(machine),
                       std::vector<Outcome>(machines.size())};
@@ -161,11 +172,14 @@ Result<int> Matrix(const MachineDescription& machine, const MatrixOptions& optio
       .reads_tests = true};
   CUSEAM_RETURN_IF_ERROR(RunBatch(batch, command));
   FindCauses(result.outcomes);
-  if (!result.outcomes.empty()) {
+  if (result.outcomes.empty()) {
+    Say("warning: every release was skipped, so the command never ran");
+  } else {
     WarnOfUnfiredRules(result.outcomes);
     WarnIfNeverLoaded(result.outcomes, options.on_gpu ? "the mask" : "the fake driver");
   }
-  result.outcomes.insert(result.outcomes.end(), too_new.begin(), too_new.end());
+  result.outcomes.insert(result.outcomes.end(), skipped.begin(), skipped.end());
+  std::ranges::sort(result.outcomes, {}, &Outcome::driver);
 
   const Result<> written = WriteFiles(options, result);
   std::cout << (options.json ? FormatJson(result) : FormatTable(result)) << std::flush;
