@@ -243,7 +243,9 @@ TEST_F(Declarations, EachIsRefusedUntilItsReleaseOrIsExcused) {
     named += before.starts_with(it.name);
     const std::string since = WhyRefused(it, it.first_release);
     EXPECT_THAT(since, testing::Not(testing::EndsWith(FormatVersion(it.first_release))));
-    if (it.first_release > internal::kToolkitVersion) {
+    if (it.type == std::string_view("CUdevice_attribute")) {
+      EXPECT_NE(internal::FindDeviceAttribute(static_cast<int>(it.value)), nullptr);
+    } else if (it.first_release > internal::kToolkitVersion) {
       EXPECT_EQ(since, std::string("the fake does not model it with ") + it.name);
     }
   }

@@ -46,8 +46,10 @@ const internal::Export& ExportOf(std::size_t row) {
   return *found[row];
 }
 
-// What only a later release declares is dated, and is not modelled.
-constexpr int kNewestModelledRelease = 13020;
+// What only a release after 13.2 declares is not modelled, but for the attributes of devices.
+int NewestModelled(int release, Callee callee) {
+  return callee == Callee::k_cuDeviceGetAttribute ? release : std::min(release, 13020);
+}
 
 [[noreturn]] void Refuse(Call& call, const NewerArgument& newer) {
   call.process();
@@ -203,7 +205,7 @@ class Dispatcher final : public IAllEntryPoints {
     Outcome outer = Attempt([&] {
       Require(Has(index), CUDA_ERROR_NOT_SUPPORTED, "this driver does not have the call");
       const internal::AnyCall any(row.callee, row.symbol, row.parameters, arguments);
-      const auto newer = FindNewerArgument(std::min(Version(), kNewestModelledRelease), any);
+      const auto newer = FindNewerArgument(NewestModelled(Version(), row.callee), any);
       const auto refuse = [&](Call& same) { Refuse(same, *newer); };
       failure = Perform(call, any, newer ? BoundCall(refuse) : body);
     });

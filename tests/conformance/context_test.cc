@@ -118,7 +118,7 @@ TEST_F(Context, RoundsAndChecksLimits) {
   EXPECT_EQ(Limit(CU_LIMIT_MALLOC_HEAP_SIZE), 4 * kMiB);
   EXPECT_ERROR(cu.CtxSetLimit(CU_LIMIT_STACK_SIZE, kMiB), INVALID_VALUE);
   EXPECT_ERROR(cu.CtxSetLimit(CU_LIMIT_MAX_L2_FETCH_GRANULARITY, 129), INVALID_VALUE);
-  EXPECT_ERROR(cu.CtxSetLimit(static_cast<CUlimit>(10), 0), INVALID_VALUE);
+  EXPECT_ERROR(cu.CtxSetLimit(static_cast<CUlimit>(15), 0), INVALID_VALUE);
 }
 
 TEST_F(Context, BoundsTheLimitsOnPrintingAndTheCache) {
