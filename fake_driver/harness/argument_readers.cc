@@ -223,12 +223,13 @@ void Node(Needs& needs, const CUgraphNodeParams& node) {
   switch (NumberIn(node.type)) {
     case CU_GRAPH_NODE_TYPE_HOST:
       AddIfSet<unsigned>(needs, declared::k_CUDA_HOST_NODE_PARAMS_v2_syncMode, member, 16);
-      return AddIfSet<CUcontext>(needs, declared::k_CUDA_HOST_NODE_PARAMS_v2_ctx, member, 24);
+      return AddIfSet<std::uintptr_t>(needs, declared::k_CUDA_HOST_NODE_PARAMS_v2_ctx, member, 24);
     case CU_GRAPH_NODE_TYPE_GRAPH:
       return AddIfSet<unsigned>(needs, declared::k_CUDA_CHILD_GRAPH_NODE_PARAMS_ownership, member,
                                 8);
     case CU_GRAPH_NODE_TYPE_EVENT_RECORD:
-      return AddIfSet<CUcontext>(needs, declared::k_CUDA_EVENT_RECORD_NODE_PARAMS_ctx, member, 8);
+      return AddIfSet<std::uintptr_t>(needs, declared::k_CUDA_EVENT_RECORD_NODE_PARAMS_ctx, member,
+                                      8);
     case CU_GRAPH_NODE_TYPE_MEM_ALLOC:
       return AllocationNode(needs, FieldAt<CUDA_MEM_ALLOC_NODE_PARAMS>(member));
     case CU_GRAPH_NODE_TYPE_BATCH_MEM_OP:
