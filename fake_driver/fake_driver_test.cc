@@ -66,7 +66,7 @@ TEST(FakeDriver, RefusesStaleAndWrongKindHandles) {
 TEST(FakeDriver, HasBrokenInstallations) {
   EXPECT_EQ(FakeDriver::Create("stub").error().kind, ErrorKind::kStubLibrary);
   EXPECT_EQ(FakeDriver::Create("absent").error().kind, ErrorKind::kNoLibrary);
-  EXPECT_EQ(FakeDriver::Create("11.8").error().kind, ErrorKind::kBadArgument);
+  EXPECT_EQ(FakeDriver::Create("11.7").error().kind, ErrorKind::kBadArgument);
   EXPECT_EQ(Initialize(*Fake("0")).error().kind, ErrorKind::kNoDevice);
 }
 

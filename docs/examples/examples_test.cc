@@ -29,7 +29,7 @@ TEST(Partition, SkipsWithTheReasonWhereItCannotRun) {
   const std::string table =
       Execute({"tools/cuseam", "matrix", "--strict", "--", kPartition, "8"}).output;
   EXPECT_THAT(table, testing::AllOf(HasSubstr("needs driver 12.4 (550)"),
-                                    HasSubstr(" passed, 0 failed, 5 skipped")));
+                                    HasSubstr(" passed, 0 failed, 6 skipped")));
   EXPECT_EQ(Execute({"tools/cuseam", "run", "--driver", "absent", "--", kPartition, "8"}).exit_code,
             77);
 }
@@ -67,7 +67,7 @@ TEST(AllReduce, RunsFromDriver12AndSaysSoBefore) {
       Execute({"tools/cuseam", "matrix", "--gpus", "2", "--", kAllReduce}).output;
   EXPECT_THAT(table, testing::AllOf(HasSubstr("needs driver 12.0 (525)"),
                                     HasSubstr(std::to_string(Releases().size() - 1) +
-                                              " passed, 0 failed, 1 skipped")));
+                                              " passed, 0 failed, 2 skipped")));
   EXPECT_EQ(Execute({kAllReduce, "--ranks", "9"}).exit_code, 2);
 }
 

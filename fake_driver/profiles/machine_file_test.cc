@@ -24,8 +24,8 @@ TEST(Settings, AReleaseHasManySpellings) {
   for (const char* text : {"12.2", "12020", "r535", " R535 ", "535", "535.104.05"}) {
     EXPECT_EQ(ValueOrThrow(ParseRelease(text)).version, 12020) << text;
   }
-  for (const char* text : {"", "12", "12.20", "11.8", "12021", "r536", "535.x", "535.1.2.3"}) {
-    EXPECT_THAT(ParseRelease(text).error().message, HasSubstr("11.4, 12.0, 12.1")) << text;
+  for (const char* text : {"", "12", "12.20", "11.7", "12021", "r536", "535.x", "535.1.2.3"}) {
+    EXPECT_THAT(ParseRelease(text).error().message, HasSubstr("11.4, 11.8, 12.0")) << text;
   }
 }
 

@@ -77,7 +77,7 @@ def test_rows_break_where_tests_start_to_pass(cuseam, tmp_path):
         ["12.0-12.3", "failed"],
         ["12.4-12.7", "failed"],
         ["12.8-13.0", "failed"],
-        ["13.1-13.2", "passed"],
+        ["13.1-13.5", "passed"],
     ]
     for test, rows_failed in {
         "anywhere": 0,

@@ -231,7 +231,7 @@ TEST(List, ShowsReleasesGpusAndEntryPoints) {
 TEST(Usage, BadInputGetsStatusTwoAndOneLineAndRunsNothing) {
   const std::string file = WriteTemporary("bad.toml", "\ngpus = '1xP100'");
   const std::pair<Words, std::string> cases[] = {
-      {{"run", "--driver", "11.8"}, "--driver: unknown release '11.8'. The releases are 11.4"},
+      {{"run", "--driver", "11.7"}, "--driver: unknown release '11.7'. The releases are 11.4"},
       {{"run", "--gpus", "73xH100"}, "at most 72"},
       {{"run", "--hide", "cuNope"}, "unknown entry point"},
       {{"run", "--timeout", "-1"}, "--timeout: "},
