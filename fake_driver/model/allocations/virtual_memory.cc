@@ -205,6 +205,9 @@ void MemCreate(Call& call, CUmemGenericAllocationHandle* handle, size_t size,
   Require(properties != nullptr, "the properties are null");
   RequireNoFlags(flags);
   Require(IsWholePages(size), "the size is not a positive multiple of 2 MiB");
+  Require((properties->allocFlags.usage & CU_MEM_CREATE_USAGE_TILE_POOL) == 0 ||
+              properties->requestedHandleTypes == 0,
+          "a tile pool cannot be shared");
   const auto memory =
       std::make_shared<MemoryHandle>(MemoryHandle{.storage = NewStorage(call, *properties, size),
                                                   .properties = AsGranted(call, *properties),
@@ -235,6 +238,7 @@ void MemGetAllocationPropertiesFromHandle(Call& call, CUmemAllocationProp* prope
   const std::shared_ptr<MemoryHandle> memory = FindMemoryHandle(call, handle);
   RequireOutput(properties);
   *properties = memory->properties;
+  properties->allocFlags.usage &= ~CU_MEM_CREATE_USAGE_TILE_POOL;
 }
 
 // Only a whole handle can be mapped.
@@ -307,7 +311,7 @@ void MemSetAccess(Call& call, CUdeviceptr address, size_t size, const CUmemAcces
   for (Allocation* mapping : mappings) {
     for (const CUmemAccessDesc& grant : std::span(grants, count)) {
       IsHost(grant.location) ? SetHostAccess(process, *mapping, grant.flags)
-                                   : SetDeviceAccess(call, *mapping, grant);
+                             : SetDeviceAccess(call, *mapping, grant);
     }
   }
 }

@@ -35,7 +35,7 @@ std::vector<TileRun> TilesOfRegion(std::span<const ArrayPtr> levels, const CUarr
   const auto tiles = [](std::size_t offset, std::size_t extent, std::size_t side,
                         std::size_t size) {
     Require(extent > 0 && offset % side == 0 && (extent % side == 0 || offset + extent == size) &&
-                offset + extent <= RoundUp(size, side),
+                offset + extent <= size,
             "the region is not whole tiles of the level");
     return std::pair(offset / side, RoundUp(offset + extent, side) / side);
   };
@@ -87,12 +87,13 @@ op::MapTiles::Change CheckChange(Call& call, const Device& device, const CUarray
   Require(entry.deviceBitMask == 1ULL << device.ordinal && levels[0]->context->device == &device,
           "the mask and the array must be of the stream's device alone");
   if (ValueOf(entry.memOperationType) == CU_MEM_OPERATION_TYPE_UNMAP) {
-    Require(entry.memHandle.memHandle == 0, "an unmapping takes no handle");
     return change;
   }
   Require(ValueOf(entry.memOperationType) == CU_MEM_OPERATION_TYPE_MAP, "the operation is unknown");
   Require(ValueOf(entry.memHandleType) == CU_MEM_HANDLE_TYPE_GENERIC,
           "the handle's type is unknown");
+  if (entry.memHandle.memHandle == 0)
+    call.Misuse(CUDA_ERROR_INVALID_VALUE, "was given null for the pool");
   const std::shared_ptr<MemoryHandle> pool = FindMemoryHandle(call, entry.memHandle.memHandle);
   Require(pool->is_tile_pool() && pool->properties.location.id == device.ordinal,
           "the memory is not a tile pool of the stream's device");

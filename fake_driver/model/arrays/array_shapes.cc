@@ -102,6 +102,8 @@ void RequireValidArrayFlags(const ArrayShape& shape) {
   }
   Require(!shape.Has(CUDA_ARRAY3D_TEXTURE_GATHER) || (it.Height > 0 && it.Depth == 0),
           "only a 2D array can be for gathering");
+  Require(!shape.Has(CUDA_ARRAY3D_SPARSE) || !shape.Has(CUDA_ARRAY3D_SURFACE_LDST),
+          "a sparse array cannot be for surfaces");
   Require(!shape.Has(CUDA_ARRAY3D_SPARSE) ||
               (it.Height > 0 && !shape.Has(CUDA_ARRAY3D_CUBEMAP | CUDA_ARRAY3D_DEFERRED_MAPPING)),
           "a sparse array cannot be 1D, a cubemap, or for deferred mapping");
