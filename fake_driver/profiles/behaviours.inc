@@ -15,6 +15,13 @@ CUSEAM_BEHAVIOUR(kLazyLoadingByDefault, 12020, kInferred,
 CUSEAM_BEHAVIOUR(kNoSyncDepthFromHopper, 12000, kHeader,
     "refusing CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH from compute capability 9.0",
     "the comment on cuCtxSetLimit")
+CUSEAM_BEHAVIOUR(kEmptyAffinitiesAreRefused, 13020, kInferred,
+    "refusing an array of no affinities", "arguments-driver-on-13.2.tsv")
+CUSEAM_BEHAVIOUR(kNullCodeIsAnInvalidValue, 13020, kInferred,
+    "CUDA_ERROR_INVALID_VALUE for a query of a null module or function",
+    "arguments-driver-on-13.2.tsv")
+CUSEAM_BEHAVIOUR(kNullArrayIsAnInvalidHandle, 13020, kInferred,
+    "CUDA_ERROR_INVALID_HANDLE for the layout of a null array", "arguments-driver-on-13.2.tsv")
 CUSEAM_BEHAVIOUR(kNullPeerIsAnInvalidValue, 13010, kDriver,
     "CUDA_ERROR_INVALID_VALUE for a null peer", "Dated.ANullPeer")
 
@@ -48,6 +55,8 @@ CUSEAM_BEHAVIOUR(kOccupancyOfKernels, 12050, kHeader,
     "a CUkernel in a query of occupancy", "the comments on the cuOccupancy functions")
 CUSEAM_BEHAVIOUR(kNullElapsedTimeIsAnInvalidValue, 13010, kDriver,
     "CUDA_ERROR_INVALID_VALUE for a null elapsed time", "Dated.ANullElapsedTime")
+CUSEAM_BEHAVIOUR(kBatchesNeedNoContext, 13020, kInferred,
+    "a batch of copies from a thread with no context", "arguments-driver-on-13.2.tsv")
 CUSEAM_BEHAVIOUR(kNullHostFunctionIsIgnored, 13020, kDriver,
     "ignoring a null host function", "Dated.ANullHostFunction")
 

@@ -259,7 +259,7 @@ void Memcpy2DArrayToArray(Call& call, CUarray to, size_t to_x, size_t to_y, CUar
                      .dstY = to_y,
                      .WidthInBytes = width,
                      .Height = height};
-  for (CUarray array : {from, to}) DescriptorOf(call, array);
+  DescriptorOf(call, from);
   SetSourceArray(copy, from);
   SetTargetArray(copy, to);
   CopyPlane(driver, copy, std::nullopt);

@@ -19,8 +19,9 @@ void CopyRows(Call& call, CUdeviceptr to, size_t to_pitch, CUdeviceptr from, siz
               size_t width, size_t height, Direction direction, OnStream stream) {
   IDriver& driver = call.InContext();
   if (width == 0 || height == 0) return;
-  Require(width <= to_pitch && width <= from_pitch,
-          height > 1 ? kInvalidPitch : CUDA_ERROR_INVALID_VALUE, "a pitch is less than the width");
+  const auto fits = [&](size_t pitch) { return width <= pitch || (pitch == 0 && height == 1); };
+  Require(fits(to_pitch) && fits(from_pitch), height > 1 ? kInvalidPitch : CUDA_ERROR_INVALID_VALUE,
+          "a pitch is less than the width");
   CUDA_MEMCPY3D copy = LinearCopy(to, from, width, direction);
   copy.srcPitch = from_pitch;
   copy.dstPitch = to_pitch;

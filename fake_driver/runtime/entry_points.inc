@@ -66,7 +66,7 @@ CUSEAM_CONTEXT_ROW(cudaDeviceGetSharedMemConfig, CtxGetSharedMemConfig,
     (CUsharedconfig* config), (config))
 CUSEAM_CONTEXT_ROW(cudaDeviceSetSharedMemConfig, CtxSetSharedMemConfig,
     (CUsharedconfig config), (config))
-CUSEAM_CONTEXT_ROW(cudaCtxResetPersistingL2Cache, CtxResetPersistingL2Cache, (), ())
+CUSEAM_DRIVER_ROW(cudaCtxResetPersistingL2Cache, CtxResetPersistingL2Cache, (), ())
 CUSEAM_CONTEXT_ROW(cudaDeviceFlushGPUDirectRDMAWrites, FlushGPUDirectRDMAWrites,
     (CUflushGPUDirectRDMAWritesTarget target, CUflushGPUDirectRDMAWritesScope scope),
     (target, scope))
@@ -106,11 +106,11 @@ CUSEAM_CONTEXT_ROW(cudaIpcGetMemHandle, IpcGetMemHandle,
 CUSEAM_CONTEXT_ROW(cudaIpcOpenMemHandle, IpcOpenMemHandle,
     (CUdeviceptr* address, CUipcMemHandle handle, unsigned flags), (address, handle, flags))
 CUSEAM_CONTEXT_ROW(cudaIpcCloseMemHandle, IpcCloseMemHandle, (CUdeviceptr address), (address))
-CUSEAM_CONTEXT_ROW(cudaMemRangeGetAttribute, MemRangeGetAttribute,
+CUSEAM_DRIVER_ROW(cudaMemRangeGetAttribute, MemRangeGetAttribute,
     (void* data, size_t data_size, CUmem_range_attribute attribute, CUdeviceptr address,
      size_t size),
     (data, data_size, attribute, address, size))
-CUSEAM_CONTEXT_ROW(cudaMemRangeGetAttributes, MemRangeGetAttributes,
+CUSEAM_DRIVER_ROW(cudaMemRangeGetAttributes, MemRangeGetAttributes,
     (void** data, size_t* data_sizes, CUmem_range_attribute* attributes, size_t count,
      CUdeviceptr address, size_t size),
     (data, data_sizes, attributes, count, address, size))

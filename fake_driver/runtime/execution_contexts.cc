@@ -29,6 +29,7 @@ void GreenCtxCreate(Call& call, CUcontext* context, CUdevResourceDesc descriptio
                     unsigned flags) {
   IDriver& driver = call.Driver();
   RequireOutput(context);
+  Require(description != nullptr, "the description of the resources is null");
   model::RequireNoFlags(flags);
   CUgreenCtx green = nullptr;
   Check(driver.GreenCtxCreate(&green, description, device, CU_GREEN_CTX_DEFAULT_STREAM));

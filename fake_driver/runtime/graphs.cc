@@ -190,6 +190,8 @@ void GraphExecNodeSetParams(Call& call, CUgraphExec executable, CUgraphNode node
 
 void GraphConditionalHandleCreate(Call& call, CUgraphConditionalHandle* handle, CUgraph graph,
                                   unsigned value, unsigned flags) {
+  Require(call.CurrentContext().context != nullptr, CUDA_ERROR_INVALID_CONTEXT,
+          "no context is current");
   GraphConditionalHandleCreateIn(call, handle, graph, nullptr, value, flags);
 }
 

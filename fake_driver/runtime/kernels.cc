@@ -104,10 +104,10 @@ void GetKernel(Call& call, CUkernel* found, const void* kernel) {
 }
 
 void GetFuncBySymbol(Call& call, CUfunction* found, const void* kernel) {
-  RequireOutput(found);
+  if (call.major() < 13) RequireOutput(found);
   CUkernel registered = nullptr;
   GetKernel(call, &registered, kernel);
-  *found = InCurrentContext(call, registered);
+  model::SetIfWanted(found, InCurrentContext(call, registered));
 }
 
 void FuncGetAttributes(Call& call, FunctionAttributes* attributes, const void* kernel) {

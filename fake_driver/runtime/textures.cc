@@ -136,7 +136,7 @@ void GetTextureSampler(Call& call, Sampler* sampler, CUtexObject texture) {
   CUDA_TEXTURE_DESC it{};
   Check(call.InContext().TexObjectGetResourceDesc(&resource, texture));
   Check(call.Driver().TexObjectGetTextureDesc(&it, texture));
-  RequireOutput(sampler);
+  Require(sampler != nullptr, CUDA_ERROR_INVALID_HANDLE, "the pointer to the result is null");
   const auto has = [&](unsigned flag) { return (it.flags & flag) != 0; };
   const Reading reading = ReadingOf(FormatOfResource(call, resource));
   *sampler = {.address_modes = {it.addressMode[0], it.addressMode[1], it.addressMode[2]},
@@ -158,8 +158,7 @@ void GetTextureSampler(Call& call, Sampler* sampler, CUtexObject texture) {
 void GetTextureView(Call& call, ResourceView* view, CUtexObject texture) {
   CUDA_RESOURCE_VIEW_DESC it{};
   Check(call.InContext().TexObjectGetResourceViewDesc(&it, texture));
-  RequireOutput(view);
-  std::memcpy(view, &it, sizeof *view);
+  if (view != nullptr) std::memcpy(view, &it, sizeof *view);
 }
 
 void CreateSurfaceObject(Call& call, CUsurfObject* surface, const Resource* resource) {
@@ -171,6 +170,7 @@ void CreateSurfaceObject(Call& call, CUsurfObject* surface, const Resource* reso
 void GetSurfaceResource(Call& call, Resource* resource, CUsurfObject surface) {
   CUDA_RESOURCE_DESC it{};
   Check(call.InContext().SurfObjectGetResourceDesc(&it, surface));
+  Require(resource != nullptr, CUDA_ERROR_INVALID_DEVICE, "the pointer to the result is null");
   GiveResource(call, resource, it);
 }
 

@@ -103,8 +103,9 @@ void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
   call.Hand(base, size);
 }
 
+// It ignores the flags that it does not know.
 void MemHostRegisterV1(Call& call, void* pointer, size_t size, unsigned flags) {
-  MemHostRegister(call, pointer, size, flags);
+  MemHostRegister(call, pointer, size, flags % (2 * CU_MEMHOSTREGISTER_READ_ONLY));
 }
 
 void MemHostUnregister(Call& call, void* pointer) {

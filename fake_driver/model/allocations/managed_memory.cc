@@ -58,6 +58,7 @@ std::vector<PageAdvice*> AdviceOn(Allocation& allocation, CUdeviceptr address, s
 
 // What holds for all of the range.
 PageAdvice CommonAdvice(Call& call, CUdeviceptr address, std::size_t size) {
+  CurrentContext(call);
   const std::vector<PageAdvice*> runs =
       AdviceOn(RequireManaged(call, address, size), address, size);
   PageAdvice common = *runs.front();
@@ -162,6 +163,7 @@ StreamPtr CheckRangeBatch(Call& call, const CUdeviceptr* addresses, const size_t
 }  // namespace
 
 void MemAdvise(Call& call, CUdeviceptr address, size_t size, CUmem_advise advice, CUdevice device) {
+  CurrentContext(call);
   Allocation& allocation = RequireManaged(call, address, size);
   Require(advice >= CU_MEM_ADVISE_SET_READ_MOSTLY && advice <= CU_MEM_ADVISE_UNSET_ACCESSED_BY,
           "the advice is unknown");

@@ -98,6 +98,7 @@ void MemGetHandleForAddressRange(Call& call, void* exported, CUdeviceptr address
 
 void IpcGetMemHandle(Call& call, CUipcMemHandle* handle, CUdeviceptr address) {
   Process& process = call.process();
+  CurrentContext(call);
   const Allocation* allocation = process.memory.allocations.Find(address);
   RequireOutput(handle);
   Require(allocation != nullptr, "the address is not in any allocation");
@@ -160,6 +161,8 @@ void IpcCloseMemHandle(Call& call, CUdeviceptr address) {
 }
 
 void IpcGetEventHandle(Call& call, CUipcEventHandle* handle, CUevent event) {
+  CurrentContext(call);
+  Require(event != nullptr, "the event is null");
   const EventPtr found = FindEvent(call, event);
   RequireOutput(handle);
   Require(found->shared != nullptr, CUDA_ERROR_INVALID_HANDLE,
@@ -176,7 +179,10 @@ void IpcOpenEventHandle(Call& call, CUevent* event, CUipcEventHandle handle) {
   const ContextPtr context = OwnerOf(CurrentContext(call));
   RequireOutput(event);
   RequireIpc(*context->device);
-  const Ticket ticket = ReadTicket(&handle, process, Ticket::Kind::kIpcEvent);
+  Ticket ticket{};
+  if (const auto unread =
+          Attempt([&] { ticket = ReadTicket(&handle, process, Ticket::Kind::kIpcEvent); }))
+    Fail(CUDA_ERROR_MAP_FAILED, unread->reason);
   *event = process.streams.events.Add(
       std::make_shared<Event>(Event{.context = context,
                                     .flags = CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING,

@@ -17,6 +17,11 @@ std::shared_ptr<MipmappedArray> FindMipmapped(Call& call, CUmipmappedArray handl
   return call.Find(call.process().arrays.mipmapped, handle, otherwise);
 }
 
+CUresult ErrorOfLayoutQueries(const Call& call) {
+  return call.Has(behaviour::kNullArrayIsAnInvalidHandle) ? CUDA_ERROR_INVALID_HANDLE
+                                                          : CUDA_ERROR_INVALID_VALUE;
+}
+
 // The checks that come before those of the descriptor's fields.
 void BeginCreating(Call& call, const void* result, const void* described) {
   CurrentWideContext(call);
@@ -115,11 +120,11 @@ void ArrayGetPlane(Call& call, CUarray* /*plane*/, CUarray array, unsigned /*ind
 
 void ArrayGetMemoryRequirements(Call& call, CUDA_ARRAY_MEMORY_REQUIREMENTS* needs, CUarray array,
                                 CUdevice /*device*/) {
-  GetRequirements(needs, FindArray(call, array, CUDA_ERROR_INVALID_VALUE)->shape, 1);
+  GetRequirements(needs, FindArray(call, array, ErrorOfLayoutQueries(call))->shape, 1);
 }
 
 void ArrayGetSparseProperties(Call& call, CUDA_ARRAY_SPARSE_PROPERTIES* properties, CUarray array) {
-  GetSparseProperties(properties, FindArray(call, array, CUDA_ERROR_INVALID_VALUE)->shape, 1);
+  GetSparseProperties(properties, FindArray(call, array, ErrorOfLayoutQueries(call))->shape, 1);
 }
 
 void MipmappedArrayCreate(Call& call, CUmipmappedArray* mipmap,
@@ -151,13 +156,13 @@ void MipmappedArrayGetLevel(Call& call, CUarray* array, CUmipmappedArray mipmap,
 
 void MipmappedArrayGetMemoryRequirements(Call& call, CUDA_ARRAY_MEMORY_REQUIREMENTS* needs,
                                          CUmipmappedArray mipmap, CUdevice /*device*/) {
-  const auto found = FindMipmapped(call, mipmap, CUDA_ERROR_INVALID_VALUE);
+  const auto found = FindMipmapped(call, mipmap, ErrorOfLayoutQueries(call));
   GetRequirements(needs, found->levels[0]->shape, found->levels.size());
 }
 
 void MipmappedArrayGetSparseProperties(Call& call, CUDA_ARRAY_SPARSE_PROPERTIES* properties,
                                        CUmipmappedArray mipmap) {
-  const auto found = FindMipmapped(call, mipmap, CUDA_ERROR_INVALID_VALUE);
+  const auto found = FindMipmapped(call, mipmap, ErrorOfLayoutQueries(call));
   GetSparseProperties(properties, found->levels[0]->shape, found->levels.size());
   if (properties->miptailSize == 0) properties->miptailFirstLevel = found->levels.size();
 }

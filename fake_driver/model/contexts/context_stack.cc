@@ -27,6 +27,8 @@ void CtxCreateV3(Call& call, CUcontext* context, CUexecAffinityParam* affinities
   call.process();
   Require(count >= 0, "the count of affinities is negative");
   Require(count == 0 || affinities != nullptr, "the array of affinities is null");
+  Require(count > 0 || affinities == nullptr || !call.Has(behaviour::kEmptyAffinitiesAreRefused),
+          "an array of affinities is given, and its count is 0");
   Require(count == 0, CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY,
           "execution affinity needs MPS, which the machine does not run");
   CtxCreate(call, context, flags, device);

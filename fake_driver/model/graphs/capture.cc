@@ -269,8 +269,6 @@ void StreamGetCaptureInfoV3(Call& call, CUstream stream, CUstreamCaptureStatus* 
                             const CUgraphEdgeData** edges, size_t* count) {
   const StreamPtr found = FindStream(call, stream);
   RequireOutput(status);
-  Require(edges == nullptr || dependencies != nullptr,
-          "the edge data cannot be had without the dependencies");
   for (const std::shared_ptr<Capture>& capture : call.process().graphs.captures) {
     Require(!BlocksLegacyStream(*capture, *found), CUDA_ERROR_STREAM_CAPTURE_IMPLICIT,
             kLegacyWouldJoin);
@@ -280,6 +278,8 @@ void StreamGetCaptureInfoV3(Call& call, CUstream stream, CUstreamCaptureStatus* 
             : capture->invalidated() ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
                                      : CU_STREAM_CAPTURE_STATUS_ACTIVE;
   if (*status != CU_STREAM_CAPTURE_STATUS_ACTIVE) return;
+  Require(edges == nullptr || dependencies != nullptr,
+          "the edge data cannot be had without the dependencies");
 
   found->reported_frontier.clear();
   found->reported_edges.clear();

@@ -25,6 +25,7 @@ struct Listing {
       *count = nodes.size();
       return;
     }
+    Require(*count > 0, "an array is given, and its count is 0");
     const std::size_t given = std::min(*count, nodes.size());
     Require(to_data != nullptr || std::all_of(data.begin(), data.begin() + given, IsPlain),
             CUDA_ERROR_LOSSY_QUERY, kEdgeDataIsLost);

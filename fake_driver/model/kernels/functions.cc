@@ -139,6 +139,11 @@ void DescribeParameter(const images::Kernel& kernel, size_t index, size_t* offse
   SetIfWanted(size, kernel.parameters[index].size);
 }
 
+void RequireHandle(Call& call, const void* handle) {
+  call.process();
+  Require(handle != nullptr, "the handle is null");
+}
+
 std::shared_ptr<Function> FindFunction(Call& call, CUfunction handle) {
   Process& process = call.process();
   Require(process.kernels.of_libraries.Find(reinterpret_cast<CUkernel>(handle)) == nullptr,
@@ -147,6 +152,7 @@ std::shared_ptr<Function> FindFunction(Call& call, CUfunction handle) {
 }
 
 void FuncGetAttribute(Call& call, int* value, CUfunction_attribute attribute, CUfunction function) {
+  if (call.Has(behaviour::kNullCodeIsAnInvalidValue)) RequireHandle(call, function);
   Function& found = *FindFunction(call, function);
   RequireOutput(value);
   *value = TraitsOf(found).Get(attribute);
@@ -166,6 +172,7 @@ void FuncSetCacheConfig(Call& call, CUfunction function, CUfunc_cache config) {
 }
 
 void FuncGetModule(Call& call, CUmodule* module, CUfunction function) {
+  RequireHandle(call, function);
   RequireOutput(module);
   *module = FindFunction(call, function)->module;
 }
@@ -177,15 +184,18 @@ void FuncGetName(Call& call, const char** name, CUfunction function) {
 }
 
 void FuncGetParamInfo(Call& call, CUfunction function, size_t index, size_t* offset, size_t* size) {
+  RequireHandle(call, function);
   DescribeParameter(*FindFunction(call, function)->kernel, index, offset, size);
 }
 
 void FuncGetParamCount(Call& call, CUfunction function, size_t* parameters) {
+  RequireHandle(call, function);
   RequireOutput(parameters);
   *parameters = FindFunction(call, function)->kernel->parameters.size();
 }
 
 void FuncIsLoaded(Call& call, CUfunctionLoadingState* state, CUfunction function) {
+  if (call.Has(behaviour::kNullCodeIsAnInvalidValue)) RequireHandle(call, function);
   const Function& found = *FindFunction(call, function);
   RequireOutput(state);
   CUmoduleLoadingMode mode{};
@@ -193,7 +203,10 @@ void FuncIsLoaded(Call& call, CUfunctionLoadingState* state, CUfunction function
   *state = static_cast<CUfunctionLoadingState>(found.is_loaded || mode == CU_MODULE_EAGER_LOADING);
 }
 
-void FuncLoad(Call& call, CUfunction function) { FindFunction(call, function)->is_loaded = true; }
+void FuncLoad(Call& call, CUfunction function) {
+  if (call.Has(behaviour::kNullCodeIsAnInvalidValue)) RequireHandle(call, function);
+  FindFunction(call, function)->is_loaded = true;
+}
 
 void FuncSetSharedMemConfig(Call& call, CUfunction function, CUsharedconfig config) {
   FindFunction(call, function);

@@ -48,10 +48,12 @@ std::string DescribeUnresolved(const images::Image& image) {
 // A malformed input is merely refused. One that cannot be linked spoils the whole link.
 void AddInput(Call& call, CUlinkState state, CUjitInputType type, std::string bytes) {
   const std::shared_ptr<Linker> linker = FindLinker(call, state);
-  const Device& device = *CurrentContext(call)->device;
+  const Device& device = *linker->context->device;
   Require(static_cast<unsigned>(type) < CU_JIT_NUM_INPUT_TYPES, "the type of input is unknown");
   if (type > CU_JIT_INPUT_FATBINARY) call.NotModelled("objects, archives or NVVM");
   RequireUnspoiled(*linker);
+  Require(type != CU_JIT_INPUT_CUBIN || bytes.starts_with('\177'), CUDA_ERROR_INVALID_IMAGE,
+          "the input is said to be a cubin, and is not one");
   const bool linkable = ParsePart(call, bytes, device, &linker->logs).linkable;
   linker->inputs.push_back(std::move(bytes));
   try {

@@ -74,8 +74,12 @@ Module& ModuleIn(Call& call, Library& library, const ContextPtr& context) {
 
 // For what all contexts share.
 const Module& AnyModuleOf(Call& call, Library& library) {
-  const Module* loaded = LoadedModuleOf(call, library);
-  return loaded != nullptr ? *loaded : ModuleIn(call, library, CurrentContext(call));
+  if (const Module* loaded = LoadedModuleOf(call, library)) return *loaded;
+  for (const Device& device : call.process().contexts.devices) {
+    if (call.thread().context_stack.empty() && device.primary->alive)
+      return ModuleIn(call, library, device.primary);
+  }
+  return ModuleIn(call, library, CurrentContext(call));
 }
 
 std::shared_ptr<Function> FunctionIn(Call& call, const LibraryKernel& kernel,
@@ -226,12 +230,14 @@ void KernelGetName(Call& call, const char** name, CUkernel kernel) {
 }
 
 void KernelGetParamInfo(Call& call, CUkernel kernel, size_t index, size_t* offset, size_t* size) {
+  RequireHandle(call, kernel);
   LibraryKernel& found = *FindKernel(call, kernel);
   DescribeParameter(TraitsOn(call, found, *CurrentContext(call)->device).kernel, index, offset,
                     size);
 }
 
 void KernelGetParamCount(Call& call, CUkernel kernel, size_t* parameters) {
+  RequireHandle(call, kernel);
   LibraryKernel& found = *FindKernel(call, kernel);
   RequireOutput(parameters);
   *parameters = TraitsOn(call, found, *CurrentContext(call)->device).kernel.parameters.size();

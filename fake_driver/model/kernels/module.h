@@ -163,6 +163,9 @@ inline FunctionTraits TraitsOf(Function& function) {
 void DescribeParameter(const images::Kernel& kernel, std::size_t index, std::size_t* offset,
                        std::size_t* size);
 
+// For the calls that take a null handle for an invalid value, and not an invalid handle.
+void RequireHandle(Call& call, const void* handle);
+
 }  // namespace cuseam::model
 
 #endif  // CUSEAM_FAKE_DRIVER_MODEL_KERNELS_MODULE_H_

@@ -102,12 +102,14 @@ void ModuleGetFunction(Call& call, CUfunction* function, CUmodule module, const 
 }
 
 void ModuleGetFunctionCount(Call& call, unsigned* count, CUmodule module) {
+  if (call.Has(behaviour::kNullCodeIsAnInvalidValue)) RequireHandle(call, module);
   const std::shared_ptr<Module> found = FindModule(call, module);
   RequireOutput(count);
   *count = found->functions.size();
 }
 
 void ModuleEnumerateFunctions(Call& call, CUfunction* functions, unsigned count, CUmodule module) {
+  if (call.Has(behaviour::kNullCodeIsAnInvalidValue)) RequireHandle(call, module);
   const std::shared_ptr<Module> found = FindModule(call, module);
   RequireOutput(functions);
   for (const auto& [name, function] : found->functions) {

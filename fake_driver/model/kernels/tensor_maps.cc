@@ -174,6 +174,7 @@ void TensorMapEncodeIm2colWide(Call& call, CUtensorMap* map, CUtensorMapDataType
 void TensorMapReplaceAddress(Call& call, CUtensorMap* map, void* address) {
   CurrentContext(call);
   Require(map != nullptr, "the tensor map is null");
+  Require(address != nullptr, "the address is null");
   Require(AddressOf(address) % 16 == 0, "the address is not a multiple of 16");
   std::memcpy(reinterpret_cast<std::byte*>(map) + offsetof(ptx::TensorMap, address),
               static_cast<const void*>(&address), sizeof address);

@@ -17,6 +17,8 @@ StreamPtr FindBatchStream(Call& call, CUstream handle, size_t* failed) {
   StreamPtr stream = FindStream(call, handle);
   if (handle != nullptr || !stream->is_legacy()) SetIfWanted(failed, kNoCopyFailed);
   Require(!stream->is_legacy(), "a batch cannot use the legacy stream");
+  Require(!call.thread().context_stack.empty() || call.Has(behaviour::kBatchesNeedNoContext),
+          "no context is current");
   return stream;
 }
 
