@@ -64,7 +64,7 @@ TEST(GpuBundle, PassesOnAFakeGpuAndFailsWithoutOne) {
   };
   const Finished with_gpu = run_with("1");
   EXPECT_EQ(with_gpu.exit_code, 0) << with_gpu.output << with_gpu.errors;
-  EXPECT_THAT(run_with("0").output, HasSubstr(" passed, 10 failed"));
+  EXPECT_THAT(run_with("0").output, HasSubstr(" passed, 13 failed"));
 }
 
 }  // namespace

@@ -80,11 +80,23 @@ constexpr const char* kRecordings[] = {
     "tests/nvml/recordings/nvml.tsv",         "tests/runtime/recordings/runtime-12.tsv",
     "tests/runtime/recordings/runtime-13.tsv"};
 
+constexpr const char* kArgumentTrials[] = {
+    "tests/conformance/recordings/arguments-driver-on-13.2.tsv",
+    "tests/conformance/recordings/arguments-runtime-12-on-13.2.tsv",
+    "tests/conformance/recordings/arguments-runtime-13-on-13.2.tsv"};
+
 Names CheckedOnHardware() {
   Names checked = {"cuGetProcAddress"};  // Every other call of the suite goes through it.
   std::istringstream calls(test::ReadFile("tests/conformance/recordings/checked-on-hardware.txt"));
   for (std::string name; calls >> name;) checked.insert(name);
 
+  for (const char* path : kArgumentTrials) {
+    for (const std::string& line : internal::Split(test::ReadFile(path), '\n')) {
+      if (line.find("\tvalid: 0") == std::string::npos) continue;
+      // A libcuda name stands for its revisions.
+      checked.insert(line.substr(0, line.find_first_of(line.starts_with("cuda") ? "\t" : "_\t")));
+    }
+  }
   for (const char* path : kRecordings) {
     for (const std::string& line : internal::Split(test::ReadFile(path), '\n')) {
       const std::vector<std::string> columns = internal::Split(line, '\t');
