@@ -10,6 +10,7 @@ inline constexpr int kPowerAverages = 525;
 inline constexpr int kWideTable = 530;
 inline constexpr int kEngineUtilization = 535;
 inline constexpr int kEventReasons = 535;  // In place of throttle reasons.
+inline constexpr int kNamesBadOptions = 535;
 inline constexpr int kGpuNumaColumn = 535;
 inline constexpr int kWideMemoryColumn = 550;
 inline constexpr int kVersionOption = 550;

@@ -231,7 +231,7 @@ bool IsUnmodelledField(std::string_view name) {
       "gpu_operation_mode. clocks_event_reasons_counters. clocks_throttle_reasons_counters. "
       "utilization.jpeg utilization.ofa encoder.stats. dramEncryption. ecc.errors. remapped_rows. "
       "temperature.gpu.tlimit module. edpp_multipl gsp.mode. c2c.mode protected_memory. fabric. "
-      "platform. hostname power_smoothing.";
+      "platform. hostname power_smoothing. gpu.power.";
   return std::ranges::any_of(internal::Split(kBeginnings, ' '),
                              [&](const std::string& it) { return name.starts_with(it); });
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <iostream>
 #include <thread>
 
@@ -45,7 +46,7 @@ Gpus ChooseGpus(const Request& request, Status& status) {
     nvmlDevice_t gpu = nullptr;
     const nvmlReturn_t code = FindGpu(id, &gpu);
     if (code == NVML_SUCCESS) {
-      gpus.push_back(gpu);
+      if (std::ranges::count(gpus, gpu) == 0) gpus.push_back(gpu);
     } else if (code != NVML_ERROR_INVALID_ARGUMENT && code != NVML_ERROR_NOT_FOUND) {
       std::cout << "Unable to determine the device handle for GPU" << id << ": " << Describe({code})
                 << "\n";

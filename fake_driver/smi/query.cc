@@ -56,8 +56,11 @@ template <class Subject, class Subjects>
 std::string FormatCsv(const Request& request, std::span<const Field<Subject>> known,
                       const Subjects& subjects) {
   std::vector<const Field<Subject>*> fields;
-  for (const std::string& name : internal::Split(request.fields, ','))
-    fields.push_back(&FindField(known, name));
+  for (const std::string& name : internal::Split(request.fields, ',')) {
+    if (!name.empty()) fields.push_back(&FindField(known, name));
+  }
+  if (!request.format.is_valid)
+    throw Ending{Status::kBadArgument, "Format modifier is not recognized.\n"};
   const auto line = [&](auto cell) {
     std::vector<std::string> cells(fields.size());
     std::ranges::transform(fields, cells.begin(), cell);

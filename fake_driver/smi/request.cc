@@ -28,26 +28,33 @@ constexpr std::string_view kUnmodelledOptions =
     " --auto-boost-default --auto-boost-permission -mig --multi-instance-gpu -gtt --gpu-target-temp"
     " dmon daemon replay pmon nvlink c2c drain clocks vgpu mig compute-policy boost-slider"
     " power-hint conf-compute gpm pci power-smoothing power-profiles encodersessions fbcsessions"
-    " stats prm base-clocks ccu -lmcd -rmcd -t -eow ";
+    " stats prm base-clocks ccu -lmcd -rmcd -t -eow -col --columns -sc -den --set-hostname "
+    "--get-hostname ";
 
 [[noreturn]] void RefuseCombination() {
-  throw Ending{Status::kBadArgument,
+  throw Ending{Status::kOtherError,
                "Invalid combination of input arguments. Please run 'nvidia-smi -h' for help.\n\n"};
 }
 
-[[noreturn]] void RefuseOption(const std::string& word, const std::string& name) {
+// Older branches do not say which word is wrong.
+[[noreturn]] void RefuseWord(Status status, const std::string& word, const std::string& complaint) {
+  if (OwnBranch() < branch::kNamesBadOptions) RefuseCombination();
+  throw Ending{status, "ERROR: Option " + word + " " + complaint + "\n\n"};
+}
+
+[[noreturn]] void RefuseUnknown(const std::string& word) {
+  const std::string name = word.substr(0, word.find('='));
   if (kUnmodelledOptions.find(" " + name + " ") != std::string_view::npos) throw NotModelled{name};
-  throw Ending{Status::kBadArgument,
-               "ERROR: Option " + word + " is not recognized. Please run 'nvidia-smi -h'.\n\n"};
+  RefuseWord(Status::kOtherError, word, "is not recognized. Please run 'nvidia-smi -h'.");
 }
 
 CsvFormat ParseFormat(const std::string& text) {
-  const std::vector<std::string> parts = internal::Split(internal::Fold(text), ',');
+  const std::vector<std::string> parts = internal::Split(text, ',');
   const auto has = [&](const char* part) { return std::ranges::count(parts, part); };
-  if (has("csv") == 0 || has("csv") + has("noheader") + has("nounits") != std::ssize(parts)) {
-    throw Ending{Status::kBadArgument, "Format modifier is not recognized.\n\n"};
-  }
-  return {has("noheader") == 0, has("nounits") == 0};
+  return {.has_header = has("noheader") == 0,
+          .has_units = has("nounits") == 0,
+          .is_valid = has("csv") + has("noheader") + has("nounits") == std::ssize(parts) &&
+                      (has("csv") > 0 || OwnBranch() >= branch::kCsvByDefault)};
 }
 
 std::chrono::milliseconds ParsePeriod(const std::string& text, int unit) {
@@ -62,54 +69,62 @@ Request ParseTopology(std::span<const std::string> words) {
   throw NotModelled{internal::Join({words.begin(), words.end()}, " ")};
 }
 
+bool AsksForList(const std::string& word) { return word == "-L" || word == "--list-gpus"; }
+
+Request ParseList(std::span<const std::string> words) {
+  const auto other = std::ranges::find_if_not(words, AsksForList);
+  if (other == words.end()) return {Kind::kList};
+  RefuseWord(Status::kBadArgument, *other,
+             "is not valid for this command. Please run 'nvidia-smi -h' for help.");
+}
+
+void ChooseQuery(Request& request, Kind kind, const std::string& fields) {
+  if (request.kind != Kind::kTable && request.kind != kind)
+    throw Ending{Status::kBadArgument, "Only one --query-* switch can be used at a time.\n"};
+  request.kind = kind;
+  request.fields = fields;
+}
+
 }  // namespace
 
 Request ParseRequest(std::span<const std::string> words) {
   if (!words.empty() && words.front() == "topo") return ParseTopology(words);
+  if (std::ranges::any_of(words, AsksForList)) return ParseList(words);
   Request request;
-  bool has_format = false;
-  const auto choose = [&](Kind kind) {
-    if (request.kind != Kind::kTable) RefuseCombination();
-    request.kind = kind;
-  };
+  const std::string* format = nullptr;
   for (auto word = words.begin(); word != words.end(); ++word) {
     const std::size_t equals = word->find('=');
     const std::string name = word->substr(0, equals);
     const bool has_value =
         equals != std::string::npos || (word + 1 != words.end() && !word[1].starts_with('-'));
     const auto value = [&] {
-      if (!has_value) {
-        throw Ending{Status::kBadArgument, "Missing value for " + name +
-                                               " argument. Please run 'nvidia-smi -h' for help.\n"};
-      }
+      if (!has_value)
+        RefuseWord(Status::kOtherError, name,
+                   "is missing its value. Please run 'nvidia-smi -h' for help.");
       return equals != std::string::npos ? word->substr(equals + 1) : *++word;
     };
-    if (name == "-L" || name == "--list-gpus") {
-      choose(Kind::kList);
-    } else if (name == "--query-gpu" || name == "--query-compute-apps") {
-      choose(name == "--query-gpu" ? Kind::kQueryGpus : Kind::kQueryProcesses);
-      request.fields = value();
+    if (name == "--query-gpu" || name == "--query-compute-apps") {
+      ChooseQuery(request, name == "--query-gpu" ? Kind::kQueryGpus : Kind::kQueryProcesses,
+                  value());
     } else if (name == "--format") {
+      format = &*word;
       request.format = ParseFormat(value());
-      has_format = true;
     } else if (name == "-i" || name == "--id") {
       request.ids = value();
     } else if (name == "-l" || name == "--loop") {
       request.period = ParsePeriod(has_value ? value() : "5", 1000);
     } else if (name == "-lms" || name == "--loop-ms") {
       request.period = ParsePeriod(value(), 1);
-    } else if (name == "--version") {
-      if (OwnBranch() < branch::kVersionOption) RefuseCombination();
-      choose(Kind::kVersion);
+    } else if (name == "--version" && OwnBranch() >= branch::kVersionOption) {
+      return {Kind::kVersion};
     } else if (name == "-h" || name == "--help") {
       return {Kind::kHelp};
     } else {
-      RefuseOption(*word, name);
+      RefuseUnknown(*word);
     }
   }
-  const bool is_query = request.kind == Kind::kQueryGpus || request.kind == Kind::kQueryProcesses;
-  if (has_format && !is_query) RefuseCombination();
-  if (is_query && !has_format && OwnBranch() < branch::kCsvByDefault) {
+  if (request.kind == Kind::kTable && format != nullptr) RefuseUnknown(*format);
+  if (request.kind != Kind::kTable && format == nullptr && OwnBranch() < branch::kCsvByDefault) {
     throw Ending{Status::kBadArgument,
                  "\"--format=\" switch is missing. Please run 'nvidia-smi -h' for help.\n"};
   }

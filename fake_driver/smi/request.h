@@ -12,6 +12,7 @@ namespace cuseam::smi {
 struct CsvFormat {
   bool has_header = true;
   bool has_units = true;
+  bool is_valid = true;  // A bad field is reported first.
 };
 
 struct Request {

@@ -1,7 +1,6 @@
 // The default table, as each branch lays it out.
 
 #include <algorithm>
-#include <cmath>
 
 #include "cuseam/fake_driver/smi/dates.h"
 #include "cuseam/fake_driver/smi/fields.h"
@@ -86,8 +85,7 @@ class Table {
       return Shown([&] { return ReadField(gpu, field) == "Enabled" ? "On" : "Off"; });
     };
     const auto watts = [&](const char* field) {
-      return Shown(
-          [&] { return std::to_string(std::lround(std::stod(ReadField(gpu, field)))) + "W"; });
+      return Shown([&] { return std::to_string(std::stoi(ReadField(gpu, field))) + "W"; });
     };
     const std::string errors = Shown([&] {
       return ReadField(gpu, "ecc.mode.current") == "Enabled"

@@ -10,6 +10,50 @@ Finished Smi(const std::string& machine, const std::string& arguments) {
   return Shell("cuseam run " + machine + " -- nvidia-smi " + arguments);
 }
 
+// Blanks what differs between two H100s, or two moments, and keeps the columns where they are.
+std::string WithoutReadings(const std::string& arguments, const std::string& output) {
+  std::string script = R"(
+      1s/^[A-Za-z ]{8}[ 0-9:]{16}/DATE/
+      s/GPU-[-0-9a-f]{36}/UUID/
+      s/0{8}:[0-9A-F:]{5}\.0/BUS/
+      s/[ 0-9]{3}(C    P|W \/|MiB \/|%  |MiB \|$)/###\1/g
+      s/N\/A[ 0-9]{16}      C/N\/A PID C/
+      s/X \t[-0-9]+/X CPUS/
+      s/^(  [A-Z#]+ +=).*/\1/)";
+  for (const char* varies : {"timestamp", "ecc.errors", "serial", "pci.bus ", "pci.device ",
+                             "temperature.", "power.draw", "clocks.gr", "clocks.sm", "clocks.video",
+                             "current.graphics", "current.sm", "current.video"}) {
+    if (arguments.find(varies) != std::string::npos) script += "\n2s/[0-9][0-9xA-F]*/#/g";
+  }
+  return Execute({"sed", "-E", script}, output).output;
+}
+
+TEST(NvidiaSmi, PrintsWhatARealOneDid) {
+  const std::string recording = ReadFile("tests/machines/recordings/nvidia-smi.txt");
+  int compared = 0;
+  for (std::size_t start = 0, end = 0; start < recording.size();
+       start = recording.find('\n', end) + 1) {
+    const std::size_t text = recording.find('\n', start) + 1;
+    end = recording.find("### exit ", text);
+    const std::string arguments = recording.substr(start + 4, text - start - 5);
+    const std::string expected = recording.substr(text, end - text);
+    const bool has_process = expected.find("python3") != std::string::npos;
+    Finished run =
+        Smi(has_process ? "--driver 13.0 -- bash -c 'exec -a python3 client retain \"$@\"' bash"
+                        : "--driver 13.0",
+            arguments);
+    if (has_process) run.output.erase(0, std::string("0 ").size());
+    if (run.exit_code == 3 && run.errors.find(arguments.substr(0, arguments.find(' ')) +
+                                              " is not modelled") != std::string::npos)
+      continue;
+    EXPECT_EQ(run.exit_code, std::stoi(recording.substr(end + 9, 4))) << arguments;
+    EXPECT_EQ(WithoutReadings(arguments, run.output), WithoutReadings(arguments, expected))
+        << arguments;
+    ++compared;
+  }
+  EXPECT_GE(compared, 154);
+}
+
 TEST(NvidiaSmi, AQueryFollowsTheMachine) {
   const std::string machine = "--driver 12.8 --gpus RTX5090,T4";
   const std::string query =
@@ -69,7 +113,7 @@ TEST(NvidiaSmi, FailsWithTheRealOnesStatusAndWords) {
       {"--driver 11.4", "--query-gpu=compute_cap --format=csv", 2,
        "Field \"compute_cap\" is not a valid field"},
       {"--driver 12.0", "--query-gpu=name", 2, "switch is missing"},
-      {"--driver 12.2", "--version", 2, "Invalid combination"}};
+      {"--driver 12.0", "--version", 255, "Invalid combination"}};
   for (const auto& [machine, arguments, status, words] : failures) {
     const Finished run = Smi(machine, arguments);
     EXPECT_EQ(run.exit_code, status) << machine;
