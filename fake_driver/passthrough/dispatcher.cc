@@ -42,7 +42,8 @@ std::optional<CUdevice> Dispatcher::DeviceOf(const RealFunction& function, const
   return device;
 }
 
-void Dispatcher::Admit(const RealFunction& function, const AnyCall& call) {
+void Dispatcher::Admit(const RealFunction& function, const AnyCall& call,
+                       internal::ArrayView<internal::Argument> arguments) {
   if (const model::Failure* unavailable = function.unavailable) {
     machine_.journal.Append(model::NoteKind::kRuntimeTooNew, unavailable->reason);
     model::Fail(unavailable->code, unavailable->reason);
@@ -50,9 +51,10 @@ void Dispatcher::Admit(const RealFunction& function, const AnyCall& call) {
   Mask& mask = Driver().mask;
   mask.Admit(call);
   if (function.admit_converted != nullptr) function.admit_converted(mask, call);
-  if (!function.takes_kernel || !mask.images().are_tighter()) return;
+  if (!function.kernel_index || !mask.images().are_tighter()) return;
   if (RegisteredKernels* kernels = function.runtime->kernels()) {
-    kernels->Admit(call, mask.images(), [&] { function.runtime->Start(); });
+    kernels->Admit(ValueOf<const void*>(&arguments[*function.kernel_index]), call, mask.images(),
+                   [&] { function.runtime->Start(); });
   }
 }
 
@@ -83,7 +85,7 @@ CUresult Dispatcher::Call(const RealFunction& function,
       return;
     }
     const AnyCall as_twin(model::TwinOf(callee), function.symbol, function.parameters, arguments);
-    Admit(function, as_twin);
+    Admit(function, as_twin, arguments);
     if (Handles::Concerns(callee)) {
       Driver().handles.Follow(call, arguments.empty() ? nullptr : arguments.data(),
                               watched->origin(), [&] { return proceed(result), result; });

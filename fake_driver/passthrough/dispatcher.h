@@ -23,7 +23,7 @@ struct RealFunction {
   void* address = nullptr;
   RealRuntime* runtime = nullptr;               // If it is a runtime's.
   const model::Failure* unavailable = nullptr;  // What every call of it gives, if anything.
-  bool takes_kernel = false;                    // One that a runtime has registered.
+  std::optional<std::size_t> kernel_index;  // Of an argument that a runtime may have registered.
   CUresult (*index_of)(void* gpu, unsigned* index) = nullptr;  // If it is NVML's.
 
   // Shows the mask, in the driver's types, an argument that the runtime has another type for.
@@ -58,7 +58,8 @@ class Dispatcher {
 
   OverDriver& Driver();
   std::optional<CUdevice> DeviceOf(const RealFunction& function, const AnyCall& call);
-  void Admit(const RealFunction& function, const AnyCall& call);
+  void Admit(const RealFunction& function, const AnyCall& call,
+             internal::ArrayView<internal::Argument> arguments);
   void Tell(const RealFunction& function, const model::Failure& refusal);
 
   const model::LiveMachine machine_;

@@ -39,26 +39,28 @@ void RegisteredKernels::RemoveBinary(const void* binary) {
   binaries_.erase(binary);
 }
 
-void RegisteredKernels::Admit(const AnyCall& call, ImageLimits& limits,
+void RegisteredKernels::Admit(const void* kernel, const AnyCall& call, ImageLimits& limits,
                               model::FunctionRef<void()> start) {
-  const auto* kernel = ValueOf<const void*>(call, "kernel");
   std::unique_lock lock(TheLock());
   const auto found = kernels_.find(kernel);
-  const std::shared_ptr<Binary> binary =
-      found != kernels_.end() ? found->second.binary.lock() : nullptr;
-  if (binary == nullptr) return;
-  const char* name = found->second.name;
-  if (!binary->was_read) {
-    // Starting loads libraries, and the loader's lock may be held by one that is registering.
-    lock.unlock();
-    start();
-    std::optional<model::Failure> refusal = limits.WhyRefused(binary->wrapper);
-    lock.lock();
-    binary->refusal = std::move(refusal);
-    binary->was_read = true;
+  if (found == kernels_.end()) return;
+  Kernel& known = found->second;  // None is ever erased.
+  if (!known.is_known_to_load) {
+    const std::shared_ptr<Binary> binary = known.binary.lock();
+    if (binary == nullptr) return;
+    if (!binary->was_read) {
+      // Starting loads libraries, and the loader's lock may be held by one that is registering.
+      lock.unlock();
+      start();
+      std::optional<model::Failure> refusal = limits.WhyRefused(binary->wrapper);
+      lock.lock();
+      binary->refusal = std::move(refusal);
+      binary->was_read = true;
+    }
+    if (const auto& refusal = binary->refusal) model::Fail(refusal->code, refusal->reason);
+    known.is_known_to_load = true;
   }
-  if (const auto& refusal = binary->refusal) model::Fail(refusal->code, refusal->reason);
-  limits.large_kernels().Admit(call, name);
+  if (!known.binary.expired()) limits.large_kernels().Admit(call, known.name);
 }
 
 }  // namespace cuseam::passthrough

@@ -22,7 +22,8 @@ class RegisteredKernels {
 
   // Throws a Failure if the release could not load the call's kernel, whose image is read only
   // once. `start` is called before that, since it takes a running driver.
-  void Admit(const AnyCall& call, ImageLimits& limits, model::FunctionRef<void()> start);
+  void Admit(const void* kernel, const AnyCall& call, ImageLimits& limits,
+             model::FunctionRef<void()> start);
 
  private:
   struct Binary {
@@ -34,6 +35,7 @@ class RegisteredKernels {
   struct Kernel {
     std::weak_ptr<Binary> binary;
     const char* name;  // It lasts as long as the binary.
+    bool is_known_to_load = false;
   };
 
   std::unordered_map<const void*, std::shared_ptr<Binary>> binaries_;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstring>
 
 #include "cuseam/fake_driver/abi/mask/wrappers.h"
@@ -128,11 +129,11 @@ class Masking {
       if (symbol == function.symbol) needs = drivers;
     }
     function.runtime = runtime_;
-    const auto takes = [&](const char* declaration) {
-      return std::strstr(function.parameters, declaration) != nullptr;
-    };
-    function.takes_kernel = takes("const void* kernel");
-    if (takes("const LaunchConfig* config")) function.admit_converted = AdmitLaunchAttributes;
+    const char* parameters = function.parameters;
+    if (const char* kernel = std::strstr(parameters, "const void* kernel"))
+      function.kernel_index = std::count(parameters, kernel, ',');
+    if (std::strstr(parameters, "const LaunchConfig* config") != nullptr)
+      function.admit_converted = AdmitLaunchAttributes;
     if (auto failure = runtime_->WhyUnavailable(function.callee, needs))
       function.unavailable = new model::Failure(*std::move(failure));
     wrapped_[function.symbol] = &function;
