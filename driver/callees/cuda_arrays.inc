@@ -15,7 +15,8 @@ CUSEAM_CALLEE(kCuda, cuMipmappedArrayDestroy, .sweep_error = CUDA_ERROR_LAUNCH_F
 CUSEAM_CALLEE(kCuda, cuMipmappedArrayGetLevel)
 CUSEAM_CALLEE(kCuda, cuMipmappedArrayGetMemoryRequirements, .device = {"device"})
 CUSEAM_CALLEE(kCuda, cuMipmappedArrayGetSparseProperties)
-CUSEAM_CALLEE(kCuda, cuMemMapArrayAsync, .sweep_error = CUDA_ERROR_OUT_OF_MEMORY)
+CUSEAM_CALLEE(kCuda, cuMemMapArrayAsync, .sweep_error = CUDA_ERROR_OUT_OF_MEMORY,
+    .arrays = {{"entries", "count"}})
 CUSEAM_CALLEE(kCuda, cuTexObjectCreate, .sweep_error = CUDA_ERROR_OUT_OF_MEMORY,
     .creates = kTexture)
 CUSEAM_CALLEE(kCuda, cuTexObjectDestroy, .sweep_error = CUDA_ERROR_LAUNCH_FAILED,
