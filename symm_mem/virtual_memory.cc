@@ -24,7 +24,12 @@ Result<Mapping> Mapping::Create(IDriver& driver, CUdevice device,
   mapping.is_mapped_ = true;
   const CUmemAccessDesc access{PropertiesOf(device, {}).location,
                                CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
-  CUSEAM_CALL_OR_RETURN(driver, MemSetAccess, mapping.address_, size, &access, 1);
+  if (Result<> allowed = CUSEAM_CALL(driver, MemSetAccess, mapping.address_, size, &access, 1);
+      !allowed) {
+    if (allowed.error().code == CUDA_ERROR_INVALID_DEVICE)
+      allowed.error().message += ". Symmetric memory needs GPUs that can be peers";
+    return tl::unexpected(std::move(allowed.error()));
+  }
   return mapping;
 }
 

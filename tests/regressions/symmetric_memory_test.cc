@@ -68,6 +68,34 @@ void ExpectAllFallBack(const MachineDescription& description, const char* reason
   EXPECT_THAT(machine.Inspect().Summary(), IsEmpty());
 }
 
+// A GPU's first drivers may be too old for the PTX that the module was built with.
+TEST(SymmRegression, EachGpuHasCodeThatItsFirstDriverLoads) {
+  for (const auto& [gpus, driver] : {std::pair("2xV100", "12.0"),
+                                     {"2xT4", "12.0"},
+                                     {"2xL40S", "12.0"},
+                                     {"2xRTX5090", "12.8"},
+                                     {"2xB200", "12.8"},
+                                     {"2xB300", "13.0"}}) {
+    SCOPED_TRACE(gpus);
+    RunOnFakes(FakeMachine(Machine({{"gpus", gpus}, {"driver", driver}, {"peer_access", "true"}})),
+               2, [](Rank& self) { ExpectSumWorks(self); });
+  }
+}
+
+TEST(SymmRegression, GeForceCardsAreToldThatTheyCannotBePeers) {
+  auto bootstraps = MakeInProcessBootstraps(2);
+  RunRanks(FakeMachine(Machine({{"gpus", "2xRTX4090"}})), 2, [&](int rank, FakeDriver& driver) {
+    const OnItsGpu current(driver, rank, 2);
+    const auto share = [&]() -> Result<> {
+      CUSEAM_ASSIGN_OR_RETURN(const auto group,
+                              SymmetricGroup::Create(driver, std::move(bootstraps[rank])));
+      CUSEAM_ASSIGN_OR_RETURN(const auto buffer, group.Allocate(16));
+      return group.Rendezvous(buffer).map([](auto&&) {});
+    };
+    EXPECT_THAT(share(), FailsSaying("needs GPUs that can be peers"));
+  });
+}
+
 // pytorch#165685
 TEST(SymmRegression, PidfdGetfdIsDeniedInAContainer) {
   ExpectProcessesWork(UniqueName(), [] {
