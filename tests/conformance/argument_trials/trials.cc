@@ -144,10 +144,11 @@ Outcomes ReadRecording(std::istream& file) {
   return recorded;
 }
 
-// NVIDIA's library failed the valid call, for a reason that lay outside it: see docs/fidelity.md.
+// The function is newer than the recording, or NVIDIA's library failed the valid call for a reason
+// that lay outside it: see docs/fidelity.md.
 bool IsBeyondComparing(const Trial& trial, Outcomes& recorded) {
   const std::string& valid = recorded[Trial{trial.function, kValid, {}}.key()];
-  return valid == kCrash || valid == std::to_string(CUDA_ERROR_OUT_OF_MEMORY);
+  return valid.empty() || valid == kCrash || valid == std::to_string(CUDA_ERROR_OUT_OF_MEMORY);
 }
 
 int Compare(std::span<const Trial> trials, Outcomes recorded, Outcomes seen,
@@ -158,7 +159,11 @@ int Compare(std::span<const Trial> trials, Outcomes recorded, Outcomes seen,
     const std::string& expected = recorded[trial.key()];
     const std::string& outcome = seen[trial.key()];
     if (skipped.contains(trial.key()) || (expected.empty() && outcome.empty())) continue;
-    if (IsBeyondComparing(trial, recorded)) continue;
+    if (IsBeyondComparing(trial, recorded)) {
+      if (trial.name == kValid)
+        std::cout << "skipped: " << trial.function->symbol << " has no usable recording\n";
+      continue;
+    }
     const bool agrees = expected == kCrash ? std::atoi(outcome.c_str()) != 0 : outcome == expected;
     ++(agrees ? agreed : differed);
     if (!agrees)
