@@ -165,5 +165,18 @@ TEST_F(Context, TakesDeviceMemoryWhileItLives) {
   EXPECT_EQ(FreeMemory(), before);
 }
 
+TEST_F(Conformance, TheLogNamesEachCallThatFails) {
+  SKIP_WITHOUT(LogsRegisterCallback);
+  std::string last;
+  CUlogsCallbackHandle handle = nullptr;
+  const CUlogsCallback keep = [](void* data, CUlogLevel, char* message, std::size_t length) {
+    static_cast<std::string*>(data)->assign(message, length);
+  };
+  ASSERT_OK(cu.LogsRegisterCallback(keep, &last, &handle));
+  cu.StreamDestroy(nullptr);
+  EXPECT_OK(cu.LogsUnregisterCallback(handle));
+  EXPECT_EQ(last, "Returning 400 (CUDA_ERROR_INVALID_HANDLE) from cuStreamDestroy_v2");
+}
+
 }  // namespace
 }  // namespace cuseam::test

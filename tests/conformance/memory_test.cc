@@ -304,5 +304,16 @@ TEST_F(Conformance, SyncMemopsMakesACopyOnTheDeviceWait) {
   Must(cu.CtxSetFlags(0));
 }
 
+TEST_F(Conformance, AdviceIsOnlyForManagedMemory) {
+  CUdeviceptr managed = 0;
+  ASSERT_OK(cu.MemAllocManaged(&managed, kMiB, CU_MEM_ATTACH_GLOBAL));
+  EXPECT_OK(cu.MemAdvise(managed, kMiB, CU_MEM_ADVISE_SET_READ_MOSTLY, 0));
+  EXPECT_ERROR(cu.MemAdvise(Allocate(64), 64, CU_MEM_ADVISE_SET_READ_MOSTLY, 0), INVALID_VALUE);
+  EXPECT_OK(cu.MemPrefetchAsync(managed, kMiB, 0, nullptr));
+  EXPECT_ERROR(cu.MemPrefetchAsync(managed, kMiB, 99, nullptr), INVALID_DEVICE);
+  EXPECT_OK(cu.StreamAttachMemAsync(NewStream(), managed, 0, CU_MEM_ATTACH_SINGLE));
+  EXPECT_ERROR(cu.StreamAttachMemAsync(nullptr, managed, 0, CU_MEM_ATTACH_SINGLE), INVALID_VALUE);
+}
+
 }  // namespace
 }  // namespace cuseam::test
