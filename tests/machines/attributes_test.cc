@@ -313,7 +313,7 @@ TEST(Attributes, NoFeatureOfAnH100IsWithoutAGate) {
   std::set<std::string> known = {
       // No call depends on these.
       "GPU_OVERLAP", "CONCURRENT_KERNELS", "ECC_ENABLED", "GLOBAL_L1_CACHE_SUPPORTED",
-      "LOCAL_L1_CACHE_SUPPORTED", "COMPUTE_PREEMPTION_SUPPORTED",
+      "LOCAL_L1_CACHE_SUPPORTED", "COMPUTE_PREEMPTION_SUPPORTED", "LOCALITY_DOMAIN_COUNT",
       // Registered memory always has the host's address.
       "CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM",
       // Their calls are not modelled, and fail on any GPU.

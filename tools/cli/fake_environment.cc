@@ -107,11 +107,12 @@ Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machin
     environment.changes_[abi::kAnyRuntimeVariable] = OnIf(watching.on_gpu->any_runtime);
     return environment;
   }
-  environment.changes_.insert({{abi::kShippedStandInsVariable, OutputOf("stand_ins", folder) / "libcuseam_stand_ins.so"},
-                               {abi::kHiddenVariable, HiddenExports(machine)},
-                               {abi::kOnlyVersionedVariable, OnIf(!machine.unversioned_libraries)},
-                               {abi::kWatchDlsymVariable, OnIf(watching.dlsym)},
-                               {abi::kLineInformationVariable, OnIf(machine.RunsPtx())}});
+  environment.changes_.insert(
+      {{abi::kShippedStandInsVariable, OutputOf("stand_ins", folder) / "libcuseam_stand_ins.so"},
+       {abi::kHiddenVariable, HiddenExports(machine)},
+       {abi::kOnlyVersionedVariable, OnIf(!machine.unversioned_libraries)},
+       {abi::kWatchDlsymVariable, OnIf(watching.dlsym)},
+       {abi::kLineInformationVariable, OnIf(machine.RunsPtx())}});
   if (!Inherited(abi::kMaskVariable).empty()) environment.changes_[abi::kMaskVariable] = "";
   // CuPy's own build of CUB has no PTX. Without it, CuPy compiles its reductions as it runs.
   if (machine.RunsPtx() && std::getenv("CUPY_ACCELERATORS") == nullptr)
