@@ -287,7 +287,7 @@
 {k_cudaStreamEndCapture, k_cuStreamEndCapture},
 {k_cudaStreamGetAttribute, k_cuStreamGetAttribute},
 {k_cudaStreamGetCaptureInfo, k_cuStreamGetCaptureInfo},
-{k_cudaStreamGetDevResource, k_cuStreamGetDevResource},
+{k_cudaStreamGetDevResource, k_cuCtxGetDevResource},
 {k_cudaStreamGetDevice, k_cuStreamGetDevice},
 {k_cudaStreamGetFlags, k_cuStreamGetFlags},
 {k_cudaStreamGetId, k_cuStreamGetId},

@@ -49,7 +49,8 @@ void Dispatcher::Admit(const RealFunction& function, const AnyCall& call,
     model::Fail(unavailable->code, unavailable->reason);
   }
   Mask& mask = Driver().mask;
-  mask.Admit(call);
+  // Its flags are not the driver's, which the runtime chooses to suit the release.
+  if (function.callee != Callee::k_cudaGreenCtxCreate) mask.Admit(call);
   if (function.admit_converted != nullptr) function.admit_converted(mask, call);
   if (!function.kernel_index || !mask.images().are_tighter()) return;
   if (RegisteredKernels* kernels = function.runtime->kernels()) {

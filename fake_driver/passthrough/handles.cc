@@ -1,6 +1,7 @@
 #include "cuseam/fake_driver/passthrough/handles.h"
 
 #include "cuseam/fake_driver/base/failure.h"
+#include "cuseam/fake_driver/base/lifetime.h"
 #include "cuseam/fake_driver/harness/runtime_twins.h"
 
 namespace cuseam::passthrough {
@@ -61,7 +62,7 @@ Handles::Before Handles::Prepare(const AnyCall& call) {
     if (!named) real_.CtxGetDevice(&before.device);
   }
   // In a forked child, a thread that no longer exists may hold the lock.
-  if (facts.releases == Kind::kNone || real_.InheritedByFork()) return before;
+  if (facts.releases == Kind::kNone || made_in_ != model::ForkGeneration()) return before;
   const std::lock_guard lock(mutex_);
   before.serial = serial_;
   return before;
@@ -95,6 +96,7 @@ void Handles::NoteMade(const AnyCall& call, const internal::Argument* first, mod
   }
   const std::lock_guard lock(mutex_);
   if (callee == Callee::k_cuStreamEndCapture && lent_graphs_.erase(handle) > 0) return;
+  made_in_ = model::ForkGeneration();
   held.serial = ++serial_;
   held_.emplace(held.kind == Kind::kReservation ? ~handle : handle, held);
   ledger_.Add({held.kind, origin, handle, ValueOf<std::size_t>(call, "size")});

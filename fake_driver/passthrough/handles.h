@@ -2,6 +2,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_PASSTHROUGH_HANDLES_H_
 #define CUSEAM_FAKE_DRIVER_PASSTHROUGH_HANDLES_H_
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -68,6 +69,7 @@ class Handles {
   Table held_;  // A reservation is under the complement of its address, as in the ledger.
   std::set<std::uint64_t> lent_graphs_;  // Captures into these make nothing.
   std::uint64_t serial_ = 0;
+  std::atomic<std::uint64_t> made_in_ = 0;  // The fork generation of the latest handle.
 };
 
 }  // namespace cuseam::passthrough

@@ -93,6 +93,14 @@ TEST_P(EachRelease, PassesTheSuiteOfSymmetricMemoryAsTheFakeDoes) {
   ExpectAsOnTheFake({driver, "--", "symm_mem/tests/world_test"});
 }
 
+TEST(Mask, ChangesNothingThatWasRecordedOfTheRuntimesOnTheirOwnRelease) {
+  for (const char* scenes :
+       {"tests/runtime/runtime_scenes", "tests/runtime/kernel_runtime_scenes"}) {
+    const Finished run = OnGpu("run", {"--driver=13.0", "--", scenes});
+    EXPECT_EQ(run.exit_code, 0) << run.output << run.errors;
+  }
+}
+
 TEST(Mask, EachWayOfBindingSeesTheRelease) {
   for (const std::string name : {"lazy", "now", "no_plt", "fixed_address"}) {
     const std::string program = "tests/mask/" + name;

@@ -88,11 +88,16 @@ bool Links(const link_map& object, const char* import) {
   return links;
 }
 
-void HideAndTakeDlsym(const link_map& object) {
-  bool may_hold_runtime = false;
+bool Imports(const link_map& object, const char* wanted) {
+  bool imports = false;
   ForEachImport(object, [&](const char* name, const ElfW(Sym) & /*symbol*/) {
-    may_hold_runtime |= Equal(name, "mkfifo");
+    imports |= Equal(name, wanted);
   });
+  return imports;
+}
+
+void HideAndTakeDlsym(const link_map& object) {
+  const bool may_hold_runtime = Imports(object, "mkfifo") && Imports(object, "shm_open");
   ImportEditor editor(object);
   ForEachImport(object, [&](const char* name, ElfW(Sym) & symbol) {
     if (Equal(name, "dlsym")) {
