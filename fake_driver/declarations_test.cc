@@ -108,7 +108,6 @@ const std::map<std::string, CUresult (*)(Cuda&, Number)>& Uses() {
 
       {"CUDA_ARRAY3D_DEFERRED_MAPPING", CreateArrayWith},
       {"CUDA_ARRAY3D_VIDEO_ENCODE_DECODE", CreateArrayWith},
-      {"CU_MEM_CREATE_USAGE_GPU_DIRECT_RDMA_OVER_PCIE", CreateWithUsage},
       {"CU_MEM_CREATE_USAGE_HW_DECOMPRESS", CreateWithUsage},
       {"CU_MEM_POOL_CREATE_USAGE_HW_DECOMPRESS", USE(return CreatePoolWith(cu, {.usage = n}))},
       {"CU_TRSF_SEAMLESS_CUBEMAP", USE(const CUDA_TEXTURE_DESC it = {.flags = n};
@@ -191,6 +190,8 @@ const std::vector<Excuse>& Excuses() {
         "CU_GRAPH_CHILD_GRAPH_OWNERSHIP_INVALID", "CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT",
         "CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT", "CU_LAUNCH_PARAM_END_AS_INT",
         "CU_TENSOR_MAP_NUM_QWORDS"}},
+      // Driver 580 was recorded to ignore this bit, before it had a name.
+      {{"CU_MEM_CREATE_USAGE_GPU_DIRECT_RDMA_OVER_PCIE"}},
       // Every release of the fake refuses a block that is not the one that a kernel requires.
       {{"CU_LAUNCH_KERNEL_REQUIRED_BLOCK_DIM"}},
   };

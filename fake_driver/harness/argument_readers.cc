@@ -88,13 +88,10 @@ void VirtualGrant(Needs& needs, const CUmemAccessDesc& grant) {
 }
 
 void Allocation(Needs& needs, const CUmemAllocationProp& properties) {
-  static constexpr declared::Declaration kUsages[] = {
-      declared::k_CU_MEM_CREATE_USAGE_HW_DECOMPRESS,
-      declared::k_CU_MEM_CREATE_USAGE_GPU_DIRECT_RDMA_OVER_PCIE};
   needs.AddValue(kAllocationTypes, NumberIn(properties.type));
   needs.AddFlags(kHandleTypes, NumberIn(properties.requestedHandleTypes));
   VirtualLocation(needs, properties.location);
-  needs.AddFlags(kUsages, properties.allocFlags.usage);
+  needs.AddFlags({&declared::k_CU_MEM_CREATE_USAGE_HW_DECOMPRESS, 1}, properties.allocFlags.usage);
 }
 
 void Pool(Needs& needs, const CUmemPoolProps& properties) {
