@@ -5,6 +5,24 @@
 #include "cuseam/fake_driver/harness/runtime_twins.h"
 
 namespace cuseam::passthrough {
+namespace {
+
+// Frameworks ask these several times for each launch, and every release answers them alike.
+bool IsFrequentQuestion(Callee callee) {
+  switch (callee) {
+    case Callee::k_cudaGetDevice:
+    case Callee::k_cudaStreamGetCaptureInfo:
+    case Callee::k_cudaStreamIsCapturing:
+    case Callee::k_cuCtxGetCurrent:
+    case Callee::k_cuCtxGetDevice:
+    case Callee::k_cuDevicePrimaryCtxGetState:
+      return true;
+    default:
+      return false;
+  }
+}
+
+}  // namespace
 
 Dispatcher::OverDriver::OverDriver(std::unique_ptr<IDriver> opened, Dispatcher& of)
     : real(std::move(opened)),
@@ -71,9 +89,15 @@ CUresult Dispatcher::Call(const RealFunction& function,
                           model::FunctionRef<void(CUresult&)> proceed) {
   const Callee callee = function.callee;
   const AnyCall call(callee, function.symbol, function.parameters, arguments);
-  const bool is_nvmls = FactsOf(callee).library == internal::ApiLibrary::kNvml;
   std::optional<model::WatchedCall> watched;
   CUresult result = CUDA_SUCCESS;
+  if (IsFrequentQuestion(callee) && function.unavailable == nullptr && !watcher_.is_busy()) {
+    model::Attempt([&] { watched.emplace(watcher_, call, false); });
+    proceed(result);
+    if (function.runtime != nullptr) function.runtime->NoteResult(result, false);
+    return result;
+  }
+  const bool is_nvmls = FactsOf(callee).library == internal::ApiLibrary::kNvml;
   const std::optional<model::Failure> refusal = model::Attempt([&] {
     watched.emplace(is_nvmls ? nvml_watcher_ : watcher_, call,
                     callee == Callee::k_cuInit || callee == Callee::k_nvmlInit);
