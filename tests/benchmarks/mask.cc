@@ -8,10 +8,13 @@
 namespace cuseam {
 namespace {
 
+std::vector<std::string> Launcher() {
+  return {"tools/cuseam", "run", "--on-gpu", "--driver=12.2", "--any-runtime", "--"};
+}
+
 // The command prints microseconds. The two sides take turns, so that drift affects both.
 auto MaskedOverBare(std::vector<std::string> bare) {
-  std::vector<std::string> masked = {"tools/cuseam",  "run",           "--on-gpu",
-                                     "--driver=12.2", "--any-runtime", "--"};
+  std::vector<std::string> masked = Launcher();
   masked.insert(masked.end(), bare.begin(), bare.end());
   return [bare = std::move(bare), masked = std::move(masked)](benchmark::State& state) {
     while (state.KeepRunning()) {
@@ -32,9 +35,9 @@ void AddMaskBenchmarks() {
   Add("masked/runtime_launch", MaskedOverBare({"tests/mask/client_12", "time_runtime_launch"}))
       ->Iterations(1)
       ->Repetitions(5);
-  Add("masked/training_step", MaskedOverBare({"python3", "tests/mask/pytorch_client.py", "time"}))
-      ->Iterations(1)
-      ->Repetitions(5);
+  std::vector<std::string> training = Launcher();
+  training.insert(training.begin(), {"python3", "tests/mask/time_training.py"});
+  Add("masked/training_step", FigureOf(training))->Iterations(1)->Repetitions(1);
 }
 
 }  // namespace cuseam

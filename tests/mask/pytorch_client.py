@@ -1,6 +1,7 @@
-"""Unmodified PyTorch on a real GPU: `pytorch_client.py train|green|allocate|time`."""
+"""Unmodified PyTorch on a real GPU: `pytorch_client.py train|green|allocate|serve`."""
 
 import copy
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -71,18 +72,20 @@ def allocate() -> None:
         print("torch.OutOfMemoryError:", error)
 
 
-def time_step() -> None:
-    """Prints the microseconds of a step, from the fastest of many batches."""
+def serve() -> None:
+    """For each line that comes, prints the seconds of ten steps."""
     step = make_step(make_model(), "cuda")
-    times = []
-    for _ in range(150):
+    step()
+    cores = sorted(os.sched_getaffinity(0))[-2:]  # For this thread and autograd's.
+    for thread in os.listdir("/proc/self/task"):
+        os.sched_setaffinity(int(thread), cores)
+    for _ in sys.stdin:
         start = time.perf_counter()
         for _ in range(10):
             step()
         torch.cuda.synchronize()
-        times.append(time.perf_counter() - start)
-    print(min(times) / 10 * 1e6)
+        print(time.perf_counter() - start, flush=True)
 
 
 if __name__ == "__main__":
-    {"train": train, "green": green, "allocate": allocate, "time": time_step}[sys.argv[1]]()
+    {"train": train, "green": green, "allocate": allocate, "serve": serve}[sys.argv[1]]()
