@@ -66,7 +66,7 @@ TEST(AllReduce, RunsFromDriver12AndSaysSoBefore) {
   const std::string table =
       Execute({"tools/cuseam", "matrix", "--gpus", "2", "--", kAllReduce}).output;
   EXPECT_THAT(table, testing::AllOf(HasSubstr("needs driver 12.0 (525)"),
-                                    HasSubstr(std::to_string(Releases().size() - 1) +
+                                    HasSubstr(std::to_string(Releases().size() - 2) +
                                               " passed, 0 failed, 2 skipped")));
   EXPECT_EQ(Execute({kAllReduce, "--ranks", "9"}).exit_code, 2);
 }

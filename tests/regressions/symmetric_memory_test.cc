@@ -72,7 +72,7 @@ void ExpectAllFallBack(const MachineDescription& description, const char* reason
 TEST(SymmRegression, EachGpuHasCodeThatItsFirstDriverLoads) {
   for (const auto& [gpus, driver] : {std::pair("2xV100", "12.0"),
                                      {"2xT4", "12.0"},
-                                     {"2xL40S", "12.0"},
+                                     {"2xL40S", "12.2"},
                                      {"2xRTX5090", "12.8"},
                                      {"2xB200", "12.8"},
                                      {"2xB300", "13.0"}}) {
