@@ -32,7 +32,9 @@ def main() -> None:
             for launcher in [sys.argv[1:], []] * PAIRS
         ]
         rounds = [[take_turn(client) for client in clients] for _ in range(WARMING_ROUNDS + ROUNDS)]
-    medians = [statistics.median(times) / 10 for times in zip(*rounds[WARMING_ROUNDS:])]
+    medians = [
+        statistics.median(times) / 10 for times in zip(*rounds[WARMING_ROUNDS:], strict=True)
+    ]
     masked, bare = medians[0::2], medians[1::2]
     print(statistics.median(masked) / statistics.median(bare))
     for name, steps in ("masked", masked), ("bare", bare):
