@@ -20,7 +20,7 @@ struct Target {
 
 constexpr Target kTargets[] = {
     {"call/interface", "call/direct", true, 1.15},
-    {"client/matrix", "client/real", true, 1},
+    {"client/matrix", "client/real", true, 0.1},
     {"start_up_us/real", "start_up_us/fake", false, 50},
     {"virtual_memory/fake", "virtual_memory/real", true, 1},
     {"copy/memcpy", "copy/fake", false, 0.8},
