@@ -1,5 +1,6 @@
 // Start-up, devices, contexts and errors.
 
+#include <dlfcn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -187,6 +188,30 @@ SCENE(NoDevice) {
   CALL(cudaDriverGetVersion(&number));
   SEE(number > 0);
   CALL(cudaDeviceReset());
+}
+
+// No argument can make these fail.
+SCENE(NoDeviceForCallsThatAlwaysWork) {
+  setenv("CUDA_VISIBLE_DEVICES", "", 1);
+  size_t bytes = 0;
+  SEE(cuCtxSetCurrent(nullptr));
+  CALL(cudaDestroySurfaceObject(0));
+  CALL(cudaDestroyTextureObject(0));
+  CALL(cudaDeviceGetStreamPriorityRange(&number, &number));
+  CALL(cudaDeviceSynchronize());
+  CALL(cudaFreeArray(nullptr));
+  CALL(cudaFreeAsync(nullptr, nullptr));
+  CALL(cudaFreeMipmappedArray(nullptr));
+  CALL(cudaMemGetInfo(&bytes, &bytes));
+  CALL(cudaStreamCopyAttributes(nullptr, nullptr));
+  CALL(cudaStreamSynchronize(nullptr));
+  for (const char* name :
+       {"cudaProfilerStart", "cudaProfilerStop", "cudaThreadExit", "cudaThreadSynchronize",
+        "cudaSetDoubleForDevice", "cudaSetDoubleForHost"}) {
+    double value = 0;
+    if (void* function = dlsym(RTLD_DEFAULT, name))
+      Note(name, WithLastError(reinterpret_cast<cudaError_t (*)(double*)>(function)(&value)));
+  }
 }
 
 SCENE(Reset) {

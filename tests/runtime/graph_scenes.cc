@@ -28,6 +28,19 @@ struct Built {
   unsigned* words = DeviceWords(64);
 };
 
+SCENE(Roots) {
+  cudaGraph_t made = nullptr;
+  cudaGraphNode_t pair[2] = {};
+  cudaGraphNode_t roots[2] = {};
+  size_t found = 2;
+  Must(cudaGraphCreate(&made, 0));
+  Must(cudaGraphAddEmptyNode(&pair[0], made, nullptr, 0));
+  Must(cudaGraphAddEmptyNode(&pair[1], made, pair, 1));
+  CALL(cudaGraphGetRootNodes(made, roots, &found));
+  SEE(found);
+  SEE(roots[0] == pair[0] && roots[1] == nullptr);
+}
+
 SCENE(KernelNodes) {
   Built it;
   unsigned amount = 3;
