@@ -84,6 +84,15 @@ void Dispatcher::Tell(const RealFunction& function, const model::Failure& refusa
   });
 }
 
+bool Dispatcher::OnlyCounts(Callee callee) const {
+  return IsFrequentQuestion(callee) && !watcher_.is_busy();
+}
+
+void Dispatcher::Count(const RealFunction& function) noexcept {
+  const AnyCall call(function.callee, function.symbol, function.parameters, {});
+  model::Attempt([&] { const model::WatchedCall counted(watcher_, call, false); });
+}
+
 CUresult Dispatcher::Call(const RealFunction& function,
                           internal::ArrayView<internal::Argument> arguments,
                           model::FunctionRef<void(CUresult&)> proceed) {
@@ -91,12 +100,6 @@ CUresult Dispatcher::Call(const RealFunction& function,
   const AnyCall call(callee, function.symbol, function.parameters, arguments);
   std::optional<model::WatchedCall> watched;
   CUresult result = CUDA_SUCCESS;
-  if (IsFrequentQuestion(callee) && function.unavailable == nullptr && !watcher_.is_busy()) {
-    model::Attempt([&] { watched.emplace(watcher_, call, false); });
-    proceed(result);
-    if (function.runtime != nullptr) function.runtime->NoteResult(result, false);
-    return result;
-  }
   const bool is_nvmls = FactsOf(callee).library == internal::ApiLibrary::kNvml;
   const std::optional<model::Failure> refusal = model::Attempt([&] {
     watched.emplace(is_nvmls ? nvml_watcher_ : watcher_, call,

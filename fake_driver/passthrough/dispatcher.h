@@ -24,6 +24,7 @@ struct RealFunction {
   RealRuntime* runtime = nullptr;               // If it is a runtime's.
   const model::Failure* unavailable = nullptr;  // What every call of it gives, if anything.
   std::optional<std::size_t> kernel_index;  // Of an argument that a runtime may have registered.
+  bool is_only_counted = false;             // See Dispatcher::OnlyCounts.
   CUresult (*index_of)(void* gpu, unsigned* index) = nullptr;  // If it is NVML's.
 
   // Shows the mask, in the driver's types, an argument that the runtime has another type for.
@@ -41,6 +42,10 @@ class Dispatcher {
   const model::LiveMachine& machine() const { return machine_; }
   bool any_runtime() const { return any_runtime_; }
   model::Notices& notices() { return notices_; }
+
+  // Whether a wrapper may just Count the call, make it, and give a runtime its result.
+  bool OnlyCounts(Callee callee) const;
+  void Count(const RealFunction& function) noexcept;
 
   // `proceed` calls the real function, and gives its result. Nothing is thrown.
   CUresult Call(const RealFunction& function, internal::ArrayView<internal::Argument> arguments,

@@ -40,6 +40,7 @@ inline bool Substitute(Symbols& symbols, const Wrapper& wrapper) {
   const auto found = symbols.find(wrapper.function->symbol);
   if (found == symbols.end()) return false;
   wrapper.function->address = std::exchange(found->second, wrapper.address);
+  wrapper.function->is_only_counted = TheDispatcher().OnlyCounts(wrapper.function->callee);
   return true;
 }
 
@@ -51,6 +52,14 @@ template <class Result, class... Arguments>
     result = static_cast<CUresult>(
         reinterpret_cast<Result (*)(Arguments...)>(function.address)(arguments...));
   };
+  if (function.is_only_counted && function.unavailable == nullptr) {
+    CUSEAM_UNINSTRUMENTED(TheDispatcher().Count(function));
+    CUresult result = CUDA_SUCCESS;
+    proceed(result);
+    if (result != CUDA_SUCCESS && function.runtime != nullptr)
+      function.runtime->NoteResult(result, false);
+    return static_cast<Result>(result);
+  }
   return static_cast<Result>(CUSEAM_UNINSTRUMENTED(
       TheDispatcher().Call(function, internal::PackArguments(arguments...), proceed)));
 }
