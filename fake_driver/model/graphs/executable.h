@@ -10,6 +10,13 @@
 
 namespace cuseam::model {
 
+template <class T>
+void PrefetchAllOf(const T* object) {
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t at = 0; at < sizeof(T); at += kCacheLine)
+    __builtin_prefetch(reinterpret_cast<const char*>(object) + at);
+}
+
 // A graph as it was at one moment.
 struct Plan {
   struct Link {
@@ -26,6 +33,12 @@ struct Plan {
     std::vector<Plan> children;
     bool is_enabled = true;
   };
+
+  // A large graph does not fit in the processor's caches, so a pass fetches work ahead of its use.
+  static constexpr std::size_t kLookahead = 8;
+  void Prefetch(std::size_t step) const {
+    if (step < steps.size()) PrefetchAllOf(steps[step].work.get());
+  }
 
   std::vector<Step> steps;          // As their nodes were added.
   std::vector<std::size_t> leaves;  // In the driver's order.

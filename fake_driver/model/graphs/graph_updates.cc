@@ -18,7 +18,7 @@ struct Mismatch {
 };
 
 // A step of an executable, and the one whose work it is to take.
-using Replacements = std::vector<std::pair<Plan::Step*, const Plan::Step*>>;
+using Replacements = std::vector<std::pair<Plan::Step*, Plan::Step*>>;
 
 // The rest give null if the second can take the place of the first.
 
@@ -82,7 +82,7 @@ class Pairing {
       : call_(call), flags_(executable.flags) {}
 
   // These throw Mismatch, and change nothing.
-  void PairSteps(Plan::Step& old, const Plan::Step& fresh) {
+  void PairSteps(Plan::Step& old, Plan::Step& fresh) {
     CheckChange(old, fresh);
     replacements_.emplace_back(&old, &fresh);
     for (std::size_t i = 0; i < old.children.size(); ++i)
@@ -90,7 +90,7 @@ class Pairing {
   }
 
   // The driver pairs the leaves in order, and then the dependencies of each pair in order.
-  void PairPlans(Plan& old, const Plan& fresh) {
+  void PairPlans(Plan& old, Plan& fresh) {
     constexpr auto kChanged = CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED;
     constexpr std::size_t kNone = SIZE_MAX;
     if (old.steps.size() != fresh.steps.size())
@@ -116,7 +116,9 @@ class Pairing {
     for (std::size_t visited = 0; visited < queue.size();) {
       const std::size_t index = queue[visited++];
       Plan::Step& own = old.steps[index];
-      const Plan::Step& other = fresh.steps[partners[index]];
+      old.Prefetch(index - Plan::kLookahead);
+      fresh.Prefetch(partners[index] - Plan::kLookahead);
+      Plan::Step& other = fresh.steps[partners[index]];
       if (own.after.size() != other.after.size())
         throw Mismatch{kChanged, "a node's number of dependencies differs", other.node};
       PairSteps(own, other);
@@ -130,11 +132,11 @@ class Pairing {
     if (queue.size() < old.steps.size()) throw Mismatch{kChanged, "the graph has a cycle"};
   }
 
-  // A step stays disabled.
+  // A step stays disabled. The fresh steps get the old work, which touches none of it.
   void Commit() const {
     for (const auto& [old, fresh] : replacements_) {
-      old->work = fresh->work;
-      old->context = fresh->context;
+      old->work.swap(fresh->work);
+      old->context.swap(fresh->context);
       old->context_id = fresh->context_id;
     }
   }
@@ -213,7 +215,7 @@ void SetStepParameters(Call& call, CUgraphExec executable, CUgraphNode handle,
   Plan::Step& step = StepOf(call, *found, handle);
   const WorkPtr replaced = step.work;
   const bool is_child = parameters.type == CU_GRAPH_NODE_TYPE_GRAPH;
-  const Plan::Step fresh = StepFor(
+  Plan::Step fresh = StepFor(
       handle, is_child ? NodeContent{replaced, nullptr, {FindGraph(call, parameters.child.graph)}}
                        : DescribeNode(call, parameters, replaced.get()));
   if (is_child && (FindNode(call, handle)->content.children.front()->has_memory_nodes ||
@@ -241,7 +243,7 @@ void GraphExecUpdate(Call& call, CUgraphExec executable, CUgraph graph,
             CUDA_ERROR_NOT_SUPPORTED,
             "the graph allocates or frees memory, and has another executable");
   }
-  const Plan plan = PlanOf(*source);
+  Plan plan = PlanOf(*source);
   Pairing pairing(call, *found);
   try {
     pairing.PairPlans(found->plan, plan);

@@ -74,6 +74,7 @@ struct DeviceWork {
 // `on_device` is null where the host runs the plan.
 void CheckSteps(const Plan& plan, DeviceWork* on_device) {
   for (const Plan::Step& step : plan.steps) {
+    plan.Prefetch(&step - plan.steps.data() + Plan::kLookahead);
     const auto* fill = std::get_if<op::Fill>(&step.work->operation);
     Require(fill == nullptr || fill->claim, "a captured memset is not within writable memory");
     if (on_device != nullptr) on_device->Admit(step);
@@ -177,7 +178,13 @@ Plan PlanOf(const Graph& graph) {
   const bool has_lost_nodes = graph.node_ids_given != graph.nodes.size();
   if (has_lost_nodes) NumberNodes(graph);
   std::vector<std::pair<std::uint64_t, std::size_t>> leaves;
+  auto ahead = std::ranges::next(graph.nodes.begin(), Plan::kLookahead, graph.nodes.end());
   for (const std::shared_ptr<GraphNode>& node : graph.nodes) {
+    if (ahead != graph.nodes.end()) {
+      const GraphNode& later = **ahead++;
+      __builtin_prefetch(later.content.work.get());
+      __builtin_prefetch(later.dependencies.data());
+    }
     if (node->dependents.empty()) leaves.emplace_back(node->leaf_since, plan.steps.size());
     Plan::Step& step = plan.steps.emplace_back(StepFor(node->handle, node->content));
     step.after.reserve(node->dependencies.size());
