@@ -71,7 +71,7 @@ TEST_P(EachRelease, FailsAndPassesTheRegressionsAsTheFakeDoes) {
       {"DlsymOfAPlainNameGivesTheFirstRevision", 13000},
       {"AMissingLookupSucceedsWithANullPointer", 12000},
       {"ALookupAtTheRuntimesVersionAddsAnArgument", 12080},
-      {"ALookupAtCudaVersionChangesTheSignature", 13000},
+      {"ALookupAtCudaVersionReadsASecondArgument", 13000},
       {"Driver12_4HasGreenContextsButNoCallForTheirStreams", 12040},
       {"AChildForkedAfterInitGetsErrorThree", 13000},
       {"AStaticDestructorCallsADriverThatHasShutDown", 13000}};

@@ -134,6 +134,19 @@ TEST(Regression, ALookupAtCudaVersionChangesTheSignature) {
   EXPECT_EQ(device, 0);
 }
 
+// The same with a context in that register. Any other value may crash a real driver.
+TEST(Regression, ALookupAtCudaVersionReadsASecondArgument) {
+  const Installed driver("13.0");
+  driver.UsePrimary();
+  CUcontext primary = nullptr;
+  CUdevice device = -1;
+  void* function = nullptr;
+  ASSERT_OK(driver->CtxPopCurrent(&primary));
+  ASSERT_OK(driver.LookUp("cuCtxGetDevice", 13000, &function));
+  EXPECT_ERROR(driver->CtxGetDevice(&device), INVALID_CONTEXT);
+  EXPECT_OK(Installed::Call(function, &device, primary));
+}
+
 // cccl#6895
 TEST(Regression, AskingAboveTheDriversVersionFailsForAnyName) {
   IN_FRESH_PROCESS("", [] {
