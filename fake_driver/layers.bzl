@@ -9,7 +9,8 @@ _LAYERS = [
     ["memory", "scheduling", "harness"],
     ["passthrough"],
     ["model"],
-    ["nvml", "runtime"],
+    ["libraries"],
+    ["nvml", "runtime", "blas", "nccl"],
     ["abi", ""],
     ["testing", "stand_ins", "smi"],
 ]

@@ -97,6 +97,12 @@ cuseam::model::ILibcuda* CuseamAttachLibcuda(int release, void* const* addresses
   return cuseam::abi::attached = new cuseam::abi::Libcuda(release, addresses);
 }
 
+// For fake_driver/libraries/host.h.
+extern "C" cuseam::model::IAllEntryPoints* CuseamAttachLibrary() {
+  cuseam::model::ILibcuda* libcuda = cuseam::abi::LoadDriver().library;
+  return libcuda != nullptr ? &libcuda->driver(cuseam::StreamMode::kLegacy) : nullptr;
+}
+
 extern "C" cuseam::abi::NoteDlsym CuseamNoteDlsym;
 
 void CuseamNoteDlsym(const char* name, bool found) {

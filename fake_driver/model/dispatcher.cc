@@ -156,6 +156,16 @@ class Dispatcher final : public IAllEntryPoints {
     instance_->Enter(lock).ledger.RemoveOne(NumberOf(handle));
   }
 
+  void Tell(NoteKind kind, const std::string& subject, const std::string& text) override {
+    if (InheritedByFork()) return Notices(instance_->notices.journal()).Tell(kind, subject, text);
+    instance_->notices.Tell(kind, subject, text);
+  }
+
+  void AddStandIn(const std::string& kernel, void (*stand_in)(const CuseamLaunch&)) override {
+    Lock lock;
+    instance_->Enter(lock).kernels.stand_ins.emplace(kernel, std::make_shared<StandIn>(stand_in));
+  }
+
  private:
   using Outcome = std::optional<Failure>;
 

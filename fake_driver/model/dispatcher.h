@@ -8,6 +8,8 @@
 
 #include "cuseam/driver/driver.h"
 
+struct CuseamLaunch;
+
 namespace cuseam::internal {
 struct Export;
 }
@@ -16,6 +18,7 @@ namespace cuseam::model {
 
 class DriverInstance;
 struct LiveMachine;
+enum class NoteKind : char;
 
 // What the fake runtime needs to know before most calls.
 struct ContextStatus {
@@ -34,7 +37,8 @@ class IAllEntryPoints : public IDriver {
   // For an export with no row in either table of entry points.
   virtual CUresult Unlisted(const char* symbol) = 0;
 
-  // The rest is for the fake runtime. These are no calls, so nothing traces or fails them.
+  // The rest is for the runtime and the libraries. These are no calls: nothing traces or fails
+  // them.
 
   // Of the device's primary context, or with no device, of the current one.
   virtual CUresult Peek(std::optional<CUdevice> device, ContextStatus* status) = 0;
@@ -56,6 +60,12 @@ class IAllEntryPoints : public IDriver {
 
   // Takes one reference to a handle out of the ledger: it is not the program's to release.
   virtual void Disown(const void* handle) = 0;
+
+  // As Notices::Tell.
+  virtual void Tell(NoteKind kind, const std::string& subject, const std::string& text) = 0;
+
+  // It replaces none that the kernel has already.
+  virtual void AddStandIn(const std::string& kernel, void (*stand_in)(const CuseamLaunch&)) = 0;
 };
 
 // The driver behind one loaded libcuda.so.1. It is never destroyed.
