@@ -35,3 +35,31 @@ def shell(name, release, functions, script):
         linkshared = True,
         deps = [functions],
     )
+
+def blas_shell(name, version):
+    """Links replaced/<name>, which has only the symbols' version. They are in libcuseam_blas.so.
+
+    Args:
+      name: the library's file name and soname.
+      version: the one that it reports, as a number.
+    """
+    prefix = "replaced/" + name.replace(".", "_")
+    native.genrule(
+        name = prefix + "_script",
+        outs = [prefix + ".lds"],
+        cmd = "echo '{} {{ local: *; }};' >$@".format(name),
+    )
+    cuseam_binary(
+        name = "replaced/" + name,
+        srcs = ["libcublas_shell.c"],
+        additional_linker_inputs = [prefix + ".lds", ":libcuseam_blas.so"],
+        is_cxx = False,
+        linkopts = [
+            "$(execpath :libcuseam_blas.so)",
+            "-Wl,--version-script=$(execpath {}.lds)".format(prefix),
+            "-Wl,-z,nodelete,-soname," + name,
+            "-Wl,--enable-new-dtags,-rpath,$$ORIGIN/..",
+        ],
+        linkshared = True,
+        local_defines = ["CUSEAM_BLAS_VERSION={}".format(version)],
+    )

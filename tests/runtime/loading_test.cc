@@ -217,8 +217,7 @@ TEST(Runtime, InALibraryOfNvidiasIsLeftAloneAndNamedIfItCannotWork) {
     return Execute({"tools/cuseam", "run", "--", "tests/runtime/describe_runtime", copy});
   };
   EXPECT_EQ(run_as("libmine.so").errors, "");
-  EXPECT_THAT(run_as("libcublas.so.12").errors,
-              testing::HasSubstr("cuBLAS cannot run on the fake"));
+  EXPECT_THAT(run_as("libcufft.so.12").errors, testing::HasSubstr("cuFFT cannot run on the fake"));
   EXPECT_EQ(run_as("libnvrtc.so.12").errors, "");
 }
 

@@ -4,18 +4,18 @@ load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
 load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
 load(":cuda_toolkit.bzl", "cuda_toolkit")
 
-def _library(name, sources = []):
+def _library(name, sources = [], headers = "include", include = "include"):
     return """
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
 cc_library(
     name = "{name}",
     srcs = glob({sources}),
-    hdrs = glob(["include/**"]),
-    includes = ["include"],
+    hdrs = glob(["{headers}/**"]),
+    includes = ["{include}"],
     visibility = ["//visibility:public"],
 )
-""".format(name = name, sources = sources)
+""".format(name = name, sources = sources, headers = headers, include = include)
 
 def _system_library_impl(ctx):
     ctx.file("./{}/BUILD.bazel".format(ctx.attr.package), "\n".join(['load("@rules_cc//cc:defs.bzl", "cc_library")'] + [
@@ -46,6 +46,14 @@ def cuseam_dependencies():
         integrity = "sha256-xuprLlYIs+qGF5mb1fR0IMcbLr243EdnwQNNHaV4VxE=",
         strip_prefix = "CLI11-2.6.2",
         url = "https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.6.2.tar.gz",
+    )
+    maybe(
+        http_archive,
+        name = "eigen",
+        build_file_content = _library("eigen", headers = "Eigen", include = "."),
+        integrity = "sha256-6cMm3IwFzR4ETHHzDxsuNKYWGjtuz0RdVrU/8WaePew=",
+        strip_prefix = "eigen-5.0.1",
+        url = "https://github.com/eigen-mirror/eigen/archive/refs/tags/5.0.1.tar.gz",
     )
     maybe(
         http_archive,

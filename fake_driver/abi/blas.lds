@@ -1,0 +1,4 @@
+{
+  global: cublas*; CuseamAttachBlas;
+  local: *;
+};

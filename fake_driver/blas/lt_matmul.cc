@@ -1,0 +1,99 @@
+// cuBLASLt's product, and its search for an algorithm, of which there is one.
+
+#include "cuseam/fake_driver/blas/handle.h"
+#include "cuseam/fake_driver/blas/lt_descriptors.h"
+#include "cuseam/fake_driver/blas/lt_problem.h"
+#include "cuseam/fake_driver/blas/numbers.h"
+
+namespace cuseam::blas {
+namespace {
+
+struct Algorithm {
+  static constexpr std::uint64_t kMark = 0x6d6165737563;
+
+  std::uint64_t mark = kMark;
+  std::uint64_t unused[7] = {};
+};
+
+struct Candidate {
+  Algorithm algorithm;
+  std::size_t workspace_size = 0;
+  Status state = Status::kSuccess;
+  float waves = 1;
+  int reserved[4] = {};
+};
+
+void RequireOurs(const Algorithm* algorithm) {
+  Require(algorithm != nullptr && algorithm->mark == Algorithm::kMark,
+          "the algorithm is not one that a search gave");
+}
+
+void Search(const Call& call, Handle* handle, const Operation* operation, const Layout* a,
+            const Layout* b, const Layout* c, const Layout* d, const Preference* preference,
+            int wanted, Candidate* candidates, int* count) {
+  const Handle& found = Find(call, handle);
+  Require(preference != nullptr && candidates != nullptr && count != nullptr, "a pointer is null");
+  Require(wanted > 0, "no algorithm is asked for");
+  *count = 0;
+  // An address that has just the alignment which the caller promises.
+  CheckProblem(call, found.architecture, operation, {a, preference->alignment_of_a},
+               {b, preference->alignment_of_b}, {c, preference->alignment_of_c},
+               {d, preference->alignment_of_d});
+  candidates[0] = {};
+  for (int i = 1; i < wanted; ++i) candidates[i].state = Status::kNotSupported;
+  *count = 1;
+}
+
+void CheckAlgorithm(const Call& call, Handle* handle, const Operation* operation, const Layout* a,
+                    const Layout* b, const Layout* c, const Layout* d, const Algorithm* algorithm,
+                    Candidate* result) {
+  const Handle& found = Find(call, handle);
+  RequireOurs(algorithm);
+  Require(result != nullptr, "the pointer for the result is null");
+  CheckProblem(call, found.architecture, operation, {a}, {b}, {c}, {d});
+  *result = {result->algorithm};
+}
+
+// On the host if `length` is 0.
+Scalar FactorAt(const void* pointer, DataType type, Count length, Stride stride = 0) {
+  Require(pointer != nullptr, "the pointer to alpha or beta is null");
+  if (length == 0) return {Load(type, pointer)};
+  return {.on_device = Matrix::Vector(pointer, type, length, 1).WithStride(stride)};
+}
+
+void SetFactors(const Operation& operation, const void* alpha, const void* beta, Product& product) {
+  const PointerMode mode = operation.pointer_mode;
+  const Count length = mode == PointerMode::kHost     ? 0
+                       : mode == PointerMode::kDevice ? 1
+                                                      : product.d.rows;
+  const bool is_beta_on_host = mode == PointerMode::kAlphaVectorAndHostBeta;
+  product.alpha =
+      FactorAt(alpha, operation.scalars, length, is_beta_on_host ? operation.alpha_stride : 0);
+  product.beta = mode == PointerMode::kAlphaVectorAndNoBeta
+                     ? Scalar{0}
+                     : FactorAt(beta, operation.scalars, is_beta_on_host ? 0 : length);
+}
+
+void Matmul(const Call& call, Handle* handle, const Operation* operation, const void* alpha,
+            Address a, const Layout* of_a, Address b, const Layout* of_b, const void* beta,
+            Address c, const Layout* of_c, Address d, const Layout* of_d,
+            const Algorithm* algorithm, void* /*workspace*/, std::size_t /*workspace_size*/,
+            CUstream stream) {
+  const Handle& found = Find(call, handle);
+  if (algorithm != nullptr) RequireOurs(algorithm);
+  Product product =
+      CheckProblem(call, found.architecture, operation, {of_a, a}, {of_b, b}, {of_c, c}, {of_d, d});
+  if (product.d.rows == 0 || product.d.columns == 0) return;
+  SetFactors(*operation, alpha, beta, product);
+  libraries::Launch(call.name, stream, product);
+}
+
+}  // namespace
+
+// clang-format off
+CUSEAM_BLAS_EXPORT(cublasLtMatmulAlgoGetHeuristic, Search)
+CUSEAM_BLAS_EXPORT(cublasLtMatmulAlgoCheck, CheckAlgorithm)
+CUSEAM_BLAS_EXPORT(cublasLtMatmul, Matmul)
+// clang-format on
+
+}  // namespace cuseam::blas
