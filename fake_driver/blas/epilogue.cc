@@ -52,10 +52,9 @@ RunningEpilogue::RunningEpilogue(const KernelLaunch& launch, const Product& prod
       epilogue_(product.epilogue),
       batch_(batch),
       scales_of_a_(
-          Floats(launch, epilogue_.scale_of_a, epilogue_.scales_each_row ? product.d.rows : 1)),
+          Floats(launch, epilogue_.scale_of_a, epilogue_.has_scale_vectors ? product.d.rows : 1)),
       scales_of_b_(Floats(launch, epilogue_.scale_of_b,
-                          epilogue_.scales_each_column ? product.d.columns : 1)),
-      scale_of_c_(ScaleAt(Floats(launch, epilogue_.scale_of_c, 1))),
+                          epilogue_.has_scale_vectors ? product.d.columns : 1)),
       scale_of_d_(ScaleAt(Floats(launch, epilogue_.scale_of_d, 1))) {
   if (epilogue_.has(Step::kBias)) bias_ = ForReading(launch, epilogue_.bias, batch).Column(0);
   if (epilogue_.has(Step::kBiasGradient)) bias_.resize(product.d.rows);

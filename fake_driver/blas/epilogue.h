@@ -26,15 +26,15 @@ struct Epilogue {
   };
 
   bool has(unsigned any_step) const { return (steps & any_step) != 0; }
+  bool uses_bias() const { return has(kBias | kBiasGradient | kSumOfA | kSumOfB); }
 
   unsigned steps = 0;
   Matrix bias;       // Or the gradient that is written.
   Matrix auxiliary;  // For ReLU, bytes with a bit for each row.
 
   // Of floats, for 8-bit inputs. Each may be null.
-  Address scale_of_a = 0, scale_of_b = 0, scale_of_c = 0, scale_of_d = 0, largest_of_d = 0;
-  bool scales_each_row = false;  // Of d, by scale_of_a.
-  bool scales_each_column = false;
+  Address scale_of_a = 0, scale_of_b = 0, scale_of_d = 0, largest_of_d = 0;
+  bool has_scale_vectors = false;  // Then a has a scale for each row, and b for each column.
 };
 
 // The epilogue of one product of a batch. Threads may share it, unless it spans columns.
@@ -43,7 +43,6 @@ class RunningEpilogue {
   RunningEpilogue(const KernelLaunch& launch, const Product& product, Count batch);
 
   bool spans_columns() const;
-  double scale_of_c() const { return scale_of_c_; }
 
   // Each takes one column. The first comes before c is added, and the second after.
   void ScaleProduct(Count column, std::span<Number> values) const;
@@ -60,7 +59,7 @@ class RunningEpilogue {
   const Epilogue& epilogue_;
   const Count batch_;
   std::span<const float> scales_of_a_, scales_of_b_;
-  double scale_of_c_ = 1, scale_of_d_ = 1, largest_ = 0;
+  double scale_of_d_ = 1, largest_ = 0;
   std::vector<Number> bias_;
   MatrixView auxiliary_;
 };

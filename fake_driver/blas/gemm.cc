@@ -78,7 +78,7 @@ void Submit(const Call& call, Handle* handle, const Request& it) {
   RequireSupport(it.a.type == it.b.type, "the types of A and B differ");
   const Compute compute =
       UnderMathMode(ComputeFor(static_cast<DataType>(it.compute)), found.math());
-  const DataType scalars = CheckProductTypes(compute, it.a.type, it.c.type, found.architecture);
+  const DataType scalars = CheckProductTypes(compute, it.a.type, it.c.type);
   if (it.c.type == DataType::k32I) {
     RequireWordsOfBytes(it.a);
     RequireWordsOfBytes(it.b);

@@ -6,6 +6,8 @@
 namespace cuseam::blas {
 namespace {
 
+constexpr unsigned kNoEpilogue = 1;
+
 Matrix MatrixOf(const Call& call, PlacedLayout placed, Transform transform = Transform::kNone) {
   Require(placed.layout != nullptr, "a layout is null");
   const Layout& it = *placed.layout;
@@ -17,6 +19,7 @@ Matrix MatrixOf(const Call& call, PlacedLayout placed, Transform transform = Tra
     call.NotModelled("data type " + std::to_string(static_cast<int>(it.type)));
   const bool by_rows = it.order == Layout::Order::kRows;
   Require(it.rows >= 0 && it.columns >= 0, "a dimension is negative");
+  Require(it.batches > 0, "the count of a batch is not positive");
   Require(it.lead >= (by_rows ? it.columns : it.rows), "a leading dimension is too small");
   return Matrix{.address = placed.address,
                 .type = it.type,
@@ -29,38 +32,188 @@ Matrix MatrixOf(const Call& call, PlacedLayout placed, Transform transform = Tra
       .Transformed(transform);
 }
 
+// Its start, and each of its lines in memory.
+bool IsAligned(PlacedLayout placed, std::size_t bytes) {
+  const Layout& it = *placed.layout;
+  const std::size_t size = SizeOf(it.type);
+  const Count length = it.order == Layout::Order::kRows ? it.columns : it.rows;
+  return (it.has_pointers != 0 || placed.address % bytes == 0) && it.lead * size % bytes == 0 &&
+         length * size % bytes == 0;
+}
+
+class Problem {
+ public:
+  Problem(const Call& call, int architecture, const Operation& operation, PlacedLayout a,
+          PlacedLayout b, PlacedLayout c, PlacedLayout d)
+      : call_(call),
+        architecture_(architecture),
+        operation_(operation),
+        a_(a),
+        b_(b),
+        c_(c),
+        d_(d),
+        product_{MatrixOf(call, a, operation.of_a), MatrixOf(call, b, operation.of_b),
+                 MatrixOf(call, c), MatrixOf(call, d)} {}
+
+  Product Check() {
+    CheckShapes();
+    if (Is8BitFloat(product_.a.type)) {
+      Check8BitFloats();
+      CheckScales();
+    } else {
+      CheckOtherTypes();
+    }
+    if (operation_.epilogue != kNoEpilogue) CheckEpilogue();
+    product_.batches = d_.layout->batches;
+    product_.rounding = RoundingOf(operation_.compute, product_.a.type, architecture_);
+    return product_;
+  }
+
+ private:
+  // Both are contiguous along the dimension that is summed, which is BLAS's "TN".
+  bool IsInTensorCoreOrder() const {
+    return product_.a.column_step == 1 && product_.b.row_step == 1;
+  }
+
+  void CheckShapes() const {
+    const Product& it = product_;
+    Require(it.a.rows == it.d.rows && it.b.columns == it.d.columns && it.a.columns == it.b.rows &&
+                it.c.rows == it.d.rows && it.c.columns == it.d.columns,
+            "the matrices' dimensions do not go together");
+    Require(IsKnown(operation_.compute), "the compute type is unknown");
+    Require(IsUpTo(PointerMode::kAlphaVectorAndHostBeta, operation_.pointer_mode),
+            "the pointer mode is unknown");
+    RequireSupport(operation_.of_c == Transform::kNone, "C cannot be transposed");
+    RequireSupport(c_.layout->order == d_.layout->order, "the orders of C and D differ");
+    if (operation_.fill != Fill::kFull) call_.NotModelled("a triangle of D");
+    if (operation_.emulation != 0) call_.NotModelled("a descriptor of emulation");
+    for (const PlacedLayout& other : {a_, b_, c_}) {
+      if (other.layout->batches == d_.layout->batches) continue;
+      Require(other.layout->batches == 1, "the counts of the batches differ");
+      call_.NotModelled("a batch of one beside a larger one");
+    }
+  }
+
+  void CheckOtherTypes() const {
+    const Operation& it = operation_;
+    const DataType inputs = product_.a.type;
+    const DataType output = product_.d.type;
+    RequireSupport(product_.b.type == inputs, "the types of A and B differ");
+    RequireSupport(product_.c.type == output, "the types of C and D differ");
+    Require((it.scale_of_a | it.scale_of_b | it.scale_of_c | it.scale_of_d | it.largest_of_d) == 0,
+            "only 8-bit floats have scales");
+    // A sum of integers can also be scaled into bytes.
+    const bool gives_bytes = output == DataType::k8I;
+    const DataType scalars =
+        CheckProductTypes(it.compute, inputs, gives_bytes ? DataType::k32I : output);
+    RequireSupport(it.scalars == (gives_bytes ? DataType::k32F : scalars),
+                   "the scale type does not go with the others");
+    if (scalars != DataType::k32I) return;
+    RequireSupport(IsAligned(a_, 4) && IsAligned(b_, 4) && product_.d.rows % 4 == 0,
+                   "a product of integers needs dimensions and addresses in multiples of 4");
+    if (!IsInTensorCoreOrder()) call_.NotModelled("integers, unless only A is transposed,");
+  }
+
+  void Check8BitFloats() const {
+    const DataType a = product_.a.type;
+    const DataType b = product_.b.type;
+    const DataType c = product_.c.type;
+    const DataType d = product_.d.type;
+    RequireSupport(architecture_ >= 89, "8-bit floats need compute capability 8.9");
+    RequireSupport(Is8BitFloat(b) && IsOneOf(DataType::kE4m3, a, b),
+                   "A and B must be 8-bit floats, and one of them E4M3");
+    RequireSupport(Is8BitFloat(d) ? Is16BitFloat(c) && IsOneOf(d, a, b)
+                                  : c == d && (Is16BitFloat(d) || d == DataType::k32F),
+                   "the types of C and D do not go with 8-bit floats");
+    RequireSupport(operation_.compute == Compute::k32F && operation_.scalars == DataType::k32F,
+                   "8-bit floats need the compute and scale types of 32-bit ones");
+    RequireSupport(IsInTensorCoreOrder() || architecture_ / 10 == 10,
+                   "on this GPU, 8-bit floats need A transposed and B not");
+    RequireSupport(IsAligned(a_, 16) && IsAligned(b_, 16) && IsAligned(c_, 16) && IsAligned(d_, 16),
+                   "8-bit floats need dimensions and addresses in multiples of 16 bytes");
+  }
+
+  void CheckScales() {
+    const Operation& it = operation_;
+    const bool has_vectors = it.mode_of_a == ScaleMode::kOuterVector;
+    for (const ScaleMode mode : {it.mode_of_a, it.mode_of_b}) {
+      if (!IsOneOf(mode, ScaleMode::kOneFloat, ScaleMode::kOuterVector))
+        call_.NotModelled("scales for blocks");
+    }
+    for (const ScaleMode mode : {it.mode_of_c, it.mode_of_d, it.mode_of_output}) {
+      if (mode != ScaleMode::kOneFloat) call_.NotModelled("scales for blocks");
+    }
+    RequireSupport(it.mode_of_b == it.mode_of_a, "the scale modes of A and B differ");
+    RequireSupport(!has_vectors || architecture_ == 90, "only Hopper takes vectors of scales");
+    if (!Is8BitFloat(product_.d.type) && (it.scale_of_d | it.largest_of_d) != 0)
+      call_.NotModelled("a scale or a maximum of a D that is wider than 8 bits");
+    if (it.scale_of_c != 0) call_.NotModelled("a scale of C");
+    product_.epilogue = {.scale_of_a = it.scale_of_a,
+                         .scale_of_b = it.scale_of_b,
+                         .scale_of_d = it.scale_of_d,
+                         .largest_of_d = it.largest_of_d,
+                         .has_scale_vectors = has_vectors};
+  }
+
+  void CheckEpilogue() {
+    const Operation& it = operation_;
+    Require(IsOneOf(it.epilogue, 2U, 4U, 6U, 32U, 36U, 130U, 134U, 136U, 152U, 160U, 164U, 192U,
+                    208U, 256U, 512U),
+            "the epilogue is unknown");
+    RequireSupport(!IsComplex(product_.d.type) && product_.a.type != DataType::k8I,
+                   "integers and complex numbers have no epilogues");
+    RequireSupport(d_.layout->order == Layout::Order::kColumns, "an epilogue needs D by columns");
+    Epilogue& epilogue = product_.epilogue;
+    epilogue.steps = it.epilogue;
+    if (epilogue.has(Epilogue::kSumOfA) && product_.a.row_step != 1)
+      call_.NotModelled("the bias gradient of a transposed A");
+    if (epilogue.has(Epilogue::kSumOfB) && product_.b.column_step != 1)
+      call_.NotModelled("the bias gradient of a B that is not transposed");
+    if (epilogue.uses_bias()) epilogue.bias = CheckBias();
+    if (epilogue.has(Epilogue::kAuxiliary)) epilogue.auxiliary = CheckAuxiliary();
+  }
+
+  Matrix CheckBias() const {
+    const DataType of_8_bits = product_.c.type == DataType::k16F ? DataType::k16F : DataType::k16Bf;
+    const DataType type = Is8BitFloat(product_.a.type) ? of_8_bits : product_.d.type;
+    if (!IsOneOf(operation_.bias_type, DataType::kUnset, type))
+      call_.NotModelled("a bias of another type than the documented one");
+    const bool is_of_b = product_.epilogue.has(Epilogue::kSumOfB);
+    return Matrix::Vector(operation_.bias, type, is_of_b ? product_.d.columns : product_.d.rows, 1)
+        .WithStride(operation_.bias_stride);
+  }
+
+  Matrix CheckAuxiliary() const {
+    const Operation& it = operation_;
+    const Matrix& d = product_.d;
+    if (Is8BitFloat(product_.a.type) || !IsOneOf(it.auxiliary_type, DataType::kUnset, d.type))
+      call_.NotModelled("an auxiliary matrix for 8-bit floats, or of another type than D");
+    const bool is_mask = product_.epilogue.has(Epilogue::kRelu | Epilogue::kReluGradient);
+    const Count unit = is_mask ? 128 : 8;
+    Require(it.auxiliary_lead >= d.rows && it.auxiliary_lead % unit == 0 &&
+                it.auxiliary_stride % unit == 0,
+            "the auxiliary matrix's leading dimension or stride is too small, or no multiple of 8, "
+            "or for a mask, of 128");
+    const Count in_element = is_mask ? 8 : 1;
+    return Matrix::ByColumns(it.auxiliary, is_mask ? DataType::k8I : d.type,
+                             (d.rows + in_element - 1) / in_element, d.columns,
+                             it.auxiliary_lead / in_element)
+        .WithStride(it.auxiliary_stride / in_element);
+  }
+
+  const Call& call_;
+  const int architecture_;
+  const Operation& operation_;
+  const PlacedLayout a_, b_, c_, d_;
+  Product product_;
+};
+
 }  // namespace
 
 Product CheckProblem(const Call& call, int architecture, const Operation* operation, PlacedLayout a,
                      PlacedLayout b, PlacedLayout c, PlacedLayout d) {
   Require(operation != nullptr, "the descriptor is null");
-  const Operation& it = *operation;
-  Product product = {MatrixOf(call, a, it.of_a), MatrixOf(call, b, it.of_b), MatrixOf(call, c),
-                     MatrixOf(call, d)};
-  product.batches = d.layout->batches;
-  Require(product.a.rows == product.d.rows && product.b.columns == product.d.columns &&
-              product.a.columns == product.b.rows && product.c.rows == product.d.rows &&
-              product.c.columns == product.d.columns,
-          "the matrices' dimensions do not go together");
-  if (!Is8BitFloat(product.a.type))
-    RequireSupport(
-        CheckProductTypes(it.compute, product.a.type, product.d.type, architecture) == it.scalars,
-        "scale");
-  RequireSupport(SizeOf(it.scalars) != 0, "scale");
-  product.rounding = RoundingOf(it.compute, product.a.type, architecture);
-  Epilogue& e = product.epilogue;
-  e.steps = it.epilogue & ~1U;
-  e.bias = Matrix::Vector(it.bias, it.bias_type != DataType::kUnset ? it.bias_type : product.d.type,
-                          e.has(Epilogue::kSumOfB) ? product.d.columns : product.d.rows, 1)
-               .WithStride(it.bias_stride);
-  e.auxiliary = e.has(Epilogue::kRelu | Epilogue::kReluGradient)
-                    ? Matrix::ByColumns(it.auxiliary, DataType::k8I, (product.d.rows + 7) / 8,
-                                        product.d.columns, it.auxiliary_lead / 8)
-                          .WithStride(it.auxiliary_stride / 8)
-                    : Matrix::ByColumns(it.auxiliary, product.d.type, product.d.rows,
-                                        product.d.columns, it.auxiliary_lead)
-                          .WithStride(it.auxiliary_stride);
-  return product;
+  return Problem(call, architecture, *operation, a, b, c, d).Check();
 }
 
 }  // namespace cuseam::blas

@@ -147,8 +147,7 @@ class RunningProduct {
         values[i] = Times(alpha_[i], Number(sum[i], to_imaginary ? sum[to_imaginary + i] : 0));
       epilogue_.ScaleProduct(column, values);
       c_.Read(column, of_c);
-      for (Count i = 0; i < std::ssize(of_c); ++i)
-        values[i] += Times(beta_[i], of_c[i]) * epilogue_.scale_of_c();
+      for (Count i = 0; i < std::ssize(of_c); ++i) values[i] += Times(beta_[i], of_c[i]);
       epilogue_.Apply(column, values);
       const Count top = product_.fill == Fill::kLower ? column : 0;
       const Count bottom = product_.fill == Fill::kUpper ? column + 1 : rows_;

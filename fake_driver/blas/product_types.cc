@@ -6,7 +6,6 @@ namespace {
 struct Mixture {
   Compute compute;
   DataType inputs, output, scalars;
-  int first_architecture = 0;
 };
 
 constexpr Mixture kMixtures[] = {
@@ -40,10 +39,9 @@ bool IsKnown(Compute compute) {
   return IsOneOf(PlainOf(compute), Compute::k16F, Compute::k32I, Compute::k32F, Compute::k64F);
 }
 
-DataType CheckProductTypes(Compute compute, DataType inputs, DataType output, int architecture) {
+DataType CheckProductTypes(Compute compute, DataType inputs, DataType output) {
   for (const Mixture& it : kMixtures) {
-    if (it.compute == PlainOf(compute) && it.inputs == inputs && it.output == output &&
-        architecture >= it.first_architecture)
+    if (it.compute == PlainOf(compute) && it.inputs == inputs && it.output == output)
       return it.scalars;
   }
   Refuse(Status::kNotSupported,

@@ -8,9 +8,9 @@ namespace cuseam::blas {
 
 bool IsKnown(Compute compute);
 
-// Refuses types that do not go together, on a GPU of that architecture. Gives that of alpha and
-// beta. It knows nothing of 8-bit floats, which only cuBLASLt takes.
-DataType CheckProductTypes(Compute compute, DataType inputs, DataType output, int architecture);
+// Refuses types that do not go together. Gives that of alpha and beta. It knows nothing of 8-bit
+// floats, which only cuBLASLt takes.
+DataType CheckProductTypes(Compute compute, DataType inputs, DataType output);
 
 // cuBLAS may round inputs so, and whether it does depends on their size. Here it always does.
 InputRounding RoundingOf(Compute compute, DataType inputs, int architecture);

@@ -140,6 +140,8 @@ void DotEx(const Call& call, Handle* handle, Count n, const void* x, DataType ty
   RequireExecutionType(type, execution);
   RequireSupport(y_type == type && result_type == type,
                  "the vectors and the result differ in type");
+  // cuBLAS does not check it, and the handle's next call hangs.
+  if (result == nullptr) call.Misuse(Status::kMappingError, "was given a null pointer");
   n = std::max<Count>(n, 0);
   Reduce(call, found,
          {Reduction::Kind::kDot, Matrix::Vector(x, type, n, x_step).Transformed(kOfX),
