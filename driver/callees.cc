@@ -8,8 +8,10 @@ namespace {
 using enum ApiLibrary;
 using enum HandleKind;
 
-// Spelled out, so that the driver's library builds without nvml.h.
+// Spelled out, so that the driver's library builds without nvml.h and nccl.h.
 enum {
+#define CUSEAM_NCCL_ERROR(code, name, description) name = code,
+#include "cuseam/driver/nccl_errors.inc"
 #define CUSEAM_NVML_ERROR(code, name, description) name = code,
 #include "cuseam/driver/nvml_errors.inc"
 };

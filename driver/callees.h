@@ -1,5 +1,5 @@
-// Internal: the functions of libcuda, NVML and libcudart that can be counted, failed and traced,
-// and what there is to know of each.
+// Internal: the functions of libcuda, NVML, libcudart and NCCL that can be counted, failed and
+// traced, and what there is to know of each.
 #ifndef CUSEAM_DRIVER_CALLEES_H_
 #define CUSEAM_DRIVER_CALLEES_H_
 
@@ -53,6 +53,7 @@ enum class HandleKind : std::uint8_t {
   kMipmappedArray,
   kTexture,
   kSurface,
+  kCommunicator,
 };
 
 // Arguments go by the names that the tables of entry points give them.

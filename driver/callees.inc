@@ -10,6 +10,7 @@
 #include "cuseam/driver/callees/cuda.inc"
 #include "cuseam/driver/callees/cuda_arrays.inc"
 #include "cuseam/driver/callees/cuda_graphs.inc"
+#include "cuseam/driver/callees/nccl.inc"
 #include "cuseam/driver/callees/nvml.inc"
 #include "cuseam/driver/callees/runtime.inc"
 #include "cuseam/driver/callees/runtime_arrays.inc"

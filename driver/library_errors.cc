@@ -18,6 +18,11 @@ constexpr ErrorText kNvmlErrors[] = {
 #include "cuseam/driver/nvml_errors.inc"
 };
 
+constexpr ErrorText kNcclErrors[] = {
+#define CUSEAM_NCCL_ERROR(code, name, description) {code, 0, #name, description},
+#include "cuseam/driver/nccl_errors.inc"
+};
+
 struct Spelling {
   std::string_view prefix;  // Folded.
   const char* example;
@@ -28,6 +33,7 @@ constexpr Spelling kSpellings[] = {
     {"cuda_error_", "a CUresult, such as 2 or OUT_OF_MEMORY"},
     {"nvml_error_", "an nvmlReturn_t, such as 15 or GPU_IS_LOST"},
     {"cudaerror", "a cudaError_t, such as 2 or cudaErrorMemoryAllocation"},
+    {"nccl", "an ncclResult_t, such as 2 or ncclSystemError"},
 };
 
 std::string_view WithoutPrefix(ApiLibrary library, std::string_view name) {
@@ -37,6 +43,7 @@ std::string_view WithoutPrefix(ApiLibrary library, std::string_view name) {
 
 std::vector<ErrorText> ErrorsOf(ApiLibrary library) {
   if (library == ApiLibrary::kNvml) return {std::begin(kNvmlErrors), std::end(kNvmlErrors)};
+  if (library == ApiLibrary::kNccl) return {std::begin(kNcclErrors), std::end(kNcclErrors)};
   if (library == ApiLibrary::kRuntime)
     return {std::begin(kRuntimeErrors), std::end(kRuntimeErrors)};
   std::vector<ErrorText> errors;
@@ -63,16 +70,25 @@ const ErrorText* FindNvmlError(int code) {
   return nullptr;
 }
 
+const ErrorText* FindNcclError(int code) {
+  for (const ErrorText& text : kNcclErrors) {
+    if (text.code == code) return &text;
+  }
+  return nullptr;
+}
+
 std::string NameOfError(ApiLibrary library, CUresult code) {
   if (library == ApiLibrary::kCuda) return ResultName(code);
-  const ErrorText* known =
-      library == ApiLibrary::kNvml ? FindNvmlError(code) : FindRuntimeError(code, INT_MAX);
+  const ErrorText* known = library == ApiLibrary::kNvml   ? FindNvmlError(code)
+                           : library == ApiLibrary::kNccl ? FindNcclError(code)
+                                                          : FindRuntimeError(code, INT_MAX);
   return known != nullptr ? known->name : std::to_string(code);
 }
 
 std::string ShortNameOfError(ApiLibrary library, CUresult code) {
   const std::string name = NameOfError(library, code);
-  return std::string(library == ApiLibrary::kRuntime ? name : WithoutPrefix(library, name));
+  const bool is_one_word = library == ApiLibrary::kRuntime || library == ApiLibrary::kNccl;
+  return std::string(is_one_word ? name : WithoutPrefix(library, name));
 }
 
 Result<CUresult> ParseError(ApiLibrary library, std::string_view text) {

@@ -1,4 +1,4 @@
-// Internal: the errors of NVIDIA's three libraries. Any of them travels as a CUresult.
+// Internal: the errors of NVIDIA's libraries. Any of them travels as a CUresult.
 #ifndef CUSEAM_DRIVER_LIBRARY_ERRORS_H_
 #define CUSEAM_DRIVER_LIBRARY_ERRORS_H_
 
@@ -10,7 +10,7 @@
 
 namespace cuseam::internal {
 
-enum class ApiLibrary : std::uint8_t { kCuda, kNvml, kRuntime };
+enum class ApiLibrary : std::uint8_t { kCuda, kNvml, kRuntime, kNccl };
 
 struct ErrorText {
   int code;
@@ -22,6 +22,7 @@ struct ErrorText {
 // Null for a code that the library, or that release of it, does not know.
 const ErrorText* FindRuntimeError(int code, int release);
 const ErrorText* FindNvmlError(int code);
+const ErrorText* FindNcclError(int code);
 
 // "CUDA_ERROR_OUT_OF_MEMORY", "NVML_ERROR_MEMORY" or "cudaErrorMemoryAllocation".
 std::string NameOfError(ApiLibrary library, CUresult code);

@@ -10,6 +10,7 @@
 #include "cuseam/driver/invocation.h"
 #include "cuseam/driver/nvml_interface.h"
 #include "cuseam/driver/text.h"
+#include "cuseam/fake_driver/nccl/types.h"
 #include "cuseam/fake_driver/runtime/types.h"
 
 namespace cuseam::runtime {
@@ -62,6 +63,7 @@ Signature SignatureOf(ApiLibrary library, Callee callee, const char* text, void 
 }
 
 const std::vector<Signature>& Signatures() {
+  using namespace nccl::types;
 #define CUSEAM_SIGNATURE(library, callee, parameters)           \
   SignatureOf(ApiLibrary::library, Callee::callee, #parameters, \
               static_cast<void(*) parameters>(nullptr)),
@@ -77,6 +79,9 @@ const std::vector<Signature>& Signatures() {
 #define CUSEAM_RUNTIME_ROW(symbol, function, parameters, arguments) \
   CUSEAM_SIGNATURE(kRuntime, k_##symbol, parameters)
 #include "cuseam/fake_driver/runtime/entry_points.inc"
+#define CUSEAM_NCCL_ROW(symbol, function, parameters, arguments) \
+  CUSEAM_SIGNATURE(kNccl, k_##symbol, parameters)
+#include "cuseam/fake_driver/nccl/entry_points.inc"
   };
   return kSignatures;
 }
@@ -161,7 +166,8 @@ TEST(Callees, CreateAndReleaseWhatTheirArgumentsCanHold) {
                                                    {kArray, "CUarray"},
                                                    {kMipmappedArray, "CUmipmappedArray"},
                                                    {kTexture, "CUtexObject"},
-                                                   {kSurface, "CUsurfObject"}};
+                                                   {kSurface, "CUsurfObject"},
+                                                   {kCommunicator, "ncclComm_t"}};
   for (const Signature& signature : Signatures()) {
     const internal::CalleeFacts& facts = signature.facts();
     // A launch makes its graph's allocations live, and has no argument for them.

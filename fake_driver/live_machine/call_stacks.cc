@@ -43,7 +43,8 @@ std::optional<Frame> PlaceOf(std::uintptr_t address) {
 bool IsFakeLibrary(const std::string& path) {
   const std::string name = std::filesystem::path(path).filename();
   return name == "libcuseam_core.so" || name == "libcuseam_mask.so" ||
-         name.starts_with("libcuda.so") || name.starts_with("libcudart.so");
+         name.starts_with("libcuda.so") || name.starts_with("libcudart.so") ||
+         name.starts_with("libnccl.so");
 }
 
 // The start of a file, by a path that another process can open.

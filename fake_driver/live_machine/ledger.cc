@@ -70,7 +70,8 @@ const char* NameOfKind(HandleKind kind) {
                                     "array",
                                     "mipmapped array",
                                     "texture object",
-                                    "surface object"};
+                                    "surface object",
+                                    "communicator"};
   return kNames[static_cast<std::size_t>(kind)];
 }
 

@@ -54,7 +54,8 @@ Result<> AddFault(MachineDescription& machine, std::string_view text) {
     apply(machine);
     return {};
   }
-  if (!name.starts_with("cu") && !name.starts_with("nvml") && folded[name_size] != '=') {
+  if (!name.starts_with("cu") && !name.starts_with("nvml") && !name.starts_with("nccl") &&
+      folded[name_size] != '=') {
     return BadArgument("unknown fault " + Quote(text) + SuggestNearest(name, names) +
                        ". The named faults are " + Join({names.begin(), names.end()}) +
                        ", and a rule is written cuMemCreate=OUT_OF_MEMORY@3");

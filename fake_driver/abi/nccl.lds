@@ -1,0 +1,4 @@
+{
+  global: nccl*; pnccl*;
+  local: *;
+};
