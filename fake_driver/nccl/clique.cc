@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "cuseam/driver/text.h"
@@ -255,6 +256,21 @@ void Clique::Withdraw(bool has_left, const std::string& reason) const {
     own.state = std::max(own.state, has_left ? Member::State::kGone : Member::State::kStopped);
   }
   WakeAll();
+}
+
+void Clique::AwaitDepartures(const Wait& wait, bool only_if_last) const {
+  RankSet staying;
+  Await(Channel::kManagement, wait, [&] {
+    const std::lock_guard lock(presence_.arena()->accounts());
+    const RankSet before = std::exchange(staying, {});
+    for (int rank = 0; rank < size_; ++rank) {
+      const Member& member = roll_->members[rank];
+      if (member.state == Member::State::kGone || !presence_.IsAlive(member.process)) continue;
+      if (only_if_last && member.process.token == presence_.mark().token) return Step();
+      staying.set(rank);
+    }
+    return Step{staying != before, staying};
+  });
 }
 
 std::chrono::duration<double> PatienceOf(const MachineDescription& machine) {

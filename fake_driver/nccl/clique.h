@@ -67,6 +67,10 @@ class Clique {
   void StopWorking(const std::string& reason) const;
   void Leave(const std::string& reason) const;
 
+  // Waits until every rank has left or died. `only_if_last` leaves that to another rank of this
+  // process, if one is still there.
+  void AwaitDepartures(const Wait& wait, bool only_if_last) const;
+
  private:
   struct Member;
   struct Roll;

@@ -110,11 +110,12 @@ void Communicator::StopWorking(const std::string& reason) {
   if (clique_ != nullptr) clique_->StopWorking(reason);
 }
 
-void Communicator::Close(const std::string& reason) {
+std::shared_ptr<const Clique> Communicator::Close(const std::string& reason) {
   timeline.Close();
   library.Settle(handle);
   const std::lock_guard lock(mutex_);
-  if (clique_ != nullptr) std::exchange(clique_, nullptr)->Leave(reason);
+  if (clique_ != nullptr) clique_->Leave(reason);
+  return std::exchange(clique_, nullptr);
 }
 
 void CommGetAsyncError(Call& call, ncclComm_t comm, ncclResult_t* state) {

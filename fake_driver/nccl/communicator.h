@@ -64,8 +64,8 @@ class Communicator {
   // Ends the kernels that it has, and those to come. The reason is as for Clique::StopWorking.
   void StopWorking(const std::string& reason);
 
-  // Leaves the clique, and releases all that it has of the driver's and the machine's.
-  void Close(const std::string& reason);
+  // Releases what it has of the driver's. Leaves its clique, if it has one, and gives that.
+  std::shared_ptr<const Clique> Close(const std::string& reason);
 
   template <class Body>
   auto WithHoldings(Body body) {

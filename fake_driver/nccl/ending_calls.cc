@@ -25,12 +25,15 @@ void Quiesce(Communicator& communicator, const char* symbol) {
   }
 }
 
+// Unless it is aborted or finalized, it waits for the ranks of other processes to end theirs.
 void End(const Call& call, const std::shared_ptr<Communicator>& communicator, const char* reason) {
   const auto end = [communicator, reason, symbol = call.symbol] {
     communicator->AwaitJobs();
     Quiesce(*communicator, symbol);
-    communicator->Close(reason);
+    const std::shared_ptr<const Clique> left = communicator->Close(reason);
     communicator->library.Remove(communicator->handle);
+    if (left != nullptr && !communicator->is_aborted && !communicator->is_finalized)
+      left->AwaitDepartures(communicator->HostWait(symbol), /*only_if_last=*/true);
   };
   Defer({.communicator = communicator, .body = end, .ends_communicator = true});
 }
@@ -45,7 +48,9 @@ void CommFinalize(Call& call, ncclComm_t comm) {
           "the communicator has been finalized already");
   Defer({communicator, [communicator, symbol = call.symbol] {
            Quiesce(*communicator, symbol);
-           communicator->clique()->Leave("has finalized its communicator");
+           const std::shared_ptr<const Clique> clique = communicator->clique();
+           clique->Leave("has finalized its communicator");
+           clique->AwaitDepartures(communicator->HostWait(symbol), /*only_if_last=*/false);
          }});
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cuseam/fake_driver/base/uninstrumented.h"
+#include "cuseam/fake_driver/nccl/connection.h"
 #include "cuseam/fake_driver/nccl/kernel.h"
 
 namespace cuseam::nccl {
@@ -42,6 +43,19 @@ void RequireMatchedWithItself(const Batch& batch) {
   if (count(Kind::kSend) == count(Kind::kRecv)) return;
   Refuse(ncclInvalidUsage,
          NameOfRank(rank) + " has a send to itself, or a receive, with no match in its group");
+}
+
+void OfferBatch(const Batch& batch) {
+  OfferConnections(*batch.communicator->clique(), batch.operations);
+}
+
+// For a communicator that does not block, the kernel does the waiting.
+void ConnectBatch(const Batch& batch) {
+  const Communicator& communicator = *batch.communicator;
+  if (!communicator.is_blocking) return;
+  AwaitConnections(*communicator.clique(), batch.operations, [&] {
+    Require(!communicator.has_stopped, ncclInternalError, "the communicator was stopped meanwhile");
+  });
 }
 
 void LaunchBatch(Batch& batch) {
@@ -109,6 +123,8 @@ void EndGroup(Call& call) {
   if (!error) {
     error = Attempt([&] {
       std::ranges::for_each(group->batches, RequireMatchedWithItself);
+      std::ranges::for_each(group->batches, OfferBatch);
+      std::ranges::for_each(group->batches, ConnectBatch);
       std::ranges::for_each(group->batches, LaunchBatch);
     });
   }

@@ -16,6 +16,11 @@ class Pipe {
  public:
   std::size_t waiting() const { return written_ - read_; }
 
+  // A rank opens its end when it first has an operation that needs it.
+  enum End { kWriter, kReader };
+  bool IsOpen(End end) const { return is_open_[end]; }
+  void Open(End end) { is_open_[end] = true; }
+
   // Each moves as many bytes as it can, and gives their number.
   std::size_t Write(std::span<const std::byte> bytes) {
     const std::size_t size = std::min(bytes.size(), kCapacity - waiting());
@@ -42,6 +47,7 @@ class Pipe {
 
   alignas(64) std::atomic<std::uint64_t> written_;
   alignas(64) std::atomic<std::uint64_t> read_;
+  std::atomic<bool> is_open_[2];
   std::byte ring_[kCapacity];
 };
 

@@ -38,6 +38,9 @@ int* StartSum(Rank& it) {
   return data;
 }
 
+// After this, no collective waits on the host.
+void Connect(Rank& it) { EXPECT_THAT(it.Get(StartSum(it), 1), ElementsAre(it.size)); }
+
 void ExpectRemoteError(const Rank& it, const std::string& reason) {
   EXPECT_EQ(AwaitChange(it.comm, ncclSuccess), ncclRemoteError);
   EXPECT_THAT(LastError(), testing::ContainsRegex(reason));
@@ -133,13 +136,13 @@ void WithAKilledRank(const std::function<void(Rank&)>& survive) {
   for (const int number : {0, 2}) {
     survivors.emplace_back([&](const test::Channel&) {
       Rank it(number, 3, id);
-      EXPECT_THAT(it.Get(StartSum(it), 1), ElementsAre(3));
+      Connect(it);
       survive(it);
     });
   }
   test::Child victim([&](const test::Channel&) {
     Rank it(1, 3, id);
-    it.Get(StartSum(it), 1);
+    Connect(it);
     close(until_the_end[1]);
     if (char byte = 0; fork() == 0) _exit(static_cast<int>(read(until_the_end[0], &byte, 1)));
     raise(SIGKILL);
@@ -224,6 +227,7 @@ TEST(Absence, FromACollectiveNamesTheRank) {
   const Outcome outcome = WithFindings({"--hang-after", "2"}, [] {
     std::latch has_failed(1);
     OnThreads(2, [&](Rank& it) {
+      Connect(it);
       if (it.rank == 1) return has_failed.wait();
       StartSum(it);
       ExpectRemoteError(it, "for rank 1, which never arrived");
@@ -236,18 +240,61 @@ TEST(Absence, FromACollectiveNamesTheRank) {
 TEST(Absence, OfAReceiveBlocksEvenTheSmallestSend) {
   const Outcome outcome = WithFindings({"--hang-after", "2"}, [] {
     OnProcesses(2, [](Rank& it) {
-      int* data = it.Put({1});
-      EXPECT_OK(ncclSend(data, 1, ncclInt8, 1 - it.rank, it.comm, it.stream));
-      EXPECT_OK(ncclRecv(data, 1, ncclInt8, 1 - it.rank, it.comm, it.stream));
+      int* data = it.Put({1, 2});
+      const auto swap = [&] {
+        EXPECT_OK(ncclSend(data, 1, ncclInt8, 1 - it.rank, it.comm, it.stream));
+        EXPECT_OK(ncclRecv(data + 1, 1, ncclInt8, 1 - it.rank, it.comm, it.stream));
+      };
+      EXPECT_OK(ncclGroupStart());
+      swap();
+      EXPECT_OK(ncclGroupEnd());
+      EXPECT_OK(Cuda().StreamSynchronize(it.stream));
+      swap();
       ExpectRemoteError(it, "waits in ncclSend");
     });
   });
   EXPECT_THAT(outcome.report, HasSubstr("which never arrived"));
 }
 
+TEST(Absence, FromAFirstOperationBlocksTheHost) {
+  const Outcome outcome = WithFindings({"--hang-after", "1"}, [] {
+    Gpu gpu(0);
+    ncclComm_t comms[2] = {};
+    EXPECT_OK(ncclCommInitAll(comms, 2, nullptr));
+    EXPECT_EQ(ncclBcast(gpu.Put({1}), 1, ncclInt32, 0, comms[0], gpu.stream), ncclRemoteError);
+  });
+  EXPECT_THAT(outcome.report, HasSubstr("rank 0 waits in its first ncclBroadcast of 1 ncclInt32 "
+                                        "from rank 0 for rank 1, which never arrived"));
+}
+
+TEST(Absence, OfAnotherProcessBlocksADestruction) {
+  const Outcome outcome = WithFindings({"--hang-after", "2"}, [] {
+    const ncclUniqueId id = NewId();
+    const test::Child late([&](const test::Channel& parent) {
+      const Rank it(1, 2, id);
+      parent.Meet();
+    });
+    Rank it(0, 2, id);
+    EXPECT_EQ(ncclCommDestroy(std::exchange(it.comm, nullptr)), ncclRemoteError);
+    late.channel().Meet();
+  });
+  EXPECT_THAT(outcome.report, HasSubstr("rank 0 waits in ncclCommDestroy for rank 1"));
+}
+
+TEST(Absence, OfAnyRankBlocksAFinalization) {
+  const Outcome outcome = WithFindings({"--hang-after", "1"}, [] {
+    ncclComm_t comms[2] = {};
+    EXPECT_OK(ncclCommInitAll(comms, 2, nullptr));
+    EXPECT_EQ(ncclCommFinalize(comms[0]), ncclRemoteError);
+    EXPECT_OK(ncclCommFinalize(comms[1]));
+  });
+  EXPECT_THAT(outcome.report, HasSubstr("rank 0 waits in ncclCommFinalize for rank 1"));
+}
+
 TEST(Absence, OfARankThatHasLeftIsKnownAtOnce) {
   OnMachine({}, [] {
     OnProcesses(2, [](Rank& it) {
+      Connect(it);
       if (it.rank == 1) return;
       StartSum(it);
       ExpectRemoteError(it, "for rank 1, which has destroyed its communicator");
@@ -260,6 +307,7 @@ TEST(Stopping, ByAbortOrRevokeEndsWorkThatWaits) {
     for (const bool revokes : {false, true}) {
       std::latch has_stopped(1);
       OnThreads(2, [&](Rank& it) {
+        Connect(it);
         if (it.rank == 1) return has_stopped.wait();
         int* data = StartSum(it);
         EXPECT_OK(ncclBcast(data, 1, ncclInt32, 0, it.comm, it.stream));

@@ -65,8 +65,6 @@ TEST(Order, OneThreadDrivesEveryGpu) {
     for (const int device : devices) data.push_back(gpus.emplace_back(device).Put({device}));
     ncclComm_t comms[3] = {};
     EXPECT_OK(ncclCommInitAll(comms, 3, devices.data()));
-    EXPECT_EQ(ncclBcast(data[0], 1, ncclInt32, 0, comms[0], gpus.back().stream),
-              ncclUnhandledCudaError);
     EXPECT_OK(ncclGroupStart());
     for (int rank = 0; const Gpu& gpu : gpus) {
       EXPECT_OK(
@@ -74,6 +72,8 @@ TEST(Order, OneThreadDrivesEveryGpu) {
       ++rank;
     }
     EXPECT_OK(ncclGroupEnd());
+    EXPECT_EQ(ncclBcast(data[0], 1, ncclInt32, 0, comms[0], gpus.back().stream),
+              ncclUnhandledCudaError);
     for (int rank = 0; const Gpu& gpu : gpus) {
       int device = -1;
       EXPECT_OK(ncclCommCuDevice(comms[rank], &device));
