@@ -79,7 +79,7 @@ void FailJob(const Job& job, const Refusal& error) {
 
 std::optional<Refusal> RunJob(const Job& job) {
   const model::Uninstrumented in_the_fake;
-  std::optional<Refusal> error = Attempt(job.body);
+  std::optional<Refusal> error = Attempt([&] { job.body(); });
   if (error) FailJob(job, *error);
   if (!job.ends_communicator) job.communicator->EndJob();
   return error;

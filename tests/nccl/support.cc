@@ -67,7 +67,7 @@ Gpu::Gpu(CUdevice device) : device_(device) {
 }
 
 // The context takes the streams and the memory with it.
-Gpu::~Gpu() {
+Gpu::~Gpu() {  // NOLINT(bugprone-exception-escape): the constructor has loaded the driver.
   EXPECT_OK(Cuda().DevicePrimaryCtxRelease(device_));
   EXPECT_OK(Cuda().DevicePrimaryCtxReset(device_));
 }
@@ -103,7 +103,7 @@ Rank::Rank(int number, int of, const ncclUniqueId& id, ncclConfig_t* config)
   EXPECT_OK(AwaitChange(comm, ncclInProgress));
 }
 
-Rank::~Rank() {
+Rank::~Rank() {  // NOLINT(bugprone-exception-escape): likewise NCCL.
   if (comm == nullptr) return;
   const bool has_failed = AwaitChange(comm, ncclInProgress) != ncclSuccess;
   EXPECT_OK(has_failed ? ncclCommAbort(comm) : ncclCommDestroy(comm)) << LastError();
