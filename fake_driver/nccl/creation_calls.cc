@@ -65,6 +65,7 @@ std::vector<int> FindPart(const std::vector<Proposal>& proposals, const Proposal
 // Every rank makes a clique, and each part meets in that of its first rank.
 void Divide(Call& call, const std::shared_ptr<Communicator>& parent, Proposal own,
             ncclComm_t* output, const ncclConfig_t* config) {
+  call.hides_progress = true;
   *output = nullptr;
   std::shared_ptr<Communicator> child;
   if (own.color != kNoColor)
@@ -99,6 +100,7 @@ void GetUniqueId(Call& call, ncclUniqueId* id) {
 }
 
 void CommInitRank(Call& call, ncclComm_t* comm, int size, ncclUniqueId id, int rank) {
+  call.cleared_on_failure = comm;
   CommInitRankConfig(call, comm, size, id, rank, nullptr);
 }
 

@@ -98,7 +98,8 @@ class Dispatcher final : public INccl {
   }
 
   static ncclResult_t Conclude(const Call& call, const std::optional<Refusal>& refusal) {
-    if (!refusal) return call.answer;
+    if (!refusal) return call.hides_progress ? ncclSuccess : call.answer;
+    model::SetIfWanted(call.cleared_on_failure, nullptr);
     call.library.SetLastError(refusal->reason);
     call.library.notices().Refused(
         call.symbol, NameOfError(ApiLibrary::kNccl, static_cast<CUresult>(refusal->code)),

@@ -22,6 +22,8 @@ struct Call {
   model::Origin origin;
   std::optional<Refusal> injected;    // For the few functions that apply a fault rule themselves.
   ncclResult_t answer = ncclSuccess;  // Or ncclInProgress.
+  bool hides_progress = false;        // It gives ncclSuccess even so.
+  ncclComm_t* cleared_on_failure = nullptr;
 
   // Fails for a null handle, and reports one that is stale.
   std::shared_ptr<Communicator> Find(ncclComm_t comm) const;

@@ -54,6 +54,8 @@ void CheckAndDefer(Call& call, const std::shared_ptr<Communicator>& communicator
   Require(signature.type < ncclFloat8e4m3 || !FactsOf(signature.kind).reduces ||
               communicator->architecture >= 9,
           "reducing 8-bit floats needs compute capability 9.0");
+  Require(signature.type < ncclFloat8e4m3 || clique->size() > 1 || !operation.factor,
+          "a lone rank cannot average or scale 8-bit floats");
   if (operation.OverlapsWrongly(clique->rank(), clique->size()))
     call.TellMisuse("was given buffers that overlap, and are not in place");
   if (clique->size() > 1 || operation.factor) return Defer(communicator, operation, stream);

@@ -39,6 +39,7 @@ TEST(Creation, ChecksItsArguments) {
     EXPECT_OK(ncclCommInitRankConfig(&comms[0], 1, id, 0, &old));
     EXPECT_EQ(ncclCommInitRank(&comms[1], 1, id, 0), ncclRemoteError);
     EXPECT_THAT(LastError(), HasSubstr("has been used"));
+    EXPECT_EQ(comms[1], nullptr);
     EXPECT_OK(ncclCommDestroy(comms[0]));
   });
 }
@@ -118,7 +119,7 @@ TEST(NotBlocking, EachCallMustBePolledBeforeTheNext) {
       EXPECT_THAT(it.Get(data, 1), ElementsAre(2));
 
       ncclComm_t child = nullptr;
-      EXPECT_EQ(ncclCommSplit(it.comm, 0, -number, &child, nullptr), ncclInProgress);
+      EXPECT_OK(ncclCommSplit(it.comm, 0, -number, &child, nullptr));
       EXPECT_OK(AwaitChange(it.comm, ncclInProgress));
       EXPECT_THAT(MembersOf(child, it), ElementsAre(1, 0));
       EXPECT_EQ(ncclCommFinalize(child), ncclInProgress);

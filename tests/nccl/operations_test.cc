@@ -172,6 +172,16 @@ TEST(Reductions, OfEightBitFloatsNeedHopper) {
   });
 }
 
+TEST(Reductions, OfEightBitFloatsAreNotScaledOnOneRank) {
+  OnMachine({}, [] {
+    Rank it(0, 1, NewId());
+    int* data = it.Put({0});
+    EXPECT_OK(ncclAllReduce(data, data, 1, ncclFloat8e5m2, ncclSum, it.comm, it.stream));
+    EXPECT_EQ(ncclAllReduce(data, data, 1, ncclFloat8e5m2, ncclAvg, it.comm, it.stream),
+              ncclInvalidArgument);
+  });
+}
+
 TEST(Transfers, OfAGroupAdvanceTogetherAndKeepTheirOrder) {
   OnMachine({}, [] {
     OnProcesses(3, [](Rank& it) {
