@@ -32,6 +32,14 @@ bool Report::clean() const {
          skipped_kernels.empty() && incomplete.empty();
 }
 
+std::string Report::HostOperatorsInBrief() const {
+  if (host_operators.empty()) return "";
+  std::size_t calls = 0;
+  for (const auto& [name, count] : host_operators) calls += count;
+  return internal::Counted(host_operators.size(), "PyTorch operator") + " ran on the host (" +
+         internal::Counted(calls, "call") + ")";
+}
+
 std::vector<std::string> Report::Summary() const {
   std::vector<std::pair<const Leak*, std::size_t>> groups;
   for (const Leak& leak : leaks) {

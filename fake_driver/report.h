@@ -34,10 +34,14 @@ struct Report {
   std::vector<std::string> unmodelled;                 // Calls, and kernels that could not run.
   std::map<std::string, std::size_t> skipped_kernels;  // Launches of each.
   std::vector<std::string> unfired_rules;
-  std::vector<std::string> incomplete;  // Why findings may be missing.
+  std::vector<std::string> incomplete;                // Why findings may be missing.
+  std::map<std::string, std::size_t> host_operators;  // Calls of each, under --torch-on-host.
 
-  // Whether all but the unfired rules are empty, which is what --strict asks.
+  // Whether all but the unfired rules and the operators are empty, which is what --strict asks.
   bool clean() const;
+
+  // "3 PyTorch operators ran on the host (7 calls)", or nothing.
+  std::string HostOperatorsInBrief() const;
 
   // For people: a line for each finding, or for each group of alike leaks.
   std::vector<std::string> Summary() const;

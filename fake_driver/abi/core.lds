@@ -1,4 +1,4 @@
 {
-  global: CuseamAttach*; CuseamNoteDlsym;
+  global: CuseamAttach*; CuseamNoteDlsym; CuseamOperator*;
   local: *;
 };

@@ -20,6 +20,7 @@ inline constexpr char kRunVariable[] = "CUSEAM_RUN";
 // Each of these is on if it is not empty. cli::Watching says what they do.
 inline constexpr char kTraceVariable[] = "CUSEAM_TRACE";
 inline constexpr char kExplainVariable[] = "CUSEAM_EXPLAIN";
+inline constexpr char kTorchOnHostVariable[] = "CUSEAM_TORCH_ON_HOST";
 inline constexpr char kWatchCallersVariable[] = "CUSEAM_WATCH_CALLERS";
 inline constexpr char kWatchSitesVariable[] = "CUSEAM_WATCH_SITES";
 inline constexpr char kWatchDlsymVariable[] = "CUSEAM_WATCH_DLSYM";

@@ -5,6 +5,7 @@
 
 #include "cuseam/fake_driver/abi/core.h"
 #include "cuseam/fake_driver/abi/environment.h"
+#include "cuseam/fake_driver/abi/host_operators.h"
 #include "cuseam/fake_driver/abi/machine_from_environment.h"
 #include "cuseam/fake_driver/abi/nvidia_libraries.h"
 #include "cuseam/fake_driver/base/uninstrumented.h"
@@ -32,6 +33,7 @@ class Libcuda final : public model::ILibcuda {
         model::NewInstance(live_machine_, std::nullopt, std::nullopt);
     legacy_ = model::NewDispatcher(instance, StreamMode::kLegacy);
     per_thread_ = model::NewDispatcher(instance, StreamMode::kPerThread);
+    HostOperatorsUse(*instance);
     live_machine_->journal.Append(model::NoteKind::kLoaded, "libcuda.so.1");
   }
 

@@ -25,6 +25,9 @@ void AddNote(Report& report, const Note& note) {
     case NoteKind::kKernelSkipped:
       report.skipped_kernels[note.subject] = note.count;
       return;
+    case NoteKind::kHostOperator:
+      report.host_operators[note.subject] = note.count;
+      return;
     default:
       return;
   }

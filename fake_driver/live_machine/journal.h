@@ -25,6 +25,7 @@ enum class NoteKind : char {
   kHang = 'H',
   kKernelMissing = 'K',  // The kernel.
   kKernelSkipped = 'S',
+  kHostOperator = 'O',   // The operator.
   kRuntimeTooNew = 'E',  // A sentence with the runtime's version and what it needs.
   kIncomplete = 'U',     // Why findings may be missing.
 

@@ -111,12 +111,14 @@ Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machin
       {{abi::kShippedStandInsVariable, OutputOf("stand_ins", folder) / "libcuseam_stand_ins.so"},
        {abi::kHiddenVariable, HiddenExports(machine)},
        {abi::kOnlyVersionedVariable, OnIf(!machine.unversioned_libraries)},
+       {abi::kTorchOnHostVariable, OnIf(watching.torch_on_host)},
        {abi::kWatchDlsymVariable, OnIf(watching.dlsym)},
        {abi::kLineInformationVariable, OnIf(machine.RunsPtx())}});
   if (!Inherited(abi::kMaskVariable).empty()) environment.changes_[abi::kMaskVariable] = "";
   // CuPy's own build of CUB has no PTX. Without it, CuPy compiles its reductions as it runs.
   if (machine.RunsPtx() && std::getenv("CUPY_ACCELERATORS") == nullptr)
     environment.changes_["CUPY_ACCELERATORS"] = "";
+  if (watching.torch_on_host) environment.PutTorchOnHost();
   CUSEAM_RETURN_IF_ERROR(environment.ChooseLibraries(machine));
   CUSEAM_RETURN_IF_ERROR(environment.ChoosePrograms(machine));
   return environment;
@@ -138,8 +140,7 @@ void FakeEnvironment::DescribeRun(const MachineDescription& machine, const Watch
 
 void FakeEnvironment::CollectTestResultsIn(const fs::path& folder) {
   changes_[abi::kResultsVariable] = folder;
-  const std::string path = Inherited("PYTHONPATH");
-  changes_["PYTHONPATH"] = (path.empty() ? "" : path + ":") + (libraries_ / "python").native();
+  AddToPythonPath("python");
   // A user who asked for a file gets it, and we read the console.
   const std::string wanted = Inherited("GTEST_OUTPUT");
   if (!wanted.empty() && wanted.find(abi::kGoogleTestPrefix) == std::string::npos) return;
@@ -187,6 +188,17 @@ Result<> FakeEnvironment::ChoosePrograms(const MachineDescription& machine) {
   }
   changes_["PATH"] = internal::Join(folders, ":");
   return {};
+}
+
+// `import torch` calls the entry point of each installed back end, and the folder holds ours.
+void FakeEnvironment::PutTorchOnHost() {
+  AddToPythonPath("torch_on_host");
+  changes_["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "1";
+}
+
+void FakeEnvironment::AddToPythonPath(const char* folder) {
+  std::string& path = changes_.try_emplace("PYTHONPATH", Inherited("PYTHONPATH")).first->second;
+  path += (path.empty() ? "" : ":") + (libraries_ / folder).native();
 }
 
 void FakeEnvironment::Prepend(const char* variable, const std::string& entry, char separator) {

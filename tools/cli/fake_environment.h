@@ -25,6 +25,7 @@ struct Watching {
   bool sites = false;           // Of all calls.
   bool dlsym = false;           // Of CUDA's names.
   bool sanitizers = false;      // Counts their reports as crashes.
+  bool torch_on_host = false;   // Has PyTorch's CPU code compute its operators.
   std::optional<OnGpu> on_gpu;  // If set, it watches that driver through the mask, and no fake.
 };
 
@@ -50,6 +51,8 @@ class FakeEnvironment {
                    const std::filesystem::path& core, const std::string& suffix);
   Result<> ChooseLibraries(const MachineDescription& machine);
   Result<> ChoosePrograms(const MachineDescription& machine);
+  void PutTorchOnHost();
+  void AddToPythonPath(const char* folder);
   void Prepend(const char* variable, const std::string& entry, char separator = ':');
 
   std::filesystem::path libraries_;

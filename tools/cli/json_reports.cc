@@ -43,6 +43,7 @@ Json ToJson(const Outcome& outcome) {
           {"timed_out", outcome.timed_out_after.has_value()},
           {"seconds", outcome.seconds},
           {"skipped_kernels", outcome.run.report.skipped_kernels},
+          {"host_operators", outcome.run.report.host_operators},
           {"unmodelled", outcome.run.report.unmodelled},
           {"incomplete", outcome.run.report.incomplete},
           {"tests", tests},
@@ -92,6 +93,7 @@ std::string FormatJson(const MachineDescription& machine, const std::optional<On
                {"hangs", report.hangs},
                {"unmodelled", report.unmodelled},
                {"skipped_kernels", report.skipped_kernels},
+               {"host_operators", report.host_operators},
                {"incomplete", report.incomplete},
                {"unfired_rules", report.unfired_rules}});
 }

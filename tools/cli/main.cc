@@ -60,6 +60,7 @@ struct Arguments {
   std::vector<std::string> ignored;
   Checks checks;
   bool explains = false;
+  bool torch_on_host = false;
   bool on_gpu = false;
   bool any_runtime = false;
   bool skips_newer = false;
@@ -95,6 +96,9 @@ CLI::App* AddCommand(CLI::App& parent, const char* name, const char* help, Argum
   app->add_flag("--any-runtime", arguments.any_runtime,
                 "With --on-gpu, let a runtime of a newer major version run")
       ->needs("--on-gpu");
+  app->add_flag("--torch-on-host", arguments.torch_on_host,
+                "Compute PyTorch's operators with its CPU code, in place of its kernels")
+      ->excludes("--on-gpu");
   return app;
 }
 
@@ -151,6 +155,7 @@ std::vector<std::string> WordsOfRun(const Arguments& arguments) {
   }
   if (arguments.checks.ignores_leaks) words.insert(words.end(), {"--ignore", "leaks"});
   if (arguments.explains) words.emplace_back("--explain");
+  if (arguments.torch_on_host) words.emplace_back("--torch-on-host");
   if (arguments.on_gpu) words.emplace_back("--on-gpu");
   if (arguments.any_runtime) words.emplace_back("--any-runtime");
   return words;
@@ -197,6 +202,8 @@ Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
   arguments.run.checks = arguments.matrix.checks = arguments.sweep.checks = arguments.checks;
   arguments.run.explains = arguments.matrix.explains = arguments.sweep.explains =
       arguments.explains;
+  arguments.run.torch_on_host = arguments.matrix.torch_on_host = arguments.sweep.torch_on_host =
+      arguments.torch_on_host;
   GuardStandardStreams();
   if (arguments.on_gpu) {
     CUSEAM_ASSIGN_OR_RETURN(const OnGpu on_gpu, FitToGpu(machine, arguments));

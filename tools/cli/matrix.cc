@@ -167,6 +167,7 @@ Result<int> Matrix(const MachineDescription& machine, const MatrixOptions& optio
       .watching = {.explains = options.explains,
                    .callers = options.checks.strict,
                    .dlsym = true,
+                   .torch_on_host = options.torch_on_host,
                    .on_gpu = options.on_gpu},
       .checks = options.checks,
       .reads_tests = true};

@@ -23,6 +23,7 @@ struct MatrixOptions {
   bool json = false;
   Checks checks;
   bool explains = false;
+  bool torch_on_host = false;
   std::optional<OnGpu> on_gpu;
 };
 

@@ -74,6 +74,7 @@ std::vector<std::string> Outcome::Caveats() const {
     caveats.push_back(Counted(run.report.skipped_kernels.size(), "kernel") + " skipped (" +
                       std::to_string(launches) + (launches == 1 ? " launch)" : " launches)"));
   }
+  if (!run.report.host_operators.empty()) caveats.push_back(run.report.HostOperatorsInBrief());
   if (const auto calls = run.Subjects(NoteKind::kNotModelled); !calls.empty()) {
     caveats.push_back(Counted(calls.size(), "call") + " not modelled (" + ListFew(calls) + ")");
   }

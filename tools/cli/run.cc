@@ -73,7 +73,10 @@ Result<int> Run(const MachineDescription& machine, const RunOptions& options,
   CUSEAM_RETURN_IF_ERROR(CheckWritable({options.trace, options.report}));
   const Checks& checks = options.checks;
   const bool is_checked = checks.strict || options.report.path;
-  Watching watching{.explains = options.explains, .callers = is_checked, .on_gpu = options.on_gpu};
+  Watching watching{.explains = options.explains,
+                    .callers = is_checked,
+                    .torch_on_host = options.torch_on_host,
+                    .on_gpu = options.on_gpu};
   std::optional<OutputFile> trace;
   if (options.trace.path) {
     CUSEAM_ASSIGN_OR_RETURN(trace, OutputFile::Open(options.trace));
@@ -100,6 +103,7 @@ Result<int> Run(const MachineDescription& machine, const RunOptions& options,
     Say("warning: no call of the command's own went through the mask");
   const Report said = is_checked ? checks.Heeded(run.report) : WhatToSayUnasked(run.report);
   for (const std::string& line : said.Summary()) Say(line);
+  if (!run.report.host_operators.empty()) Say(run.report.HostOperatorsInBrief());
   CUSEAM_RETURN_IF_ERROR(reported);
   CUSEAM_RETURN_IF_ERROR(traced);
 

@@ -14,6 +14,7 @@ struct RunOptions {
   OutputOption report{"--report"};
   Checks checks;
   bool explains = false;
+  bool torch_on_host = false;
   std::optional<OnGpu> on_gpu;
   bool requires_kernels = false;
 };

@@ -115,6 +115,7 @@ Result<int> Sweep(MachineDescription machine, const SweepOptions& options, const
                     .callers = !checks.ignores_leaks,
                     .sites = options.by_site,
                     .sanitizers = true,
+                    .torch_on_host = options.torch_on_host,
                     .on_gpu = options.on_gpu};
   CUSEAM_ASSIGN_OR_RETURN(const Outcome baseline, RunWithoutFaults(machine, watching, command));
   watching.sites = false;

@@ -18,6 +18,7 @@ struct SweepOptions {
   bool by_site = false;
   Checks checks;  // Never strict: only what a fault brings about is a finding.
   bool explains = false;
+  bool torch_on_host = false;
   std::optional<OnGpu> on_gpu;
   std::vector<std::string>
       run_words;  // "cuseam run" and the machine's options, as they were given.

@@ -155,6 +155,14 @@ struct MapTiles {
   std::vector<Change> changes;
 };
 
+// Writes the bytes that a host operator changed, and leaves the rest to other streams. It is never
+// a node.
+struct Patch {
+  Claim claim;
+  std::vector<std::byte> before;
+  std::vector<std::byte> after;
+};
+
 // The rest are only ever nodes.
 struct Free {
   CUdeviceptr address;
@@ -181,9 +189,10 @@ struct Conditional {
 
 }  // namespace op
 
-using Operation = std::variant<op::Marker, op::Copy, op::Fill, op::WordBatch, op::HostFunction,
-                               op::Callback, op::Launch, op::Allocate, op::MapTiles, op::Free,
-                               op::RecordEvent, op::AwaitEvent, op::ChildGraph, op::Conditional>;
+using Operation =
+    std::variant<op::Marker, op::Copy, op::Fill, op::WordBatch, op::HostFunction, op::Callback,
+                 op::Launch, op::Allocate, op::MapTiles, op::Patch, op::Free, op::RecordEvent,
+                 op::AwaitEvent, op::ChildGraph, op::Conditional>;
 
 // For std::visit.
 template <class... Cases>

@@ -44,6 +44,7 @@ Purpose PurposeOf(const Work& work) {
                      use(copy.from.claim);
                    },
                    [&](const op::Fill& fill) { use(*fill.claim); },
+                   [&](const op::Patch& patch) { use(patch.claim); },
                    [&](const op::Launch& launch) {
                      purpose.is_brief =
                          launch.program && ptx::IsBrief(*launch.program, launch.grid, launch.block);
@@ -87,6 +88,7 @@ CUgraphNodeType Work::type() const {
                           [](const op::Launch&) { return CU_GRAPH_NODE_TYPE_KERNEL; },
                           [](const op::Allocate&) { return CU_GRAPH_NODE_TYPE_MEM_ALLOC; },
                           [](const op::MapTiles&) { return CU_GRAPH_NODE_TYPE_EMPTY; },
+                          [](const op::Patch&) { return CU_GRAPH_NODE_TYPE_EMPTY; },
                           [](const op::ChildGraph&) { return CU_GRAPH_NODE_TYPE_GRAPH; },
                           [](const op::Conditional&) { return NodeParameters::kConditionalType; },
                           [](const op::Free&) { return CU_GRAPH_NODE_TYPE_MEM_FREE; },

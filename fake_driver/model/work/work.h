@@ -49,6 +49,7 @@ void Run(const op::Callback& callback, Execution& execution);
 void Run(const op::Launch& launch, Execution& execution);
 void Run(const op::Allocate& allocate, Execution& execution);
 void Run(const op::MapTiles& mapping, Execution& execution);
+void Run(const op::Patch& patch, Execution& execution);
 void Run(const op::Free& free, Execution& execution);
 
 // What becomes of an operation on an address that is in no allocation.

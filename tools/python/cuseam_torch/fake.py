@@ -1,0 +1,81 @@
+"""The fake driver's side of an operator: see fake_driver/abi/host_operators.h."""
+
+import ctypes
+import functools
+import os
+import threading
+from ctypes import c_bool, c_char_p, c_int, c_size_t, c_uint64, c_void_p
+from typing import NoReturn
+
+import torch  # type: ignore[import-not-found]
+
+_STREAM_CAPTURE_UNSUPPORTED = 900
+
+# CPU code releases the interpreter's lock, and a stream runs one thing at a time.
+_locks_of_streams: dict[tuple[int, int], threading.RLock] = {}
+
+
+@functools.cache
+def _core() -> ctypes.CDLL:
+    core = ctypes.CDLL(os.environ["CUSEAM_CORE"])
+    for function, result, parameters in [
+        (core.CuseamOperatorBegin, c_void_p, [c_char_p, c_int, c_void_p]),
+        (core.CuseamOperatorBorrow, c_void_p, [c_void_p, c_uint64, c_size_t, c_bool]),
+        (core.CuseamOperatorZero, c_bool, [c_void_p, c_uint64, c_size_t]),
+        (core.CuseamOperatorEnd, c_bool, [c_void_p]),
+    ]:
+        function.restype, function.argtypes = result, parameters
+    return core
+
+
+def refuse(name: str, reason: str) -> NoReturn:
+    """Fails an operator that a GPU would run. The report has it, even if the error is caught."""
+    text = f"cannot run under --torch-on-host: {reason}"
+    _core().CuseamOperatorRefuse(name.encode(), text.encode())
+    raise NotImplementedError(f"{name} {text}")
+
+
+class Turn:
+    """An operator's turn on the current stream of a device, as a context manager."""
+
+    def __init__(self, name: str, device: int) -> None:
+        self.name = name
+        self.device = device
+        self._core = _core()
+        self._stream = torch._C._cuda_getCurrentRawStream(device)
+        self._lock = _locks_of_streams.setdefault((device, self._stream), threading.RLock())
+
+    def __enter__(self) -> "Turn":
+        self._lock.acquire()
+        try:
+            begun = self._core.CuseamOperatorBegin(self.name.encode(), self.device, self._stream)
+            self._begun = begun or self._fail()
+        except BaseException:
+            self._lock.release()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            if not self._core.CuseamOperatorEnd(self._begun):
+                self._fail()
+        finally:
+            self._lock.release()
+
+    def borrow(self, address: int, size: int, write: bool) -> int:
+        """Where the host finds device memory, until the turn ends."""
+        return self._core.CuseamOperatorBorrow(self._begun, address, size, write) or self._fail()
+
+    def zero(self, address: int, size: int) -> None:
+        if not self._core.CuseamOperatorZero(self._begun, address, size):
+            self._fail()
+
+    def _fail(self) -> NoReturn:
+        text = c_char_p()
+        code = self._core.CuseamOperatorFailure(ctypes.byref(text))
+        reason = (text.value or b"").decode(errors="replace")
+        if code == _STREAM_CAPTURE_UNSUPPORTED:
+            refuse(self.name, f"{reason}. Use a build of PyTorch that has PTX, without the option")
+        cudart = torch.cuda.cudart()
+        error = cudart.cudaGetErrorString(cudart.cudaError(code))
+        raise torch.AcceleratorError(f"CUDA error: {error}\n{self.name}: {reason}")
