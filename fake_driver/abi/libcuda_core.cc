@@ -2,6 +2,9 @@
 
 #include <atomic>
 #include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
 
 #include "cuseam/fake_driver/abi/core.h"
 #include "cuseam/fake_driver/abi/environment.h"
@@ -21,6 +24,21 @@ std::shared_ptr<const model::LiveMachine> MachineWithDriver(int release) {
   live_machine.description.installation = Installation::kDriver;
   live_machine.description.release = ReleaseOfShell(release);
   return std::make_shared<model::LiveMachine>(std::move(live_machine));
+}
+
+std::string WayRound(std::string_view library) {
+  constexpr std::pair<std::string_view, const char*> kWaysRound[] = {
+      {"cuDNN", "In PyTorch, set torch.backends.cudnn.enabled = False"},
+      {"cuFFT", "Transform on the CPU, as --torch-on-host does for PyTorch"},
+      {"cuSOLVER", "Solve on the CPU, as --torch-on-host does for PyTorch"},
+      {"cuSPARSE", "Use dense matrices, or keep sparse ones on the CPU"},
+      {"cuRAND", "Draw on the CPU, or in a kernel with curand_kernel.h"},
+      {"CUPTI", "Profile only the CPU, and see the driver's calls with --trace"},
+  };
+  for (const auto& [name, way] : kWaysRound) {
+    if (name == library) return way + std::string("; with a GPU, use --on-gpu");
+  }
+  return "With a GPU, use --on-gpu";
 }
 
 class Libcuda final : public model::ILibcuda {
@@ -57,19 +75,16 @@ class Libcuda final : public model::ILibcuda {
     const bool has_name = dladdr(caller, &library) != 0 && library.dli_fname[0] != '\0';
     const std::string path = has_name ? library.dli_fname : "the program";
     const NvidiaLibrary* nvidias = FindNvidiaLibrary(path.c_str() + path.rfind('/') + 1);
-    // The compilers only ask, and work without an answer.
-    if (nvidias != nullptr && !nvidias->needs_gpu) return CUDA_ERROR_NOT_SUPPORTED;
-    notices_.Tell(
-        model::NoteKind::kNotModelled, "cuGetExportTable from " + path,
-        nvidias != nullptr
-            ? "is refused. " +
-                  (nvidias->name +
-                   std::string(
-                       " cannot run on the fake, since it needs private parts of the driver"))
-            : "is refused. NVIDIA's runtime makes this call, and cannot run on the fake. A static "
-              "one is replaced "
-              "only from CUDA 12 on, in a file that is not stripped. Keep the symbols, or link "
-              "with -cudart shared");
+    if (nvidias == nullptr) {
+      notices_.Tell(model::NoteKind::kNotModelled, "cuGetExportTable from " + path,
+                    "is refused. NVIDIA's runtime makes this call, and cannot run on the fake. A "
+                    "static one is replaced only from CUDA 12 on, in a file that is not stripped. "
+                    "Keep the symbols, or link with -cudart shared");
+    } else if (nvidias->needs_gpu) {  // The compilers only ask, and work without an answer.
+      notices_.Tell(model::NoteKind::kNotModelled, nvidias->name,
+                    "cannot run on the fake, since it needs private parts of the driver. " +
+                        WayRound(nvidias->name));
+    }
     return CUDA_ERROR_NOT_SUPPORTED;
   }
 

@@ -219,6 +219,15 @@ TEST(Runtime, InALibraryOfNvidiasIsLeftAloneAndNamedIfItCannotWork) {
   EXPECT_EQ(run_as("libmine.so").errors, "");
   EXPECT_THAT(run_as("libcublas.so.12").errors,
               testing::HasSubstr("cuBLAS cannot run on the fake"));
+  for (const auto& [file, line] : {std::pair("libcudnn_ops.so.9", "cuDNN .*cudnn.enabled = False"),
+                                   {"libcufft.so.12", "cuFFT .*--torch-on-host"},
+                                   {"libcusolver.so.12", "cuSOLVER .*--torch-on-host"},
+                                   {"libcusparse.so.12", "cuSPARSE .*dense"},
+                                   {"libcurand.so.10", "cuRAND .*curand_kernel.h"},
+                                   {"libnvjpeg.so.13", "nvJPEG "}}) {
+    EXPECT_THAT(run_as(file).errors,
+                testing::MatchesRegex(std::string("cuseam: ") + line + "[^\n]*--on-gpu\n"));
+  }
   EXPECT_EQ(run_as("libnvrtc.so.12").errors, "");
 }
 

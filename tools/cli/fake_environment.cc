@@ -118,6 +118,9 @@ Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machin
   // CuPy's own build of CUB has no PTX. Without it, CuPy compiles its reductions as it runs.
   if (machine.RunsPtx() && std::getenv("CUPY_ACCELERATORS") == nullptr)
     environment.changes_["CUPY_ACCELERATORS"] = "";
+  // With no GPU, JAX is right to fall back to the CPU.
+  if (machine.installation == Installation::kDriver && !machine.gpus.empty())
+    environment.AddToPythonPath("jax_guard");
   if (watching.torch_on_host) environment.PutTorchOnHost();
   CUSEAM_RETURN_IF_ERROR(environment.ChooseLibraries(machine));
   CUSEAM_RETURN_IF_ERROR(environment.ChoosePrograms(machine));

@@ -14,6 +14,7 @@
 #include "cuseam/fake_driver/abi/loader_hook/line_information.h"
 #include "cuseam/fake_driver/abi/loader_hook/loaded_object.h"
 #include "cuseam/fake_driver/abi/loader_hook/mask.h"
+#include "cuseam/fake_driver/abi/loader_hook/replaced_libraries.h"
 #include "cuseam/fake_driver/abi/loader_hook/results.h"
 #include "cuseam/fake_driver/abi/loader_hook/runtime.h"
 #include "cuseam/fake_driver/abi/loader_hook/static_runtime.h"
@@ -51,6 +52,7 @@ bool IsInstalled(const Rule& rule, const char* path) {
   ChooseLineInformation(environment);
   for (char** variable = environment; *variable != nullptr; ++variable) {
     ReadRuntimeSetting(*variable);
+    ReadReplacementSetting(*variable);
     ReadHiddenSetting(*variable);
     ReadDlsymSetting(*variable);
     ReadMaskSetting(*variable);
@@ -88,6 +90,7 @@ extern "C" [[gnu::visibility("default")]] unsigned la_version(unsigned /*version
 extern "C" [[gnu::visibility("default")]] char* la_objsearch(const char* name,
                                                              std::uintptr_t* /*cookie*/,
                                                              unsigned flag) {
+  if (const char* replacement = ReplacementFor(name)) return const_cast<char*>(replacement);
   const Rule* rule = RuleFor(name);
   if (rule == nullptr) return const_cast<char*>(SearchForRuntime(name, flag));
   if (IsInstalled(*rule, name)) return const_cast<char*>(rule->target);
