@@ -17,7 +17,7 @@ SAMPLES = 4
 
 # Their results are random, or are whatever the memory held.
 UNCOMPARABLE = """empty dropout rand normal bernoulli multinomial uniform cauchy exponential
-    geometric rrelu fractional_max_pool lowrank scaled_dot_product multi_head""".split()
+    geometric rrelu fractional_max_pool lowrank scaled_dot_product multi_head""".split()  # noqa: SIM905
 
 
 def moved(value, device):
@@ -37,9 +37,9 @@ def results(operator, sample, device):
     with torch.no_grad():
         if operator.supports_out and torch.is_tensor(result):
             found.append(operator(first, *others, **options, out=result.new_empty(0)))
-        if operator.inplace_variant and torch.is_tensor(result) and not sample.broadcasts_input:
-            if torch.is_tensor(first) and result.dtype == first.dtype:
-                found.append(operator.inplace_variant(first.clone(), *others, **options))
+        fits = torch.is_tensor(result) and torch.is_tensor(first) and result.dtype == first.dtype
+        if operator.inplace_variant and fits and not sample.broadcasts_input:
+            found.append(operator.inplace_variant(first.clone(), *others, **options))
     return [moved(it, "cpu") for it in found]
 
 

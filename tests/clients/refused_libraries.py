@@ -1,6 +1,6 @@
 """NVIDIA's libraries that cannot run are each named in one line, and none crashes.
 
-It needs PyPI's PyTorch, whose import loads them all.
+It needs PyPI's PyTorch, whose import loads those that it comes with.
 """
 
 import os
@@ -11,8 +11,8 @@ import unittest
 PREFACE = """
 import ctypes, torch
 def call(library, function, *arguments):
-    path = next(line.split()[-1] for line in open('/proc/self/maps') if f'/{library}.so' in line)
-    return getattr(ctypes.CDLL(path), function)(*arguments)
+    paths = [line.split()[-1] for line in open('/proc/self/maps') if f'/{library}.so' in line]
+    return getattr(ctypes.CDLL(paths[0]) if paths else exit(77), function)(*arguments)
 x, handle = torch.ones(8, 8).cuda(), ctypes.c_void_p()
 try:
 """
@@ -39,6 +39,8 @@ class RefusalTest(unittest.TestCase):
                 [*command, "-c", program], capture_output=True, text=True, check=False
             )
             with self.subTest(library):
+                if ended.returncode == 77:
+                    self.skipTest(f"this PyTorch comes without {library}")
                 self.assertEqual((ended.returncode, ended.stdout), (0, "failed\n"), ended.stderr)
                 named = f"cuseam: {library} cannot run on the fake"
                 self.assertEqual(ended.stderr.count(named), 1, ended.stderr)

@@ -43,6 +43,9 @@ class MemoryTest(unittest.TestCase):
         before = torch.cuda.memory_allocated(1)
         y = x + 1
         self.assertEqual((y.device, torch.cuda.memory_allocated(1) - before), (x.device, 4096))
+        y.add_(1)
+        del y
+        self.assertEqual(torch.cuda.memory_allocated(1), before)
 
     def test_a_cache_of_zeros_costs_the_host_nothing(self):
         cache = torch.zeros(70 << 30, dtype=torch.uint8, device="cuda")

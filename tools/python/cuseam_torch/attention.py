@@ -49,7 +49,8 @@ class _Attention:
         ]
 
     def _for_each_head(self, shared: torch.Tensor) -> torch.Tensor:
-        return shared.float().repeat_interleave(self.query.size(1) // shared.size(1), 1)
+        group = self.query.size(1) // shared.size(1)
+        return shared.float().unsqueeze(2).expand(-1, -1, group, -1, -1).flatten(1, 2)
 
     def _scores(self) -> torch.Tensor:
         scores = (self.query.float() * self.scale) @ self._for_each_head(self.key).mT

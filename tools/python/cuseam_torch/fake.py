@@ -5,7 +5,7 @@ import functools
 import os
 import threading
 from ctypes import c_bool, c_char_p, c_int, c_size_t, c_uint64, c_void_p
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import torch  # type: ignore[import-not-found]
 
@@ -18,12 +18,13 @@ _locks_of_streams: dict[tuple[int, int], threading.RLock] = {}
 @functools.cache
 def _core() -> ctypes.CDLL:
     core = ctypes.CDLL(os.environ["CUSEAM_CORE"])
-    for function, result, parameters in [
+    signatures: list[tuple[Any, Any, list[Any]]] = [
         (core.CuseamOperatorBegin, c_void_p, [c_char_p, c_int, c_void_p]),
         (core.CuseamOperatorBorrow, c_void_p, [c_void_p, c_uint64, c_size_t, c_bool]),
         (core.CuseamOperatorZero, c_bool, [c_void_p, c_uint64, c_size_t]),
         (core.CuseamOperatorEnd, c_bool, [c_void_p]),
-    ]:
+    ]
+    for function, result, parameters in signatures:
         function.restype, function.argtypes = result, parameters
     return core
 
@@ -45,7 +46,7 @@ class Turn:
         self._stream = torch._C._cuda_getCurrentRawStream(device)
         self._lock = _locks_of_streams.setdefault((device, self._stream), threading.RLock())
 
-    def __enter__(self) -> "Turn":
+    def __enter__(self) -> "Turn":  # noqa: PYI034 (Python 3.10 has no Self.)
         self._lock.acquire()
         try:
             begun = self._core.CuseamOperatorBegin(self.name.encode(), self.device, self._stream)
@@ -64,7 +65,8 @@ class Turn:
 
     def borrow(self, address: int, size: int, write: bool) -> int:
         """Where the host finds device memory, until the turn ends."""
-        return self._core.CuseamOperatorBorrow(self._begun, address, size, write) or self._fail()
+        found: int | None = self._core.CuseamOperatorBorrow(self._begun, address, size, write)
+        return found or self._fail()
 
     def zero(self, address: int, size: int) -> None:
         if not self._core.CuseamOperatorZero(self._begun, address, size):

@@ -66,18 +66,17 @@ class HostKernel:
                     _Key.CompositeExplicitAutograd, *positional, **keywords
                 )
             self._rules.check(tensors, arguments)
+            count = len(positional)
             with Turn(self._name, device) as turn:
                 self._adapt(arguments, tensors, device)
                 try:
-                    memory = Memory(turn, (it for _, it in tensors))
-                    return self._run(memory, arguments, len(positional), in_place=True)
+                    return self._run(_Loans(turn, tensors, in_place=True), arguments, count)
                 except RuntimeError as error:
                     if not self._written or "not resizable" not in str(error):
                         raise
             # An output has to grow, which borrowed memory cannot.
             with Turn(self._name, device) as turn:
-                memory = Memory(turn, (it for _, it in tensors))
-                return self._run(memory, arguments, len(positional), in_place=False)
+                return self._run(_Loans(turn, tensors, in_place=False), arguments, count)
 
     def _adapt(self, arguments: Arguments, tensors: list[Any], device: int) -> None:
         """Makes what is not a tensor fit for the CPU."""
@@ -94,37 +93,59 @@ class HostKernel:
                 exact = torch.tensor(number, dtype=widest, device=CPU)
                 arguments[name] = exact.to(torch.result_type(tensors[0][1], number))
 
-    def _run(self, memory: Memory, arguments: Arguments, positional: int, in_place: bool) -> Any:
-        outputs: dict[int, tuple[torch.Tensor, torch.Tensor, bool]] = {}
-
-        def lend(value: Any, write: bool) -> Any:
-            if isinstance(value, list):
-                return [lend(item, write) for item in value]
-            if not isinstance(value, torch.Tensor) or not value.is_cuda:
-                return value
-            lent = memory.on_host(value, write)
-            if write:
-                is_apart = not in_place or value.numel() == 0
-                lent = lent.clone() if is_apart else lent
-                outputs[id(lent)] = value, lent, is_apart
-            return lent
-
+    def _run(self, loans: "_Loans", arguments: Arguments, positional: int) -> Any:
         on_host = arguments.copy()
         for name in self._written:
-            on_host[name] = lend(arguments.get(name), write=True)
+            on_host[name] = loans.lend_output(arguments.get(name))
         for name in self._with_tensors:
             if name in arguments and name not in self._written:
-                on_host[name] = lend(arguments[name], write=False)
+                on_host[name] = loans.lend_input(arguments[name])
         leading = [on_host.pop(name) for name in self._names[:positional]]
         result = self._compute(*leading, **on_host)
+        loans.update_outputs()
+        return loans.give_back(result)
 
-        for tensor, lent, is_apart in outputs.values():
-            if is_apart:
-                memory.write_back(tensor, lent)
-            elif tensor.shape != lent.shape or tensor.stride() != lent.stride():
-                tensor.as_strided_(lent.shape, lent.stride())
 
-        def give_back(value: Any) -> Any:
-            return outputs[id(value)][0] if id(value) in outputs else memory.on_device(value)
+class _Loans:
+    """The CPU tensors that take the place of one call's arguments."""
 
-        return tuple(map(give_back, result)) if isinstance(result, tuple) else give_back(result)
+    def __init__(self, turn: Turn, tensors: list[tuple[str, torch.Tensor]], in_place: bool) -> None:
+        self._memory = Memory(turn, (tensor for _, tensor in tensors))
+        self._in_place = in_place
+        self._keeps_shapes = turn.name.startswith("aten::_foreach_") and "out" not in turn.name
+        # By the id of what was lent: the output, that, and its address if it is the output's memory.
+        self._outputs: dict[int, tuple[torch.Tensor, torch.Tensor, int | None]] = {}
+
+    def lend_input(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(self.lend_input, value))
+        if not isinstance(value, torch.Tensor) or not value.is_cuda:
+            return value
+        return self._memory.on_host(value, False, may_reshape=False)
+
+    def lend_output(self, value: Any) -> Any:
+        if isinstance(value, list):
+            if self._keeps_shapes:
+                return [self._memory.on_host(item, True, may_reshape=False) for item in value]
+            return list(map(self.lend_output, value))
+        if value is None:
+            return None
+        lent = self._memory.on_host(value, True, may_reshape=True)
+        lent = lent if self._in_place else lent.clone()
+        is_shared = self._in_place and value.numel() != 0
+        self._outputs[id(lent)] = value, lent, lent.data_ptr() if is_shared else None
+        return lent
+
+    def update_outputs(self) -> None:
+        for output, lent, address in self._outputs.values():
+            if lent.data_ptr() != address:
+                self._memory.write_back(output, lent)
+            elif output.shape != lent.shape or output.stride() != lent.stride():
+                output.as_strided_(lent.shape, lent.stride())
+
+    def give_back(self, result: Any) -> Any:
+        if isinstance(result, (tuple, list)):
+            return type(result)(map(self.give_back, result))
+        if id(result) in self._outputs:
+            return self._outputs[id(result)][0]
+        return self._memory.on_device(result) if isinstance(result, torch.Tensor) else result

@@ -3,7 +3,6 @@
 import ctypes
 import functools
 from collections.abc import Iterable
-from typing import Any
 
 import torch  # type: ignore[import-not-found]
 
@@ -14,6 +13,20 @@ CPU = torch.device("cpu")
 # Borrowing may mean copying. Of a larger storage, only the part that an operator reaches is taken.
 _LARGEST_BORROWED_WHOLE = 1 << 20
 _ALIGNMENT = 64
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _storage_at(address: int, size: int) -> torch.UntypedStorage:
+    return torch._C._construct_storage_from_data_pointer(address, CPU, size)
+
+
+def _new_alias(dtype: torch.dtype, *place: object) -> torch.Tensor:
+    return torch.empty(0, dtype=dtype, device=CPU).set_(*place)
+
+
+# Making one is most of a small operator's cost, and each step of a loop asks for the same ones.
+# They own no memory.
+_shared_alias = functools.lru_cache(maxsize=1 << 12)(_new_alias)
 
 
 class Memory:
@@ -50,35 +63,29 @@ class Memory:
         start, end = (0, size) if size <= _LARGEST_BORROWED_WHOLE else self._reached[address]
         start -= start % _ALIGNMENT
         length = min(end, size) - start
-        on_host = self._turn.borrow(address + start, length, write)
-        return torch._C._construct_storage_from_data_pointer(on_host, CPU, length), start
+        return _storage_at(self._turn.borrow(address + start, length, write), length), start
 
-    def on_host(self, tensor: torch.Tensor, write: bool) -> torch.Tensor:
+    def on_host(self, tensor: torch.Tensor, write: bool, may_reshape: bool) -> torch.Tensor:
         """One of the turn's tensors. The first request for a storage says if it is for writing."""
-        if tensor.numel() == 0:
-            return torch.empty_strided(
-                tensor.shape, tensor.stride(), dtype=tensor.dtype, device=CPU
-            )
+        shape, dtype = tensor.shape, tensor.dtype
+        if 0 in shape:
+            return torch.empty_strided(shape, tensor.stride(), dtype=dtype, device=CPU)
         storage = tensor.untyped_storage()
         key = storage.data_ptr(), storage.nbytes()
-        if key not in self._loans:
-            self._loans[key] = self._borrow(*key, write)
-        lent, start = self._loans[key]
-        offset = tensor.storage_offset() - start // tensor.itemsize
-        alias = torch.empty(0, dtype=tensor.dtype, device=CPU)
-        alias.set_(lent, offset, tensor.shape, tensor.stride())
-        if tensor.is_conj():
-            torch._C._set_conj(alias, True)
-        if tensor.is_neg():
-            torch._C._set_neg(alias, True)
+        loan = self._loans.get(key)
+        if loan is None:
+            loan = self._loans[key] = self._borrow(*key, write)
+        place = loan[0], tensor.storage_offset() - loan[1] // dtype.itemsize, shape, tensor.stride()
+        is_conj, is_neg = tensor.is_conj(), tensor.is_neg()
+        if not (may_reshape or is_conj or is_neg):
+            return _shared_alias(dtype, *place)
+        alias = _new_alias(dtype, *place)
+        torch._C._set_conj(alias, is_conj)
+        torch._C._set_neg(alias, is_neg)
         return alias
 
-    def on_device(self, result: Any) -> Any:
+    def on_device(self, result: torch.Tensor) -> torch.Tensor:
         """A copy of a result, in memory from PyTorch's allocator."""
-        if isinstance(result, (tuple, list)):
-            return type(result)(map(self.on_device, result))
-        if not isinstance(result, torch.Tensor):
-            return result
         if result.layout != torch.strided or result.is_quantized or result.is_nested:
             refuse(self._turn.name, "its result is not a dense tensor")
         copy = torch.empty_like(result, device=self._device)
@@ -93,4 +100,4 @@ class Memory:
         if tensor.shape != result.shape:
             tensor.resize_(result.shape)
             tensor.as_strided_(result.shape, torch.empty_like(result, device="meta").stride())
-        Memory(self._turn, [tensor]).on_host(tensor, write=True).copy_(result)
+        Memory(self._turn, [tensor]).on_host(tensor, True, may_reshape=False).copy_(result)

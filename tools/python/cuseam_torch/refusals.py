@@ -3,13 +3,20 @@
 The tables go by an operator's name without its overload or a final underscore.
 """
 
+# ruff: noqa: SIM905 (A line for each name would bury the rules.)
+
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch  # type: ignore[import-not-found]
 
 Arguments = dict[str, Any]
+
+_BINARY = """add sub rsub mul div floor_divide fmod remainder atan2 copysign hypot xlogy fmax fmin
+    maximum minimum eq ne ge gt le lt logical_and logical_or logical_xor bitwise_and bitwise_or
+    bitwise_xor bitwise_left_shift bitwise_right_shift __lshift __rshift __ilshift __irshift
+    special_xlog1py special_zeta""".split()
 
 # Arguments that may be a CPU tensor with no dimensions.
 _SCALARS_ON_CPU = {
@@ -23,14 +30,8 @@ _SCALARS_ON_CPU = {
     "masked_fill": ["value"],
     "pow": ["self", "exponent"],
     "where": ["condition", "self", "other"],
-    **dict.fromkeys(["_fused_adagrad", "_fused_adam", "_fused_adamw", "_fused_sgd"], ["lr"]),
-    **dict.fromkeys(
-        """add sub rsub mul div floor_divide fmod remainder atan2 copysign hypot xlogy fmax fmin
-        maximum minimum eq ne ge gt le lt logical_and logical_or logical_xor bitwise_and bitwise_or
-        bitwise_xor bitwise_left_shift bitwise_right_shift __lshift __rshift __ilshift __irshift
-        special_xlog1py special_zeta""".split(),
-        ["self", "other"],
-    ),
+    **{f"_fused_{name}": ["lr"] for name in ["adagrad", "adam", "adamw", "sgd"]},
+    **{name: ["self", "other"] for name in _BINARY},
 }
 
 # Arguments that may be any CPU tensor.
@@ -50,9 +51,9 @@ _WITHOUT_INTEGERS = """addbmm addmm addmv baddbmm bmm dot mm vdot _addmm_activat
 _WITHOUT_HALVES = ["angle", "histc", "igamma", "igammac"]
 
 _INTEGERS = [torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64]
-_TYPES_REFUSED = {
+_TYPES_REFUSED: dict[str, Sequence[torch.dtype]] = {
     **dict.fromkeys(_WITHOUT_INTEGERS, _INTEGERS),
-    **dict.fromkeys(_WITHOUT_HALVES, [torch.float16, torch.bfloat16]),
+    **dict.fromkeys(_WITHOUT_HALVES, (torch.float16, torch.bfloat16)),
     "_scaled_dot_product_cudnn_attention": [torch.float32, torch.float64],
     "_scaled_dot_product_efficient_attention": [torch.float64],
     "_scaled_dot_product_flash_attention": [torch.float32, torch.float64],

@@ -2,13 +2,13 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import torch  # type: ignore[import-not-found]
 
 from .seeds import host_generator
 
-Tensor = torch.Tensor
+Tensor: TypeAlias = torch.Tensor
 aten = torch.ops.aten
 
 
