@@ -217,8 +217,6 @@ TEST(Runtime, InALibraryOfNvidiasIsLeftAloneAndNamedIfItCannotWork) {
     return Execute({"tools/cuseam", "run", "--", "tests/runtime/describe_runtime", copy});
   };
   EXPECT_EQ(run_as("libmine.so").errors, "");
-  EXPECT_THAT(run_as("libcublas.so.12").errors,
-              testing::HasSubstr("cuBLAS cannot run on the fake"));
   for (const auto& [file, line] : {std::pair("libcudnn_ops.so.9", "cuDNN .*cudnn.enabled = False"),
                                    {"libcufft.so.12", "cuFFT .*--torch-on-host"},
                                    {"libcusolver.so.12", "cuSOLVER .*--torch-on-host"},

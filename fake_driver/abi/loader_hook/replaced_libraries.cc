@@ -11,8 +11,8 @@ constexpr struct {
   char stem[16];
   char version[4];
 } kReplaced[] = {
-    {"libcupti", ".13"},
-    {"libcupti", ".12"},
+    {"libcublas", ".13"}, {"libcublas", ".12"}, {"libcublasLt", ".13"}, {"libcublasLt", ".12"},
+    {"libnccl", ".2"},    {"libcupti", ".13"},  {"libcupti", ".12"},
 };
 
 Path folder;
