@@ -217,7 +217,15 @@ TEST(Runtime, InALibraryOfNvidiasIsLeftAloneAndNamedIfItCannotWork) {
     return Execute({"tools/cuseam", "run", "--", "tests/runtime/describe_runtime", copy});
   };
   EXPECT_EQ(run_as("libmine.so").errors, "");
-  EXPECT_THAT(run_as("libcufft.so.12").errors, testing::HasSubstr("cuFFT cannot run on the fake"));
+  for (const auto& [file, line] : {std::pair("libcudnn_ops.so.9", "cuDNN .*cudnn.enabled = False"),
+                                   {"libcufft.so.12", "cuFFT .*--torch-on-host"},
+                                   {"libcusolver.so.12", "cuSOLVER .*--torch-on-host"},
+                                   {"libcusparse.so.12", "cuSPARSE .*dense"},
+                                   {"libcurand.so.10", "cuRAND .*curand_kernel.h"},
+                                   {"libnvjpeg.so.13", "nvJPEG "}}) {
+    EXPECT_THAT(run_as(file).errors,
+                testing::MatchesRegex(std::string("cuseam: ") + line + "[^\n]*--on-gpu\n"));
+  }
   EXPECT_EQ(run_as("libnvrtc.so.12").errors, "");
 }
 
