@@ -190,6 +190,25 @@ TEST(Matrix, OutputStaysTextInJsonAndJunit) {
             HasSubstr("<failure message=\"exit 3\"/>"), HasSubstr("name=\"sh -c cat &quot;$0")));
 }
 
+TEST(Report, InsideARunIsWhatTheRunThenWrites) {
+  const std::string file = WriteTemporary("report.json", "");
+  for (Words words : {Words{"run", "--gpus=2xL4"},
+                      Words{"run", "--", "tools/cuseam", "run", "--on-gpu", "--any-runtime"}}) {
+    words.insert(words.end(),
+                 {"--driver=12.2", "--fail=cuMemCreate=2", "--report", file, "--", "sh", "-c",
+                  "\"$0\" >/dev/null && tools/cuseam report", kCreateContext});
+    const Finished finished = Cuseam(words);
+    EXPECT_EQ(finished.output, ReadFile(file));
+    EXPECT_THAT(finished.output, HasSubstr("cuMemCreate"));
+  }
+}
+
+TEST(Report, OutsideARunSaysSo) {
+  const Finished finished = Cuseam({"report"});
+  EXPECT_EQ(finished.exit_code, 2);
+  EXPECT_THAT(finished.errors, HasSubstr("not under 'cuseam run'"));
+}
+
 TEST(List, ShowsWhatChangedAfterOneReleaseAndUpToAnother) {
   const Finished finished = Cuseam({"list", "changes", "12.4", "12.8"});
   EXPECT_EQ(finished.exit_code, 0);

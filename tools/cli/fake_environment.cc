@@ -105,6 +105,7 @@ Result<FakeEnvironment> FakeEnvironment::Create(const MachineDescription& machin
       return BadArgument(core.native() + ": " + std::strerror(errno));
     environment.changes_[abi::kMaskHiddenVariable] = ExportsThatTheMaskHides(machine);
     environment.changes_[abi::kAnyRuntimeVariable] = OnIf(watching.on_gpu->any_runtime);
+    environment.changes_[kOnGpuVariable] = watching.on_gpu->ToString();
     return environment;
   }
   environment.changes_.insert(

@@ -15,6 +15,7 @@
 #include "cuseam/fake_driver/profiles/machine_file.h"
 #include "cuseam/tools/cli/exit_status.h"
 #include "cuseam/tools/cli/list.h"
+#include "cuseam/tools/cli/live_report.h"
 #include "cuseam/tools/cli/matrix.h"
 #include "cuseam/tools/cli/run.h"
 #include "cuseam/tools/cli/sweep.h"
@@ -173,14 +174,15 @@ Result<OnGpu> FitToGpu(MachineDescription& machine, Arguments& arguments) {
   return on_gpu;
 }
 
+Result<int> Print(const std::string& text) {
+  if (!(std::cout << text << std::flush)) return BadArgument("cannot write to standard output");
+  return 0;
+}
+
 Result<int> Execute(const std::string& subcommand, Arguments& arguments) {
-  if (subcommand == "list" || subcommand == "record") {
-    CUSEAM_ASSIGN_OR_RETURN(const std::string text, subcommand == "list"
-                                                        ? List(arguments.topic, arguments.releases)
-                                                        : inspect::Record());
-    if (!(std::cout << text << std::flush)) return BadArgument("cannot write to standard output");
-    return 0;
-  }
+  if (subcommand == "list") return List(arguments.topic, arguments.releases).and_then(Print);
+  if (subcommand == "record") return inspect::Record().and_then(Print);
+  if (subcommand == "report") return LiveReport().and_then(Print);
   if (subcommand == "doctor") return inspect::Doctor(std::cout) ? 0 : kExitFinding;
   if (subcommand == "audit") {
     std::ranges::copy(arguments.command, std::back_inserter(arguments.audit.paths));
@@ -280,6 +282,7 @@ Result<int> Main(std::vector<std::string> words) {
   audit.add_flag("--json", arguments.audit.json, "Print JSON");
   app.add_subcommand("doctor", "Say which features work on this machine, and why not");
   app.add_subcommand("record", "Print this machine as a machine file");
+  app.add_subcommand("report", "Inside a run, print what it has found so far, as JSON");
   CLI::App& list =
       *app.add_subcommand("list", "List releases, gpus, entry-points or changes between releases");
   list.add_option("topic", arguments.topic, "releases, gpus, entry-points or changes");
@@ -298,7 +301,7 @@ Result<int> Main(std::vector<std::string> words) {
   if (app.get_subcommands().empty()) {
     return BadArgument(
         (extras.empty() ? "no subcommand" : "unknown subcommand " + internal::Quote(extras[0])) +
-        ". The subcommands are run, matrix, sweep, audit, doctor, record and list");
+        ". The subcommands are run, matrix, sweep, audit, doctor, record, report and list");
   }
   const std::string subcommand = app.get_subcommands().front()->get_name();
   if (!extras.empty()) {

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <map>
 #include <ranges>
+#include <sstream>
 
 #include "cuseam/driver/check.h"
 #include "cuseam/driver/descriptor.h"
@@ -69,6 +70,17 @@ Result<Release> OnGpu::Newest() const {
     if (release.version <= driver) return release;
   }
   return tl::unexpected(CheckCanBe(Releases().front()).error());
+}
+
+std::string OnGpu::ToString() const {
+  return std::to_string(driver) + (any_runtime ? " 1 " : " 0 ") + gpus;
+}
+
+OnGpu OnGpu::Parse(const std::string& text) {
+  OnGpu on_gpu;
+  std::istringstream words(text);
+  std::getline(words >> on_gpu.driver >> on_gpu.any_runtime >> std::ws, on_gpu.gpus);
+  return on_gpu;
 }
 
 Result<OnGpu> FindGpu(bool any_runtime) {

@@ -21,7 +21,14 @@ struct OnGpu {
 
   // The newest release that the driver can look like.
   Result<Release> Newest() const;
+
+  // For the variable below.
+  std::string ToString() const;
+  static OnGpu Parse(const std::string& text);
 };
+
+// Tells `cuseam report` what the mask hides from it.
+inline constexpr char kOnGpuVariable[] = "CUSEAM_ON_GPU";
 
 // Asks the driver in a child process, so that this one has no threads of the driver's.
 Result<OnGpu> FindGpu(bool any_runtime);
