@@ -34,12 +34,24 @@ def _pack(ctx, places):
     )
     return [DefaultInfo(files = depset([output]))]
 
-def _archive(ctx):
+def places_of(folders):
+    """Says where files go in an archive.
+
+    Args:
+      folders: The folder of each target. Its files keep their paths within their package.
+
+    Returns:
+      The file for each path.
+    """
     places = {}
-    for target, folder in ctx.attr.files.items():
+    for target, folder in folders.items():
         for file in target.files.to_list():
             within_package = file.short_path.split(target.label.package + "/", 1)[-1] if target.label.package else file.basename
             places[folder + "/" + within_package if folder else within_package] = file
+    return places
+
+def _archive(ctx):
+    places = places_of(ctx.attr.files)
     for target in ctx.attr.programs:
         for file in target[DefaultInfo].default_runfiles.files.to_list():
             places["runfiles/" + file.short_path] = file

@@ -3,6 +3,7 @@
 load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
 load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
 load(":cuda_toolkit.bzl", "cuda_toolkit")
+load(":zipper.bzl", "zipper")
 
 def _library(name, sources = []):
     return """
@@ -35,6 +36,7 @@ _system_library = repository_rule(
 def cuseam_dependencies():
     """Declares each dependency that the calling workspace has not declared already."""
     maybe(cuda_toolkit, name = "cuseam_cuda")
+    maybe(zipper, name = "cuseam_zipper")
     maybe(_system_library, name = "elfutils", linkopts = {"libdw": ["-ldw", "-lelf"], "libelf": ["-lelf"]})
     maybe(_system_library, name = "libarchive", package = "libarchive", linkopts = {"libarchive": ["-larchive"]})
     maybe(_system_library, name = "lz4", linkopts = {"lz4": ["-llz4"]})
