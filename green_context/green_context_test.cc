@@ -322,10 +322,9 @@ TEST_F(Isolated, BadInputSaysWhatWasAskedAndWhatIsPossible) {
 }
 
 TEST_F(Isolated, CublasMultipliesOnAPoolStream) {
-  if (IsInProcessFake() || std::getenv("CUSEAM_MACHINE") != nullptr)
-    GTEST_SKIP() << "cuBLAS needs a real driver";
-  void* cublas = dlopen("libcublas.so.13", RTLD_NOW);
-  if (cublas == nullptr) cublas = dlopen("libcublas.so.12", RTLD_NOW);
+  if (IsInProcessFake()) GTEST_SKIP() << "cuBLAS needs a libcuda.so.1";
+  void* cublas = dlopen(cu.Version() < 13000 ? "libcublas.so.12" : "libcublas.so.13", RTLD_NOW);
+  if (cublas == nullptr) cublas = dlopen("libcublas.so", RTLD_NOW);
   if (cublas == nullptr) GTEST_SKIP() << dlerror();
   const auto call = [&]<class... Arguments>(const char* name, Arguments... arguments) {
     ASSERT_EQ(reinterpret_cast<int (*)(Arguments...)>(dlsym(cublas, name))(arguments...), 0)

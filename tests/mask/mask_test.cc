@@ -49,7 +49,7 @@ std::map<std::string, std::string> VerdictsOf(const Finished& matrix) {
   const Json run = Json::parse(matrix.output).at("runs").at(0);
   std::map<std::string, std::string> verdicts = {{"", run.at("result")}};
   for (const Json& test : run.at("tests")) verdicts[test.at("name")] = test.at("result");
-  verdicts.erase("Isolated.CublasMultipliesOnAPoolStream");  // The fake skips it.
+  verdicts.erase("Isolated.CublasMultipliesOnAPoolStream");  // A machine may have no cuBLAS.
   return verdicts;
 }
 
