@@ -9,15 +9,15 @@ namespace cuseam::ptx {
 namespace {
 
 template <class Operation, class... Floats>
-Action WithModifiers(const Spelling& s, Operation operation) {
-  return Lanewise([operation, flushes = s.Has("ftz"), saturates = s.Has("sat")](Floats... sources) {
+auto WithModifiers(const Spelling& s, Operation operation) {
+  return [operation, flushes = s.Has("ftz"), saturates = s.Has("sat")](Floats... sources) {
     // A result is flushed if it would be subnormal with no limit on its exponent.
     const auto doubled = static_cast<float>(2 * operation(double{FlushIf(flushes, sources)}...));
     const float rounded = operation(FlushIf(flushes, sources)...);
     const bool is_tiny = std::abs(doubled) < (flushes ? 2 * std::numeric_limits<float>::min() : 0);
     const float result = is_tiny ? std::copysign(0.0F, rounded) : rounded;
     return saturates ? Saturate(result) : Canonical(result);
-  });
+  };
 }
 
 template <class T, int>
@@ -27,13 +27,28 @@ using Repeated = T;
 template <int... kSources, class Operation>
 Action Arithmetic(const Spelling& s, Operation operation) {
   if (s.type() == Type::kF32 && (s.Has("ftz") || s.Has("sat")))
-    return WithRounding(s.rounding(),
-                        WithModifiers<Operation, Repeated<float, kSources>...>(s, operation));
+    return WithRounding(
+        s.rounding(),
+        Lanewise(WithModifiers<Operation, Repeated<float, kSources>...>(s, operation)));
   return WithRounding(s.rounding(), ForFloat(s.type(), [&]<class T>(T) {
                         return Lanewise([operation](Repeated<T, kSources>... sources) {
                           return Canonical(operation(sources...));
                         });
                       }));
+}
+
+// For .f32x2, which has a float in each half of 64 bits.
+template <int... kSources, class Operation>
+Action OnPairs(const Spelling& s, Operation operation) {
+  const auto each = WithModifiers<Operation, Repeated<float, kSources>...>(s, operation);
+  return WithRounding(
+      s.rounding(), Scalar([each](Repeated<Bits, kSources>... sources) -> Bits {
+        const auto half = [&](unsigned shift) {
+          return Bits{ToBits(each(FromBits<float>(static_cast<u32>(sources >> shift))...))}
+                 << shift;
+        };
+        return half(0) | half(32);
+      }));
 }
 
 Action FloatSum(const Spelling& s) { return Arithmetic<0, 1>(s, std::plus<>()); }
@@ -122,6 +137,22 @@ void AddFloatRows(Rows& rows) {
     });
   });
   rows.Add("testp finite|infinite|number|notanumber|normal|subnormal f32|f64", ">pred 0", Classify);
+
+  constexpr Dialect kPairs = {100, 86};
+  rows.Add(
+      "add|sub|mul {$round} {ftz} f32x2", ">b64 b64 b64",
+      [](const Spelling& s) {
+        if (s.opcode() == "mul") return OnPairs<0, 1>(s, std::multiplies<>());
+        return s.opcode() == "add" ? OnPairs<0, 1>(s, std::plus<>())
+                                   : OnPairs<0, 1>(s, std::minus<>());
+      },
+      kPairs);
+  rows.Add(
+      "fma $round {ftz} f32x2", ">b64 b64 b64 b64",
+      [](const Spelling& s) {
+        return OnPairs<0, 1, 2>(s, [](auto a, auto b, auto c) { return std::fma(a, b, c); });
+      },
+      kPairs);
 }
 
 }  // namespace cuseam::ptx
