@@ -52,7 +52,7 @@ class Result:
     def __init__(self, done, junit):
         self.status = done.returncode
         self.output = done.stdout
-        cases = xml.parse(junit).iter("testcase") if junit.exists() else []
+        cases = xml.parse(junit).iterfind(".//testcase[@name]") if junit.exists() else []
         self.cases = {it.get("name").removeprefix("test_").replace(".py", ""): it for it in cases}
         print(self.output)
 

@@ -164,3 +164,14 @@ def test_a_run_that_is_stopped_leaves_no_process(project, send, number):
     if number == signal.SIGINT:
         assert (run.returncode, project.notes[1:]) == (2, ["torn down"]), output
         assert "Traceback" not in output
+
+
+@pytest.mark.skipif(pytest.version_tuple < (9,), reason="subtests came with pytest 9")
+def test_a_test_fails_for_its_subtests(project):
+    project.write("""
+        @machine()
+        def test_a(subtests):
+            with subtests.test():
+                assert False
+    """)
+    assert "\nFAILED test_suite.py::test_a" in project.pytest().output

@@ -6,6 +6,7 @@ from pathlib import Path
 
 COMMAND = Path(__file__).parent / "bin" / "cuseam"
 
+EXIT_FINDING = 1
 EXIT_USAGE = 2
 EXIT_SKIPPED = 77
 EXIT_TIMED_OUT = 124

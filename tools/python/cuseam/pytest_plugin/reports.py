@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import pytest
 
-from cuseam._command import EXIT_SKIPPED, EXIT_USAGE
+from cuseam._command import EXIT_FINDING, EXIT_SKIPPED, EXIT_USAGE
 from cuseam.pytest_plugin import messages
 from cuseam.pytest_plugin.process import Ending
 
@@ -85,16 +85,18 @@ class Reports:
                 warned = messages.Warned(note, CuseamWarning.__name__, path, (line or 0) + 1)
                 record_warning(self._item.config, warned, "runtest", self._item.nodeid)
             return
-        what = "; ".join(ending.notes) if ending.status == 1 else ""
-        what = what or f"the process {ending.describe()} after its last test"
+        if ending.status == EXIT_FINDING and ending.notes:
+            what = "\n".join(ending.notes)
+        else:
+            what = ending.explain(f"the process {ending.describe()} after its last test")
         if is_shared:
             blame = "Any test that shared this process may be the cause. This one was the last."
-            self._fail(self.reports[-1], f"{ending.explain(what)}\n{blame}")
+            self._fail(self.reports[-1], f"{what}\n{blame}")
         elif failures := [it for it in self.reports if it.failed or _is_xfailed(it)]:
-            failures[0].sections.append(("cuseam", ending.explain(what)))
+            failures[0].sections.append(("cuseam", what))
         else:
             calls = [it for it in self.reports if it.when == "call" and it.passed]
-            self._fail((calls or self.reports)[-1], ending.explain(what))
+            self._fail((calls or self.reports)[-1], what)
 
     def end(
         self,

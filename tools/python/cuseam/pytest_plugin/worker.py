@@ -169,6 +169,8 @@ class Worker:
         yield
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        # As the terminal would. It is here that a test fails for its subtests.
+        self._config.hook.pytest_report_teststatus(report=report, config=self._config)
         self._send(messages.Reported(self._serialise(report)))
 
     def pytest_warning_recorded(self, warning_message: warnings.WarningMessage, when: str) -> None:
