@@ -13,7 +13,6 @@ def build_wheel(
     wheel_directory: str, config_settings: object = None, metadata_directory: object = None
 ) -> str:
     # pip builds in a clone that it then deletes, so leave no server and no output base behind.
-    # What was compiled stays in the disk cache.
     with tempfile.TemporaryDirectory(prefix="cuseam-") as scratch:
         bazel = ["tools/bazel", "--batch", f"--output_base={scratch}/base"]
         subprocess.run([*bazel, "build", f"--symlink_prefix={scratch}/", "//:wheel"], check=True)
