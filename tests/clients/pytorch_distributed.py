@@ -140,7 +140,7 @@ class DistributedTest(unittest.TestCase):
             logs[rank].seek(0)
             errors = logs[rank].read()
             self.assertNotEqual(statuses[rank], 0, errors)
-            self.assertIn("ncclRemoteError", errors)
+            self.assertIn("remote process exited", errors)
             self.assertIn(f"for rank 1, whose process {ranks[1].pid} has ended", errors)
 
 
