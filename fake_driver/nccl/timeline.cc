@@ -77,6 +77,15 @@ void Timeline::Launch(const char* name, std::span<const CUstream> streams, Kerne
             ? Driver().StreamWaitEvent(first, last_captured_, 0)
             : Driver().StreamWaitEvent(first, last_, external));
   Queue(name, first, capture, std::move(kernel));
+  const std::optional<model::Failure> failure = model::Attempt([&] { MarkEnd(streams, capture); });
+  // The kernel may have faulted the context already. That is for a later call to find.
+  CUstreamCaptureStatus ignored{};
+  if (failure && Driver().StreamIsCapturing(first, &ignored) != failure->code)
+    model::Fail(failure->code, failure->reason);
+}
+
+void Timeline::MarkEnd(std::span<const CUstream> streams, const Capture& capture) {
+  CUstream first = streams.front();
   Check(
       Driver().EventRecordWithFlags(last_, first, capture.id != 0 ? CU_EVENT_RECORD_EXTERNAL : 0));
   if (capture.id != 0) {

@@ -56,6 +56,7 @@ class Timeline {
 
  private:
   void Queue(const char* name, CUstream stream, const Capture& capture, Kernel kernel);
+  void MarkEnd(std::span<const CUstream> streams, const Capture& capture);
   void DestroyEvents();
 
   CUcontext context_;
