@@ -85,6 +85,10 @@ class MemoryTest(unittest.TestCase):
         assert_close((x.cuda().mH @ x.cuda()).cpu(), x.mH @ x)
         assert_close(x.cuda().conj().imag.clone().cpu(), -x.imag)
 
+    def test_an_operator_may_be_a_gpus_first_use(self):
+        finished = cuseam("run --gpus 2xH100", "print(torch.tril_indices(2, 2, device=1).tolist())")
+        self.assertEqual(finished.stdout, "[[0, 1, 1], [0, 0, 1]]\n", finished.stderr)
+
     def test_other_allocators(self):
         program = """
 pieces = [torch.ones(5 << 20, device='cuda') for _ in range(4)]
@@ -279,6 +283,12 @@ class RefusalTest(unittest.TestCase):
         ]:
             with self.subTest(line=use.__code__.co_firstlineno):
                 self.assertRaisesRegex(RuntimeError, message, use)
+
+    def test_autograd_notices_a_write_to_a_list(self):
+        x = torch.ones(2, device="cuda")
+        loss = (x * torch.ones_like(x, requires_grad=True)).sum()
+        torch._foreach_add_([x], 1)
+        self.assertRaisesRegex(RuntimeError, "modified by an inplace operation", loss.backward)
 
     def test_what_a_gpu_takes_from_the_host(self):
         x, two = torch.ones(2, device="cuda"), torch.tensor(2.0)

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 import torch  # type: ignore[import-not-found]
 
+_INVALID_CONTEXT = 201
 _STREAM_CAPTURE_UNSUPPORTED = 900
 
 # CPU code releases the interpreter's lock, and a stream runs one thing at a time.
@@ -49,7 +50,10 @@ class Turn:
     def __enter__(self) -> "Turn":  # noqa: PYI034 (Python 3.10 has no Self.)
         self._lock.acquire()
         try:
-            begun = self._core.CuseamOperatorBegin(self.name.encode(), self.device, self._stream)
+            begun = self._begin()
+            if not begun and self._failure()[0] == _INVALID_CONTEXT:
+                torch.cuda.synchronize(self.device)  # Makes the context, as a launch would.
+                begun = self._begin()
             self._begun = begun or self._fail()
         except BaseException:
             self._lock.release()
@@ -72,10 +76,16 @@ class Turn:
         if not self._core.CuseamOperatorZero(self._begun, address, size):
             self._fail()
 
-    def _fail(self) -> NoReturn:
+    def _begin(self) -> Any:
+        return self._core.CuseamOperatorBegin(self.name.encode(), self.device, self._stream)
+
+    def _failure(self) -> tuple[int, str]:
         text = c_char_p()
         code = self._core.CuseamOperatorFailure(ctypes.byref(text))
-        reason = (text.value or b"").decode(errors="replace")
+        return code, (text.value or b"").decode(errors="replace")
+
+    def _fail(self) -> NoReturn:
+        code, reason = self._failure()
         if code == _STREAM_CAPTURE_UNSUPPORTED:
             refuse(self.name, f"{reason}. Use a build of PyTorch that has PTX, without the option")
         cudart = torch.cuda.cudart()

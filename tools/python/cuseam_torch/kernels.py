@@ -50,6 +50,8 @@ class HostKernel:
         self._with_tensors = [it.name for it in parameters if "Tensor" in str(it.type)]
         takes_numbers = torch._C._should_allow_numbers_as_tensors(self._operator._opname)
         self._without_numbers = [] if takes_numbers else self._with_tensors
+        # For other operators, a layer above the kernel does that.
+        self._bumps_versions = name.startswith("aten::_foreach_") and "self" in self._written
         self._rules = refusals.Rules(self._operator, self._written)
 
     def __call__(self, *positional: Any, **keywords: Any) -> Any:
@@ -61,6 +63,8 @@ class HostKernel:
                 for tensor in _tensors_in(arguments.get(name))
             ]
             device = self._rules.find_device(tensors, arguments)
+            if self._bumps_versions:
+                torch._C._increment_version(arguments["self"])
             if device is None:  # PyTorch takes such a list a tensor at a time.
                 return self._operator._op_dk(
                     _Key.CompositeExplicitAutograd, *positional, **keywords
