@@ -1,5 +1,5 @@
 // Prints the outcomes of one rank's calls, valid and invalid. one_rank.tsv is what NCCL 2.28 gave
-// on a GPU, where the last two scenes hang until their alarms. To record it again:
+// on an H100, where the last two scenes hang until their alarms. To record it again:
 //
 //   nvcc -std=c++17 -cudart shared -o one_rank one_rank.cc -lnccl && ./one_rank >one_rank.tsv
 
