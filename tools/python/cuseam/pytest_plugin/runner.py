@@ -58,6 +58,8 @@ class Runner:
             defaults = ["--require-kernels"]
             if driver := os.environ.get("CUSEAM_DRIVER"):
                 defaults.append(f"--driver={driver}")
+            if os.environ.get("CUSEAM_TORCH_ON_HOST"):
+                defaults.append("--torch-on-host")
             options = [*defaults, *host.options]
             self._worker = WorkerProcess(self._config, options, host.targets, host.crashes)
             self._host = host
