@@ -84,6 +84,12 @@ class Warp {
 
   Block& block() const { return block_; }
   DeviceMemory& memory() const { return memory_; }
+
+  // What it read may have told the warp that memory has gone, so its cache must know that too.
+  void EndOrderedRead() {
+    signs_.EndPoll();
+    memory_.ClearIfRevoked();
+  }
   unsigned index() const { return index_; }
   Mask alive() const { return alive_; }
   Signs& signs() { return signs_; }

@@ -40,7 +40,7 @@ Action Atomic(const Spelling& s) {
       }
       for (unsigned i = 0; i < results; ++i) warp.Write(operands[i], lane, olds[i]);
     }
-    warp.signs().EndPoll();
+    warp.EndOrderedRead();
   });
 }
 
@@ -57,7 +57,7 @@ Action AtomicSwapIfEqual(const Spelling& s) {
       NoteAtomic(warp, {address, old, access.space}, has_swapped && old != value);
       warp.Write(operands[0], lane, old);
     }
-    warp.signs().EndPoll();
+    warp.EndOrderedRead();
   });
 }
 
@@ -83,7 +83,7 @@ Action Atomic128(const Spelling& s) {
       warp.Write(operands[0], lane, static_cast<Bits>(old));
       warp.Write(operands[1], lane, static_cast<Bits>(old >> 64));
     }
-    warp.signs().EndPoll();
+    warp.EndOrderedRead();
   });
 }
 
@@ -127,7 +127,7 @@ Action MulticastLoad(const Spelling& s) {
         if (is_ordered) warp.signs().NotePoll({address, total});
       }
     }
-    if (is_ordered) warp.signs().EndPoll();
+    if (is_ordered) warp.EndOrderedRead();
   });
 }
 

@@ -71,7 +71,7 @@ bool Scatter(Warp& warp, const Instruction& instruction, const Transfer& transfe
       if (is_ordered) warp.signs().NotePoll({address, value, transfer.access.space});
     }
   }
-  if (is_ordered) warp.signs().EndPoll();
+  if (is_ordered) warp.EndOrderedRead();
 }
 
 [[gnu::noinline]] void StoreLaneByLane(Warp& warp, const Instruction& instruction,
@@ -173,7 +173,7 @@ void LoadWhole128(Warp& warp, const Operand* results, Space space, Mask lanes) {
     warp.Write(results[1], lane, high);
     warp.signs().NotePoll({address, low ^ high, space});
   }
-  warp.signs().EndPoll();
+  warp.EndOrderedRead();
 }
 
 void StoreWhole128(Warp& warp, const Operand* operands, Space space, Mask lanes) {
