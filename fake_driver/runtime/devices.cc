@@ -109,7 +109,7 @@ void ChooseDevice(Call& call, int* device, const void* properties) {
 }
 
 // Every GPU has had doubles since CUDA 7, so there is nothing to convert.
-void KeepDouble(Call& /*call*/, double* /*number*/) {}
+void KeepDouble(Call& call, double* /*number*/) { call.Driver(); }
 
 void InitDevice(Call& call, int device, unsigned device_flags, unsigned flags) {
   constexpr unsigned kFlagsAreValid = 1;
