@@ -10,6 +10,11 @@
 
 namespace cuseam::ptx {
 
+void Warp::EndOrderedRead() {
+  signs_.EndPoll();
+  memory_.ClearIfRevoked();
+}
+
 Warp::Warp(Block& block, unsigned index)
     : spare_(block.cluster().spare()),
       block_(block),

@@ -84,15 +84,12 @@ class Warp {
 
   Block& block() const { return block_; }
   DeviceMemory& memory() const { return memory_; }
-
-  // What it read may have told the warp that memory has gone, so its cache must know that too.
-  void EndOrderedRead() {
-    signs_.EndPoll();
-    memory_.ClearIfRevoked();
-  }
   unsigned index() const { return index_; }
   Mask alive() const { return alive_; }
   Signs& signs() { return signs_; }
+
+  // What it read may have told the warp that memory has gone, so its cache must know that too.
+  void EndOrderedRead();
   Frame& frame() const { return *running_.frame; }
 
   // Whether no other lane can have a use for the running frame's registers.
