@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -18,12 +19,15 @@ namespace internal {
 // most of a minute to every file that includes this one.
 template <class Interface>
 class MockedDriverMethods : public Interface {
+  // CUresult, but dependent, so that a method's body is not even checked where it is not used.
+  using Status = std::enable_if_t<std::is_class_v<Interface>, CUresult>;
+
  public:
   MockedDriverMethods();
   ~MockedDriverMethods() override;
 
 #define CUSEAM_METHOD(method, parameters, arguments) \
-  MOCK_METHOD(CUresult, method, parameters, (override));
+  MOCK_METHOD(Status, method, parameters, (override));
 #include "cuseam/driver/entry_points.inc"
 };
 
