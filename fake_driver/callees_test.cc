@@ -63,7 +63,8 @@ Signature SignatureOf(ApiLibrary library, Callee callee, const char* text, void 
 }
 
 const std::vector<Signature>& Signatures() {
-  using namespace nccl::types;
+  using namespace nccl::types;  // NOLINT(google-build-using-namespace): its table names its types
+                                // so.
 #define CUSEAM_SIGNATURE(library, callee, parameters)           \
   SignatureOf(ApiLibrary::library, Callee::callee, #parameters, \
               static_cast<void(*) parameters>(nullptr)),

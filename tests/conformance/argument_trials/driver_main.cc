@@ -1,8 +1,10 @@
 #include "cuseam/fake_driver/model/dispatcher.h"
 #include "cuseam/tests/conformance/argument_trials/trials.h"
 
-int main(int argc, char** argv) {
-  using namespace cuseam::test;
+namespace cuseam::test {
+namespace {
+
+int Main(int argc, char** argv) {
   Library library{"driver"};
 #define CUSEAM_TRY(symbol, parameters) \
   library.functions.push_back(         \
@@ -14,3 +16,8 @@ int main(int argc, char** argv) {
 #include "cuseam/fake_driver/model/all_entry_points.inc"
   return RunTrials(argc, argv, library);
 }
+
+}  // namespace
+}  // namespace cuseam::test
+
+int main(int argc, char** argv) { return cuseam::test::Main(argc, argv); }

@@ -3,9 +3,11 @@
 #include "cuseam/tests/conformance/argument_trials/trials.h"
 #include "cuseam/tests/runtime/kernels.h"
 
-int main(int argc, char** argv) {
-  using namespace cuseam::runtime;
-  using namespace cuseam::test;
+namespace cuseam::test {
+namespace {
+
+int Main(int argc, char** argv) {
+  using namespace runtime;  // NOLINT(google-build-using-namespace): its table names its types so.
   Library library{.name = "runtime-" + std::to_string(CUDART_VERSION / 1000),
                   .kernel = AddKernel(),
                   .variable = DeviceTable()};
@@ -16,3 +18,8 @@ int main(int argc, char** argv) {
 #include "cuseam/fake_driver/runtime/entry_points.inc"
   return RunTrials(argc, argv, library);
 }
+
+}  // namespace
+}  // namespace cuseam::test
+
+int main(int argc, char** argv) { return cuseam::test::Main(argc, argv); }

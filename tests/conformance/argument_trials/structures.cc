@@ -146,7 +146,7 @@ std::optional<Argument> Props::Structure(const std::string& type) {
 }
 
 std::optional<Argument> Props::RuntimeStructure(const std::string& type) {
-  using namespace runtime;
+  using namespace runtime;  // NOLINT(google-build-using-namespace): it names nearly all of them.
   constexpr Extent kOne = {1, 1, 1};
   const auto end = [&] { return CopyEnd{.memory = {NewAddress(), 512, 16, 1}}; };
   if (type == "Direction") return Direction::kInferred;

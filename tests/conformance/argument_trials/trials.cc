@@ -164,7 +164,8 @@ int Compare(std::span<const Trial> trials, Outcomes recorded, Outcomes seen,
         std::cout << "skipped: " << trial.function->symbol << " has no usable recording\n";
       continue;
     }
-    const bool agrees = expected == kCrash ? std::atoi(outcome.c_str()) != 0 : outcome == expected;
+    const bool agrees =
+        expected == kCrash ? std::strtol(outcome.c_str(), nullptr, 10) != 0 : outcome == expected;
     ++(agrees ? agreed : differed);
     if (!agrees)
       std::cout << trial.key() << "\trecorded: " << expected << "\tseen: " << outcome << '\n';
