@@ -63,8 +63,7 @@ Signature SignatureOf(ApiLibrary library, Callee callee, const char* text, void 
 }
 
 const std::vector<Signature>& Signatures() {
-  using namespace nccl::types;  // NOLINT(google-build-using-namespace): its table names its types
-                                // so.
+  using namespace nccl::types;  // NOLINT(google-build-using-namespace): as its table does.
 #define CUSEAM_SIGNATURE(library, callee, parameters)           \
   SignatureOf(ApiLibrary::library, Callee::callee, #parameters, \
               static_cast<void(*) parameters>(nullptr)),

@@ -6,16 +6,16 @@
 namespace cuseam::abi {
 namespace {
 
-void** addresses = nullptr;
+void** wrapper_addresses = nullptr;
 
 CUresult GetProcAddress(const char* name, void** function, int version, cuuint64_t flags) {
-  return CUSEAM_UNINSTRUMENTED(
-      model::LookUp(TheDispatcher().machine(), addresses, {name, function, version, flags}));
+  return CUSEAM_UNINSTRUMENTED(model::LookUp(TheDispatcher().machine(), wrapper_addresses,
+                                             {name, function, version, flags}));
 }
 
 CUresult GetProcAddressV2(const char* name, void** function, int version, cuuint64_t flags,
                           CUdriverProcAddressQueryResult* status) {
-  return CUSEAM_UNINSTRUMENTED(model::LookUpWithStatus(TheDispatcher().machine(), addresses,
+  return CUSEAM_UNINSTRUMENTED(model::LookUpWithStatus(TheDispatcher().machine(), wrapper_addresses,
                                                        {name, function, version, flags}, status));
 }
 
@@ -42,13 +42,13 @@ Symbols MaskDriver(const Symbols& real) {
     if (masked.contains(symbol)) masked[symbol] = own;
   }
   const std::span<const internal::Export> exports = internal::Exports();
-  addresses = new void*[exports.size()]();
+  wrapper_addresses = new void*[exports.size()]();
   for (std::size_t i = 0; i < exports.size(); ++i) {
-    if (masked.contains(exports[i].symbol)) addresses[i] = masked[exports[i].symbol];
+    if (masked.contains(exports[i].symbol)) wrapper_addresses[i] = masked[exports[i].symbol];
   }
   return masked;
 }
 
-void* const* AddressesOfDriverWrappers() { return addresses; }
+void* const* AddressesOfDriverWrappers() { return wrapper_addresses; }
 
 }  // namespace cuseam::abi
