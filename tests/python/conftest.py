@@ -1,6 +1,8 @@
 """A user's project, and the installed pytest to run in it."""
 
+import functools
 import os
+import signal
 import subprocess
 import textwrap
 import xml.etree.ElementTree as xml
@@ -81,7 +83,11 @@ class Project:
         return subprocess.run(words, timeout=300, check=False, **self._options())
 
     def start(self, *words):
-        return subprocess.Popen(words, start_new_session=True, **self._options())
+        # A shell's background jobs ignore Ctrl-C, and so would their children.
+        heed_ctrl_c = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        return subprocess.Popen(
+            words, start_new_session=True, preexec_fn=heed_ctrl_c, **self._options()
+        )
 
     def pytest(self, *words, under=()):
         junit = self.folder / "junit.xml"
