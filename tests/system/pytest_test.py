@@ -71,7 +71,7 @@ def matrix(cuseam, folder, suite, options, pytest_options=()):
 
 
 def test_rows_break_where_tests_start_to_pass(cuseam, tmp_path):
-    done = matrix(cuseam, tmp_path, FLOORS, ["--drivers", "12.0-13.2"])
+    done = matrix(cuseam, tmp_path, FLOORS, ["--drivers", "12.0-13.5"])
     rows = [line.split()[:2] for line in done.stdout.splitlines()[1:-1] if line[0] != " "]
     assert rows == [
         ["12.0-12.3", "failed"],
