@@ -1,8 +1,6 @@
 """A user's project, and the installed pytest to run in it."""
 
-import functools
 import os
-import signal
 import subprocess
 import textwrap
 import xml.etree.ElementTree as xml
@@ -84,10 +82,8 @@ class Project:
 
     def start(self, *words):
         # A shell's background jobs ignore Ctrl-C, and so would their children.
-        heed_ctrl_c = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-        return subprocess.Popen(
-            words, start_new_session=True, preexec_fn=heed_ctrl_c, **self._options()
-        )
+        words = ("env", "--default-signal=INT", *words)
+        return subprocess.Popen(words, start_new_session=True, **self._options())
 
     def pytest(self, *words, under=()):
         junit = self.folder / "junit.xml"
