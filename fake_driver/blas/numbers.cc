@@ -5,16 +5,18 @@
 #include <cmath>
 #include <cstring>
 
-#include "cuseam/fake_driver/ptx/instructions/formats.h"
+#include "cuseam/fake_driver/libraries/formats.h"
 
 namespace cuseam::blas {
 namespace {
 
-template <class T>
+// A real format, with Numbers in place of what it is computed in.
+template <class Format>
 struct Real {
-  using Stored = T;
-  static Number Widen(T stored) { return stored; }
-  static T Narrow(Number value) { return static_cast<T>(value.real()); }
+  using Stored = Format::Stored;
+  using Computed = decltype(Format::Widen({}));
+  static Number Widen(Stored stored) { return Format::Widen(stored); }
+  static Stored Narrow(Number value) { return Format::Narrow(static_cast<Computed>(value.real())); }
 };
 
 template <class T>
@@ -24,29 +26,13 @@ struct Complex {
   static Stored Narrow(Number value) { return Stored(value); }
 };
 
-template <float (*kWiden)(std::uint32_t), std::uint32_t (*kNarrow)(float)>
-struct Half {
-  using Stored = std::uint16_t;
-  static Number Widen(Stored stored) { return kWiden(stored); }
-  static Stored Narrow(Number value) { return kNarrow(static_cast<float>(value.real())); }
-};
-
-template <ptx::Type kType>
-struct Quarter {
-  using Stored = std::uint8_t;
-  static Number Widen(Stored stored) { return ptx::Widen(stored, kType); }
-  static Stored Narrow(Number value) {
-    return ptx::Narrow(value.real(), kType, ptx::Rounding::kNearest, /*stays_finite=*/true);
-  }
-};
-
-struct Byte : Real<std::int8_t> {
+struct Byte : Real<libraries::Native<std::int8_t>> {
   static Stored Narrow(Number value) {
     return static_cast<Stored>(std::lrint(std::clamp(value.real(), -128.0, 127.0)));
   }
 };
 
-struct Word : Real<std::int32_t> {
+struct Word : Real<libraries::Native<std::int32_t>> {
   static Stored Narrow(Number value) {
     return static_cast<Stored>(std::llrint(std::fmod(value.real(), 0x1p32)));
   }
@@ -56,21 +42,21 @@ template <class Visitor>
 void VisitFormat(DataType type, Visitor visit) {
   switch (type) {
     case DataType::k32F:
-      return visit(Real<float>());
+      return visit(Real<libraries::Native<float>>());
     case DataType::k64F:
-      return visit(Real<double>());
+      return visit(Real<libraries::Native<double>>());
     case DataType::kComplex32F:
       return visit(Complex<float>());
     case DataType::kComplex64F:
       return visit(Complex<double>());
     case DataType::k16F:
-      return visit(Half<ptx::WidenF16, ptx::NearestF16>());
+      return visit(Real<libraries::Half>());
     case DataType::k16Bf:
-      return visit(Half<ptx::WidenBf16, ptx::NearestBf16>());
+      return visit(Real<libraries::BrainHalf>());
     case DataType::kE4m3:
-      return visit(Quarter<ptx::Type::kE4m3>());
+      return visit(Real<libraries::Quarter<ptx::Type::kE4m3>>());
     case DataType::kE5m2:
-      return visit(Quarter<ptx::Type::kE5m2>());
+      return visit(Real<libraries::Quarter<ptx::Type::kE5m2>>());
     case DataType::k8I:
       return visit(Byte());
     case DataType::k32I:
