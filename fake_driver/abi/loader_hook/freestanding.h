@@ -80,6 +80,15 @@ inline const char* FileName(const char* path) {
   return name;
 }
 
+// What follows ".so" in a file's name, or null if it is another library's.
+inline const char* VersionIn(const char* file_name, const char* stem) {
+  const char* rest = After(file_name, stem);
+  if (rest != nullptr && *rest == '-') {  // Wheels add a hash.
+    while (*rest != '.' && *rest != '\0') ++rest;
+  }
+  return rest != nullptr ? After(rest, ".so") : nullptr;
+}
+
 // Cuts off what does not fit. Gives the length.
 template <std::size_t kSize>
 std::size_t Join(char (&path)[kSize], std::initializer_list<const char*> parts) {

@@ -18,15 +18,6 @@ constexpr struct {
 Path folder;
 Path answer;
 
-// What follows ".so" in a file's name, or null if it is another library's.
-const char* VersionIn(const char* file_name, const char* stem) {
-  const char* rest = After(file_name, stem);
-  if (rest != nullptr && *rest == '-') {  // Wheels add a hash.
-    while (*rest != '.' && *rest != '\0') ++rest;
-  }
-  return rest != nullptr ? After(rest, ".so") : nullptr;
-}
-
 }  // namespace
 
 void ReadReplacementSetting(const char* variable) {

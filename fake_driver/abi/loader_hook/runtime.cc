@@ -29,17 +29,13 @@ bool Exists(const char* path) { return SystemCall(SYS_faccessat, AT_FDCWD, path,
 
 // "12" for libcudart.so.12.8.90, and empty for libcudart.so. Null for another library, or CUDA 11.
 const char* MajorOf(const char* path) {
-  const char* rest = After(FileName(path), "libcudart");
-  if (rest == nullptr) return nullptr;
-  if (*rest == '-') {  // Wheels add a hash.
-    while (*rest != '.' && *rest != '\0') ++rest;
-  }
-  if (After(rest, ".so.12") != nullptr) return "12";
-  if (After(rest, ".so.13") != nullptr) return "13";
-  if (const char* digit = After(rest, ".so.1"); digit != nullptr && *digit > '3')
+  const char* version = VersionIn(FileName(path), "libcudart");
+  if (version == nullptr) return nullptr;
+  if (After(version, ".12") != nullptr) return "12";
+  if (After(version, ".13") != nullptr) return "13";
+  if (const char* digit = After(version, ".1"); digit != nullptr && *digit > '3')
     return kLaterMajor;
-  rest = After(rest, ".so");
-  return rest != nullptr && *rest == '\0' ? "" : nullptr;
+  return *version == '\0' ? "" : nullptr;
 }
 
 // Null unless there is a fake of that release and major version.
