@@ -3,9 +3,8 @@
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
 load("@rules_cc//cc:defs.bzl", "CcInfo")
 
-_PACK = """
-set -eu
-output=$1; shift
+# Shell that copies each pair of arguments, a file and its place, under a temporary $stage.
+STAGE = """
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 while [ $# -gt 0 ]; do
@@ -13,6 +12,12 @@ while [ $# -gt 0 ]; do
   install -D -m $mode "$1" "$stage/$2"
   shift 2
 done
+"""
+
+_PACK = """
+set -eu
+output=$1; shift
+""" + STAGE + """
 (cd "$stage" && tar --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner -cf - -- *) | gzip -n >"$output"
 """
 

@@ -1,18 +1,12 @@
 """Reproducible Python wheels, made with no Python."""
 
-load(":archive.bzl", "places_of")
+load(":archive.bzl", "STAGE", "places_of")
 
 _PACK = r"""
 set -euo pipefail
 export LC_ALL=C
 zipper=$PWD/$1 output=$PWD/$2 dist_info=$3 tag=$4; shift 4
-stage=$(mktemp -d)
-trap 'rm -rf "$stage"' EXIT
-while [ $# -gt 0 ]; do
-  if [ -x "$1" ]; then mode=755; else mode=644; fi
-  install -D -m $mode "$1" "$stage/$2"
-  shift 2
-done
+""" + STAGE + r"""
 cd "$stage"
 umask 022
 printf 'Wheel-Version: 1.0\nGenerator: cuseam\nRoot-Is-Purelib: false\nTag: %s\n' "$tag" >"$dist_info/WHEEL"
