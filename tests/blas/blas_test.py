@@ -50,6 +50,11 @@ def run(name, form, **given):
     return {it.name: it for it in buffers}, *factors
 
 
+def run_alone(program):
+    command = [sys.executable, "-B", "-c", program]
+    return subprocess.run(command, cwd=HERE, capture_output=True, text=True, check=True)
+
+
 class Recorded(unittest.TestCase):
     def test_every_trial_ends_and_those_that_were_recorded_agree(self):
         output = subprocess.check_output(
@@ -341,13 +346,7 @@ class Streams(unittest.TestCase):
             "r.call('Sgemm_v2', r.PRODUCT, {'type': '32F', 'ldb': 2**14}, []);"
             "print(device.cuda.cuCtxSynchronize())"
         )
-        ended = subprocess.run(
-            [sys.executable, "-B", "-c", program],
-            cwd=HERE,
-            capture_output=True,
-            text=True,
-            check=True,
-        )
+        ended = run_alone(program)
         self.assertEqual(ended.stdout, "700\n")
         self.assertRegex(
             ended.stderr, "cublasSgemm_v2 faulted: .* go past the end of their allocation"
@@ -355,13 +354,7 @@ class Streams(unittest.TestCase):
 
     def test_what_is_not_modelled_says_so(self):
         program = "import device; print(device.blas.cublasSgetrfBatched())"
-        ended = subprocess.run(
-            [sys.executable, "-B", "-c", program],
-            cwd=HERE,
-            capture_output=True,
-            text=True,
-            check=True,
-        )
+        ended = run_alone(program)
         self.assertEqual(ended.stdout, "15\n")
         self.assertIn("cublasSgetrfBatched is not modelled", ended.stderr)
 
