@@ -218,7 +218,7 @@ def _job(config: pytest.Config, targets: Sequence[str], crashes: dict[str, str])
 
 
 def _coverage_variables(config: pytest.Config) -> dict[str, str]:
-    """Has pytest-cov write a worker's data where this session's own will find it."""
+    """Has pytest-cov write a worker's data where its own copy in this process will find it."""
     controller = getattr(config.pluginmanager.get_plugin("_cov"), "cov_controller", None)
     if controller is None:
         return {}
