@@ -32,10 +32,17 @@ inline DeviceMemory::Extent ExtentFor(Warp& warp, const Instruction& instruction
                                       const Access& access, u64 address) {
   const bool is_generic = access.space == Space::kGeneric;
   if (access.space == Space::kShared || access.space == Space::kCluster ||
-      (is_generic && address >= kLocalWindow))
+      (is_generic && address >= kSharedWindow))
     return {(is_generic ? kSharedWindow : 0) + warp.block().shared_base(),
             warp.block().shared_size(), warp.block().shared(), true};
-  if (access.space == Space::kLocal || access.space == Space::kParameter) return {};
+  if (access.space == Space::kLocal || access.space == Space::kParameter ||
+      (is_generic && address >= kLocalWindow)) {
+    // Of local memory, lanes have only the kernel's parameters in common.
+    if (access.kind != Access::Kind::kRead) return {};
+    const std::span<const std::byte> arguments = warp.block().place().launch.arguments;
+    return {(is_generic ? kLocalWindow : 0) + kKernelParameters, arguments.size(),
+            const_cast<std::byte*>(arguments.data())};
+  }
   const DeviceMemory::Extent& extent = warp.memory().ExtentAt(instruction, address);
   if (access.kind == Access::Kind::kRead) return extent;
   warp.signs().NoteWrite();
