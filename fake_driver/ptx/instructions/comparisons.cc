@@ -66,6 +66,41 @@ Action SetPredicateOfAnyKind(const Spelling& s) {
   });
 }
 
+// For all but halves, with any relation and logic.
+template <class T>
+Action SetPredicateByOrder(const Spelling& s) {
+  return Vectorized([comparison = Comparison(s, s.type())](
+                        Warp& warp, const Instruction& instruction, Mask lanes) {
+    const Operand* operands = instruction.operands;
+    const auto read = [&, flushes = comparison.flushes](int place, int lane) {
+      const T value = FromBits<T>(warp.Storage<Stored<T>>(operands[place])[lane]);
+      if constexpr (std::is_same_v<T, float>) {
+        return FlushIf(flushes, value);
+      } else {
+        return value;
+      }
+    };
+    Mask less = 0;
+    Mask equal = 0;
+    Mask greater = 0;
+    CUSEAM_FOR_ALL_LANES(lane) {
+      const T a = read(2, lane);
+      const T b = read(3, lane);
+      less |= kLaneBits<Mask>[lane] & -Mask{a < b};
+      equal |= kLaneBits<Mask>[lane] & -Mask{a == b};
+      greater |= kLaneBits<Mask>[lane] & -Mask{a > b};
+    }
+    const auto when = [&](Order order, Mask those) {
+      return (comparison.relation & order) != 0 ? those : 0;
+    };
+    const Mask holds = when(kLess, less) | when(kEqual, equal) | when(kGreater, greater) |
+                       when(kUnordered, ~(less | equal | greater));
+    const Mask other = comparison.logic < 3 ? warp.ReadMask(operands[4]) : 0;
+    warp.WriteMask(operands[1], lanes, comparison.Combine(~holds, other));
+    warp.WriteMask(operands[0], lanes, comparison.Combine(holds, other));
+  });
+}
+
 // Every plain relation is one of a few, with its sources swapped or its answer inverted.
 template <class T, class Test>
 Action SetPredicateBy(Test test, bool swaps, bool inverts) {
@@ -87,6 +122,7 @@ template <class T>
 Action SetPredicateOf(const Spelling& s) {
   constexpr unsigned kAll =
       kLess | kEqual | kGreater | (std::is_floating_point_v<T> ? unsigned{kUnordered} : 0);
+  if (s.Which({"ftz", "and", "or", "xor"}) < 4) return SetPredicateByOrder<T>(s);
   for (const bool inverts : {false, true}) {
     const unsigned relation = inverts ? kAll & ~RelationOf(s) : RelationOf(s);
     if (relation == kEqual) return SetPredicateBy<T>(std::equal_to<>(), false, inverts);
@@ -97,12 +133,11 @@ Action SetPredicateOf(const Spelling& s) {
         return SetPredicateBy<T>(std::less_equal<>(), (relation & kGreater) != 0, inverts);
     }
   }
-  return SetPredicateOfAnyKind(s);
+  return SetPredicateByOrder<T>(s);
 }
 
 Action SetPredicate(const Spelling& s) {
   const auto make = [&]<class T>(T) { return SetPredicateOf<T>(s); };
-  if (s.Has("ftz")) return SetPredicateOfAnyKind(s);
   if (IsFloat(s.type())) return ForFloat(s.type(), make);
   if (BitsOf(s.type()) == 16) return IsSigned(s.type()) ? make(s16{}) : make(u16{});
   return ForInteger(s.type(), make);
@@ -151,9 +186,9 @@ void AddComparisonRows(Rows& rows) {
   rows.Add("setp $unordered f64", ">pred_ >|pred 0 0", SetPredicate);
   rows.Add("setp $unordered {ftz} $half", ">pred_ >|pred 0 0", SetPredicateOfAnyKind, {53, 42});
   rows.Add("setp $unordered $brain", ">pred_ >|pred 0 0", SetPredicateOfAnyKind, {90, 78});
-  rows.Add("setp eq|ne $logic $bits", ">pred_ >|pred 0 0 pred", SetPredicateOfAnyKind);
-  rows.Add("setp $unsigned $logic u16|u32|u64", ">pred_ >|pred 0 0 pred", SetPredicateOfAnyKind);
-  rows.Add("setp $order $logic s16|s32|s64", ">pred_ >|pred 0 0 pred", SetPredicateOfAnyKind);
+  rows.Add("setp eq|ne $logic $bits", ">pred_ >|pred 0 0 pred", SetPredicate);
+  rows.Add("setp $unsigned $logic u16|u32|u64", ">pred_ >|pred 0 0 pred", SetPredicate);
+  rows.Add("setp $order $logic s16|s32|s64", ">pred_ >|pred 0 0 pred", SetPredicate);
   rows.Add("setp $unordered $logic {ftz} f32|$half", ">pred_ >|pred 0 0 pred",
            SetPredicateOfAnyKind);
   rows.Add("setp $unordered $logic f64|$brain", ">pred_ >|pred 0 0 pred", SetPredicateOfAnyKind);
