@@ -13,12 +13,31 @@ namespace {
 template <class T, class Convert>
 void UnpackWith(Warp& warp, const Operand* registers, const Fragment& fragment, T* to,
                 unsigned row_step, unsigned column_step, Convert convert) {
-  fragment.ForEach(
-      [&](unsigned place, unsigned lane, unsigned shift, unsigned row, unsigned column) {
-        using Word = std::conditional_t<std::is_same_v<T, double>, u64, u32>;
-        to[row * row_step + column * column_step] =
-            convert(warp.Storage<Word>(registers[place])[lane] >> shift);
-      });
+  using Word = std::conditional_t<std::is_same_v<T, double>, u64, u32>;
+  if (fragment.is_transposed) std::swap(row_step, column_step);
+  const std::size_t across = std::size_t{fragment.run} * column_step;
+  fragment.ForEachOfFirstLane([&](unsigned place, unsigned shift, unsigned top, unsigned left) {
+    const Word* words = warp.Storage<Word>(registers[place]);
+    T values[kLanes];
+    CUSEAM_FOR_ALL_LANES(lane) values[lane] = convert(words[lane] >> shift);
+    T* row = to + top * row_step + left * column_step;
+    for (int first = 0; first < kLanes; first += 4, row += row_step) {
+      for (int i = 0; i < 4; ++i) row[i * across] = values[first + i];
+    }
+  });
+}
+
+void PackF32(Warp& warp, const Operand* registers, const Fragment& fragment, const float* from,
+             std::size_t row_step) {
+  fragment.ForEachOfFirstLane([&](unsigned place, unsigned, unsigned top, unsigned left) {
+    float values[kLanes];
+    const float* row = from + top * row_step + left;
+    for (int first = 0; first < kLanes; first += 4, row += row_step) {
+      for (int i = 0; i < 4; ++i) values[first + i] = row[i * fragment.run];
+    }
+    u32* words = warp.Storage<u32>(registers[place]);
+    CUSEAM_FOR_ALL_LANES(lane) words[lane] = ToBits(Canonical(values[lane]));
+  });
 }
 
 }  // namespace
@@ -86,7 +105,9 @@ void Unpack(Warp& warp, const Operand* registers, const Fragment& fragment, T* t
     UnpackWith(warp, registers, fragment, to, row_step, column_step, convert);
   };
   if constexpr (std::is_same_v<T, float>) {
-    if (fragment.type == Type::kF32) return with(FromBits<float>);
+    if (fragment.type == Type::kF32) return with([](u32 bits) { return FromBits<float>(bits); });
+    if (fragment.type == Type::kTf32)
+      return with([](u32 bits) { return FromBits<float>(bits & ~u32{0x1fff}); });
     if (fragment.type == Type::kF16) return with([](u32 bits) { return WidenF16(bits); });
     if (fragment.type == Type::kBf16) return with([](u32 bits) { return WidenBf16(bits); });
   }
@@ -96,6 +117,10 @@ void Unpack(Warp& warp, const Operand* registers, const Fragment& fragment, T* t
 template <class T>
 void PackResult(Warp& warp, const Operand* registers, const Fragment& fragment, const T* from,
                 unsigned row_step, bool saturates) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (fragment.type == Type::kF32 && !fragment.is_transposed)
+      return PackF32(warp, registers, fragment, from, row_step);
+  }
   fragment.ForEach(
       [&](unsigned place, unsigned lane, unsigned shift, unsigned row, unsigned column) {
         const T value = from[row * row_step + column];

@@ -2,6 +2,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_PTX_INSTRUCTIONS_MATRICES_H_
 #define CUSEAM_FAKE_DRIVER_PTX_INSTRUCTIONS_MATRICES_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -36,22 +37,28 @@ struct Fragment {
   unsigned PerRegister() const { return BitsOf(type) >= 32 ? 1 : 32 / BitsOf(type); }
   unsigned Registers() const { return rows * columns / kLanes / PerRegister(); }
 
+  // Calls `visit(register, shift, row, column)` for each element of lane 0, before any transposing.
+  template <class Visit>
+  void ForEachOfFirstLane(Visit visit) const {
+    const unsigned width = std::min(BitsOf(type), 32U);
+    unsigned bit = 0;
+    for (unsigned left = 0; left < columns; left += 4 * run) {
+      for (unsigned top = 0; top < rows; top += 8) {
+        for (unsigned i = 0; i < run; ++i, bit += width) visit(bit / 32, bit % 32, top, left + i);
+      }
+    }
+  }
+
   // Calls `visit(register, lane, shift, row, column)` for each element.
   template <class Visit>
   void ForEach(Visit visit) const {
-    const unsigned per_register = PerRegister();
-    for (unsigned i = 0; i < rows * columns / kLanes; ++i) {
-      const unsigned tile = i / run;
-      const unsigned top = tile % (rows / 8) * 8;
-      const unsigned left = tile / (rows / 8) * 4 * run + i % run;
-      const unsigned place = i / per_register;
-      const unsigned shift = i % per_register * BitsOf(type);
+    ForEachOfFirstLane([&](unsigned place, unsigned shift, unsigned top, unsigned left) {
       for (unsigned lane = 0; lane < kLanes; ++lane) {
         const unsigned row = top + lane / 4;
         const unsigned column = left + lane % 4 * run;
         visit(place, lane, shift, is_transposed ? column : row, is_transposed ? row : column);
       }
-    }
+    });
   }
 };
 
