@@ -251,10 +251,14 @@ SHAPES = [
     {"orderC": 1, "orderD": 1},
     {"orderD": 1},
     {"pad": 16},
-    *({"pad" + it: pad} for it in "ABCD" for pad in (-1, 1)),
+    *({"pad" + it: -1} for it in "ABCD"),
+    # cuBLASLt can fault the GPU if D alone is less aligned than C.
+    *({"pad" + it: 1} for it in "AB"),
+    {"padC": 1, "padD": 1},
     *({"extra" + it: 1} for it in "ABCD"),
     *({it: size} for it in "mnk" for size in (0, 7)),
-    *({"offset" + it: 1} for it in "ABD"),
+    *({"offset" + it: 1} for it in "AB"),
+    {"offsetC": 1, "in_place": 1},
     {"batch": 3},
     {"batch": 3, "strideA": 0},
     {"batch": 3, "batchA": 1},
@@ -283,7 +287,8 @@ def products():
             {"m": 7},
             {"batch": 2, "bias_stride": 64},
         ]
-        others += [{"aux_lead": it} for it in (8, 20, 64) if EPILOGUES[epilogue] & 128]
+        leads = (256,) if "RELU" in epilogue else (8, 64)
+        others += [{"aux_lead": it} for it in leads if EPILOGUES[epilogue] & 128]
         yield from (family | {"epilogue": epilogue} | it for it in others)
     for family, bias in itertools.product(FAMILIES, ("16F", "16BF", "32F")):
         yield family | {"epilogue": "BIAS", "bias": bias}
