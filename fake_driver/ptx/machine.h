@@ -60,6 +60,10 @@ class Machine {
 
   virtual void Print(Output output, std::string_view text) = 0;
 
+  // The kernel does what CUDA leaves undefined, though a GPU lets it go on: "has a barrier
+  // that...".
+  virtual void ReportMisuse(const std::string& what) = 0;
+
   // Called every few milliseconds, and as a thread starts to wait. False stops the launch.
   virtual bool CheckIn(const Status& status) = 0;
 

@@ -126,6 +126,12 @@ class KernelsView final : public ptx::Machine {
     instance_.Enter(lock).kernels.output.Add(output == Output::kErrors ? stderr : stdout, text);
   }
 
+  void ReportMisuse(const std::string& what) override {
+    instance_.notices.Tell(NoteKind::kMisuse,
+                           "kernel " + internal::Demangle(activity_.purpose.name) + " " + what,
+                           "(a GPU may hang or go on)");
+  }
+
   bool CheckIn(const ptx::Status& status) override {
     Lock lock;
     Scheduler& scheduler = instance_.Enter(lock).scheduler;

@@ -48,6 +48,10 @@ void ForwardConstants(Draft& draft);
 // Its last operand becomes the index, and its target the scale.
 void FoldAddresses(Draft& draft, const BankStorage& constants);
 
+// Of a kernel: numbers its returns, and gives each barrier of the whole block the number of the one
+// that its threads come to after their work. The numbers are the targets, and 0 is none.
+void FindEndings(Draft& draft);
+
 // Puts a loop's blocks together, and every block after those that lead to it. Lanes that have
 // parted then meet again if the least advanced always runs first.
 void OrderBlocks(Draft& draft);

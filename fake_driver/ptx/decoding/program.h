@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -68,13 +69,26 @@ enum class Flow : std::uint8_t {
 };
 
 inline constexpr std::int16_t kWholeWarp = -1;
+inline constexpr int kMostEndings = 63;
+
+// Where an instruction is written.
+struct Line {
+  // "saxpy.cu:5", or with no line information, "PTX line 32".
+  std::string ToString() const;
+
+  const Unit* unit = nullptr;
+  std::uint32_t of_ptx = 0;
+  std::uint32_t source_file = 0;
+  std::uint32_t of_source = 0;
+};
 
 struct Instruction {
   Handler run = nullptr;
   const void* closure = nullptr;  // What the handler knows of the spelling.
   const Operand* operands = nullptr;
   Operand guard;
-  std::int32_t target = 0;  // A branch's from here, a call's routine, or an access's scale.
+  // A branch's from here, a call's routine, an access's scale, or the number of an ending.
+  std::int32_t target = 0;
   std::uint16_t operand_count = 0;
   std::int16_t members = kWholeWarp;  // Of a collective: which operand is its mask of lanes.
   Flow flow = Flow::kStraight;
@@ -85,6 +99,10 @@ struct Instruction {
 
 // A kernel's own code, or a function's.
 struct Routine {
+  Line LineOf(const Instruction& it) const {
+    return {unit, it.line, it.source_file, it.source_line};
+  }
+
   std::string_view name;
   const Unit* unit = nullptr;
   std::vector<Instruction> instructions;  // Ordered so that the first to run is the least.

@@ -225,6 +225,7 @@ Routine RoutineDecoder::Finish() {
     draft_.steps[step].instruction.target = first_steps_[body_.scopes().TargetOf(label)];
   ForwardConstants(draft_);
   FoldAddresses(draft_, program_.constants());
+  if (function_.is_kernel) FindEndings(draft_);
   OrderBlocks(draft_);
   PlaceRegisters(draft_);
 

@@ -30,6 +30,7 @@ void Block::Start(const Extent& index) {
   for (const int barrier : LanesOf(std::exchange(barriers_in_use_, 0))) barriers_[barrier] = {};
   for (const auto& warp : warps_) warp->Start();
   live_warps_ = warps_.size();
+  endings_ = 0;
 }
 
 void Block::Arrive(Warp& warp, unsigned barrier, unsigned expected, bool waits,
@@ -46,9 +47,30 @@ void Block::Arrive(Warp& warp, unsigned barrier, unsigned expected, bool waits,
   ReleaseIfComplete(barrier);
 }
 
+void Block::NotePlace(unsigned barrier, const Line& line, int ending) {
+  Barrier& state = barriers_[barrier];
+  if (state.line.unit == nullptr) {
+    state.line = line;
+    state.ending = ending;
+  } else if (state.line.unit != line.unit || state.line.of_ptx != line.of_ptx) {
+    const bool is_first = state.line.of_ptx < line.of_ptx;
+    ReportPartial(is_first ? state.line : line,
+                  "wait at another, at " + (is_first ? line : state.line).ToString());
+  }
+}
+
+void Block::ReportPartial(const Line& line, const std::string& of_the_others) {
+  if (std::exchange(has_reported_, true)) return;
+  cluster_.memory().machine().ReportMisuse("has a barrier that only part of a block reaches, at " +
+                                           line.ToString() + ": the other threads " +
+                                           of_the_others);
+}
+
 void Block::ReleaseIfComplete(unsigned barrier) {
   Barrier& state = barriers_[barrier];
   if (state.arrived < Awaited(state)) return;
+  if (state.ending != 0 && (endings_ >> state.ending & 1) != 0)
+    ReportPartial(state.line, "go round it to the code that follows");
   for (const int warp : LanesOf(state.waiting)) warps_[warp]->Release(state.votes);
   state = {};
   barriers_in_use_ &= ~(1U << barrier);

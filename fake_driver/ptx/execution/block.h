@@ -39,7 +39,10 @@ class Block {
 
   // A warp counts as 32 threads. If `expected` is 0, the barrier waits for all that have not ended.
   void Arrive(Warp& warp, unsigned barrier, unsigned expected, bool waits, const Tally& votes);
-  void NoteExit(const Warp& warp, Mask lanes);
+  void NoteExit(const Warp& warp, const Instruction& at, Mask lanes);
+
+  // Before threads arrive at a barrier that the whole block must reach at one instruction.
+  void NotePlace(unsigned barrier, const Line& line, int ending);
 
   // Whether a barrier has let warps go since this was last asked.
   bool TakeRelease() { return std::exchange(has_released_, false); }
@@ -52,12 +55,15 @@ class Block {
     unsigned expected = 0;
     std::uint32_t waiting = 0;  // A bit for each warp.
     Tally votes;
+    Line line;  // From NotePlace, as is the ending.
+    int ending = 0;
   };
 
   unsigned Awaited(const Barrier& barrier) const {
     return barrier.expected != 0 ? barrier.expected : live_warps_ * kLanes;
   }
   void ReleaseIfComplete(unsigned barrier);
+  void ReportPartial(const Line& line, const std::string& of_the_others);
 
   Cluster& cluster_;
   Place place_;
@@ -70,7 +76,9 @@ class Block {
   unsigned live_warps_ = 0;
   Barrier barriers_[kBarriers];
   std::uint32_t barriers_in_use_ = 0;
+  std::uint64_t endings_ = 0;  // A bit for each that a thread has come to.
   bool has_released_ = false;
+  bool has_reported_ = false;
 };
 
 // A launch without clusters has one block in each. It is used again for the next that starts.
@@ -117,7 +125,8 @@ class Cluster {
   bool phase_ = false;
 };
 
-inline void Block::NoteExit(const Warp& warp, Mask lanes) {
+inline void Block::NoteExit(const Warp& warp, const Instruction& at, Mask lanes) {
+  endings_ |= std::uint64_t{1} << at.target;
   if (!cluster_.NoteExitIfSimple(lanes)) cluster_.NoteExit(lanes, warp.cluster_phases);
   if (warp.alive() != 0) return;
   --live_warps_;

@@ -111,7 +111,7 @@ void Warp::Exit() {
   for (Path& path : parked()) {
     if (path.state == Path::State::kGathering) path.state = Path::State::kReady;
   }
-  block_.NoteExit(*this, lanes);
+  block_.NoteExit(*this, *running_.next, lanes);
 }
 
 void Warp::Leave(Frame& frame, Mask lanes) {

@@ -23,6 +23,12 @@ std::string DescribePoll(const Signs::Poll& poll) {
 
 }  // namespace
 
+std::string Line::ToString() const {
+  const std::string_view file = unit->FileName(source_file);
+  if (of_source == 0 || file.empty()) return "PTX line " + std::to_string(of_ptx);
+  return std::string(file) + ":" + std::to_string(of_source);
+}
+
 void Fault(int lane, CUresult code, std::string what, std::string surroundings) {
   throw LaneFault{lane, code, std::move(what), std::move(surroundings)};
 }

@@ -90,7 +90,9 @@ void Warp::RunJointly(const Instruction& instruction, std::span<const Path> path
   banks_[static_cast<int>(Bank::kFrame)] = BytesOf(joint);
   Instruction together = instruction;
   together.operands = operands.data();
+  joining_ = paths;
   together.run(*this, together, lanes);
+  joining_ = {};
   exchange(true);
 }
 

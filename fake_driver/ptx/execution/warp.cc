@@ -112,7 +112,7 @@ Outcome Warp::Run(unsigned budget) {
       if (!has_turn_) break;
     } else if (instruction.flow == Flow::kReturn && lanes == alive_ && running_.frame == &root_) {
       alive_ = 0;
-      return block_.NoteExit(*this, lanes);
+      return block_.NoteExit(*this, instruction, lanes);
     } else {
       running_.next = next;
       return instruction.flow != Flow::kCollective ? instruction.run(*this, instruction, lanes)

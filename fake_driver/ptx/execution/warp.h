@@ -92,6 +92,14 @@ class Warp {
   void EndOrderedRead();
   Frame& frame() const { return *running_.frame; }
 
+  // Calls `visit(line, instruction)` for a collective instruction, or if its lanes met at different
+  // ones, for each of those.
+  template <class Visit>
+  void ForEachPlaceOf(const Instruction& collective, Visit visit) const {
+    if (joining_.empty()) visit(frame().routine->LineOf(collective), collective);
+    for (const Path& path : joining_) visit(path.frame->routine->LineOf(*path.next), *path.next);
+  }
+
   // Whether no other lane can have a use for the running frame's registers.
   bool AreAll(Mask lanes) const { return lanes == lanes_of_frame_; }
 
@@ -194,7 +202,9 @@ class Warp {
   Tally tally_;
   std::size_t last_state_ = 0;  // A digest, from when the budget last ran out.
   bool is_stuck_ = false;
-  unsigned loops_apart_ = 0;  // That polled while other lanes were parked.
+  unsigned loops_apart_ = 0;       // That polled while other lanes were parked.
+  std::span<const Path> joining_;  // While RunJointly runs a handler.
+
   Frame root_;
   std::vector<std::unique_ptr<Frame>> frames_;
   std::vector<Frame*> spare_frames_;

@@ -7,9 +7,21 @@
 namespace cuseam::ptx {
 namespace {
 
+struct BarrierForm {
+  explicit BarrierForm(const Spelling& s)
+      : waits(!s.Has("arrive")), is_aligned(s.opcode() == "bar" || s.Has("aligned")) {}
+
+  Action::Role role() const {
+    return is_aligned ? Action::Role::kBlockBarrier : Action::Role::kOrdinary;
+  }
+
+  bool waits;
+  bool is_aligned;
+};
+
 // `operands` are the barrier and the count of threads.
-void ArriveAtBarrier(Warp& warp, const Operand* operands, Mask lanes, bool waits,
-                     const Tally& votes) {
+void ArriveAtBarrier(Warp& warp, const Instruction& instruction, const Operand* operands,
+                     Mask lanes, BarrierForm form, const Tally& votes) {
   const int lane = FirstLane(lanes);
   const Bits barrier = warp.Read(operands[0], lane);
   const Bits expected = warp.Read(operands[1], lane);
@@ -18,24 +30,34 @@ void ArriveAtBarrier(Warp& warp, const Operand* operands, Mask lanes, bool waits
           "barrier " + std::to_string(barrier) + " for " + std::to_string(expected) +
               " threads is not one of 16, for whole warps");
   }
-  warp.block().Arrive(warp, barrier, expected, waits, votes);
+  if (form.is_aligned && expected == 0) {
+    warp.ForEachPlaceOf(instruction, [&](const Line& line, const Instruction& there) {
+      warp.block().NotePlace(barrier, line, there.target);
+    });
+  }
+  warp.block().Arrive(warp, barrier, expected, form.waits, votes);
 }
 
 Action BlockBarrier(const Spelling& s) {
-  return OnWarp([waits = !s.Has("arrive")](Warp& warp, const Instruction& instruction, Mask lanes) {
-           ArriveAtBarrier(warp, instruction.operands, lanes, waits, {});
+  const BarrierForm form(s);
+  return OnWarp([form](Warp& warp, const Instruction& instruction, Mask lanes) {
+           ArriveAtBarrier(warp, instruction, instruction.operands, lanes, form, {});
          })
-      .Collective();
+      .Collective()
+      .As(form.role());
 }
 
 // The result is known only once the warp is released, so a second step writes it.
 Action ReducingBarrier(const Spelling& s) {
-  Action action = OnWarp([](Warp& warp, const Instruction& instruction, Mask lanes) {
+  const BarrierForm form(s);
+  Action action = OnWarp([form](Warp& warp, const Instruction& instruction, Mask lanes) {
                     const Mask ayes = warp.ReadMask(instruction.operands[3]) & lanes;
-                    ArriveAtBarrier(warp, instruction.operands + 1, lanes, true,
+                    ArriveAtBarrier(warp, instruction, instruction.operands + 1, lanes, form,
                                     {static_cast<unsigned>(std::popcount(lanes)),
                                      static_cast<unsigned>(std::popcount(ayes))});
-                  }).Collective();
+                  })
+                      .Collective()
+                      .As(form.role());
   action.then = std::make_shared<Action>(OnEachLane(
       [operation = s.Which({"popc", "and", "or"})](Warp& warp, const Operand* operands, int lane) {
         const auto [voters, ayes] = warp.tally();

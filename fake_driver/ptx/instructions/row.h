@@ -75,7 +75,8 @@ struct Action {
     kBranch,
     kIndexedBranch,
     kCall,
-    kLast,  // Nothing follows it.
+    kBlockBarrier,  // That all of a block's threads must reach at one instruction.
+    kLast,          // Nothing follows it.
   };
 
   Role role = Role::kInvalid;
