@@ -17,13 +17,13 @@ Code::Code(std::vector<std::shared_ptr<const Unit>> units)
 
 const std::vector<Global>& Code::globals() const { return state_->symbols.globals(); }
 
-std::shared_ptr<const Program> Code::Decode(const std::string& kernel) const {
+std::shared_ptr<const Program> Code::Decode(const std::string& kernel, Shown shown) const {
   const std::lock_guard lock(mutex_);
-  std::shared_ptr<const Program>& known = programs_[kernel];
+  std::shared_ptr<const Program>& known = programs_[{kernel, shown}];
   if (known != nullptr) return known;
   const std::optional<Definition> definition = state_->symbols.FindKernel(kernel);
   if (!definition) return nullptr;
-  Program program = ProgramBuilder(state_->symbols, state_->forms).Build(*definition);
+  Program program = ProgramBuilder(state_->symbols, state_->forms, shown).Build(*definition);
   program.owner = state_;
   return known = std::make_shared<const Program>(std::move(program));
 }

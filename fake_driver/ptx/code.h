@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "cuseam/fake_driver/ptx/decoding/meaning.h"
 #include "cuseam/fake_driver/ptx/globals.h"
 #include "cuseam/fake_driver/ptx/unit.h"
 
@@ -25,14 +26,16 @@ class Code {
 
   // Null if the text has no such kernel. Fails with CUDA_ERROR_NOT_SUPPORTED, and names the cause,
   // if the kernel can reach something that is not implemented.
-  std::shared_ptr<const Program> Decode(const std::string& kernel) const;
+  std::shared_ptr<const Program> Decode(const std::string& kernel,
+                                        Shown shown = Shown::kNone) const;
 
  private:
   struct State;
 
   std::shared_ptr<State> state_;
   mutable std::mutex mutex_;
-  mutable std::map<std::string, std::shared_ptr<const Program>> programs_;  // Guarded by mutex_.
+  // Guarded by mutex_.
+  mutable std::map<std::pair<std::string, Shown>, std::shared_ptr<const Program>> programs_;
 };
 
 }  // namespace cuseam::ptx

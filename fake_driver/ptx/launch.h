@@ -4,14 +4,19 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "cuseam/fake_driver/ptx/machine.h"
 #include "cuseam/fake_driver/ptx/unit.h"
 
 namespace cuseam::ptx {
 
+class Cluster;
+class Observer;
 struct Program;
 
 // The driver has checked its shape and sizes.
@@ -35,6 +40,9 @@ struct Launch {
 
   // With a seed, one thread runs the warps and blocks in an order that follows from it.
   std::optional<std::uint64_t> seed;
+
+  // For a program that shows instructions: makes a cluster's observers. One thread then runs it.
+  std::function<std::vector<std::unique_ptr<Observer>>(Cluster&)> observe;
 };
 
 // Returns when every block has ended, or the machine has stopped it. A long launch borrows more

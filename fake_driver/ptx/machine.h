@@ -3,6 +3,7 @@
 #define CUSEAM_FAKE_DRIVER_PTX_MACHINE_H_
 
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -22,6 +23,7 @@ struct Region {
   std::byte* bytes = nullptr;
   bool is_readable = true;
   bool is_writable = true;
+  bool is_seen_by_host = false;       // Pinned or managed.
   std::vector<std::byte*> replicas;   // Of multicast memory, each member's bytes. Otherwise empty.
   std::shared_ptr<const void> owner;  // Keeps the bytes alive.
 };
@@ -66,6 +68,8 @@ class Machine {
 
   // Called every few milliseconds, and as a thread starts to wait. False stops the launch.
   virtual bool CheckIn(const Status& status) = 0;
+
+  virtual void Sleep(std::chrono::nanoseconds length) = 0;
 
   // False if the handle is not a condition of a graph of this context.
   virtual bool SetCondition(std::uint64_t handle, unsigned value) = 0;

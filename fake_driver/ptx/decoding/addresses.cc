@@ -71,7 +71,9 @@ class AddressFolder {
     if (scale == 0 || scale > INT32_MAX) return;
     address->offset = base->offset;
     address->bank = base->bank;
-    OperandsOf(access)[access.instruction.operand_count - 1] = factors[0];
+    Operand& index = OperandsOf(access)[access.instruction.operand_count - 1];
+    index = factors[0];
+    index.is_address = true;
     access.instruction.target = static_cast<std::int32_t>(scale);
   }
 

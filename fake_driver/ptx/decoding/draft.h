@@ -18,6 +18,7 @@ struct Draft {
     Action::Role role = Action::Role::kOrdinary;
     bool reads_results = false;
     bool is_dropped = false;
+    Meaning meaning;
 
     bool is_last() const { return role == Action::Role::kLast; }
     bool is_branch() const {
@@ -55,6 +56,9 @@ void FindEndings(Draft& draft);
 // Puts a loop's blocks together, and every block after those that lead to it. Lanes that have
 // parted then meet again if the least advanced always runs first.
 void OrderBlocks(Draft& draft);
+
+// Makes a site of each instruction that is shown.
+void AddSites(Draft& draft, Shown shown, Program& program);
 
 // Gives each register an offset, which it shares with others that are not live at the same time.
 void PlaceRegisters(Draft& draft);

@@ -112,6 +112,7 @@ std::optional<Form> FormOf(const Row& row, const Spelling& spelling) {
   Form form{&row, {}, row.make(spelling)};
   if (form.action.role == Action::Role::kInvalid) return std::nullopt;
   form.needs = NeedsOf(row, spelling, form.action);
+  if (form.action.role != Action::Role::kUnimplemented) form.meaning = MeaningOf(spelling);
   auto length = form.action.vector_lengths.begin();
   std::size_t addresses = 0;
   for (const std::string_view slot : SplitAt(row.operands, ' ')) {

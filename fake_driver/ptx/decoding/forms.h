@@ -52,6 +52,7 @@ struct Form {
   std::vector<Slot> slots;
   Action action;
   Dialect needs;
+  Meaning meaning;
 };
 
 // For a spelling that matches the row's pattern. Empty if its words do not go together.

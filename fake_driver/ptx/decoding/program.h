@@ -8,8 +8,10 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
+#include "cuseam/fake_driver/ptx/decoding/meaning.h"
 #include "cuseam/fake_driver/ptx/unit.h"
 
 namespace cuseam::ptx {
@@ -51,6 +53,7 @@ struct Operand {
   Bank bank = Bank::kFrame;
   Type type = Type::kNone;
   bool is_result : 1 = false;
+  bool is_address : 1 = false;
   bool is_negated : 1 = false;
   bool is_absent : 1 = false;  // Then it reads as 0, and what is written to it is lost.
 };
@@ -95,6 +98,23 @@ struct Instruction {
   std::uint32_t line = 0;
   std::uint32_t source_file = 0;
   std::uint32_t source_line = 0;  // 0 if there is none.
+  std::uint32_t site = 0;         // If it is shown to observers.
+};
+
+// An instruction that is shown to observers.
+struct Site {
+  bool is_dead() const { return used_begin == used_end; }
+
+  Handler run;  // The instruction's own, whose place RunShown takes.
+  Meaning meaning;
+  Line line;
+  std::uint32_t access = 0;       // Its place in Program::accesses, if it touches memory.
+  bool takes_footprints = false;  // Then its handler need not locate each lane.
+  bool may_write_back = false;    // A store that selects between a new value and what it loaded.
+
+  // The bytes of a load that anything uses. Of any other instruction, all or none.
+  std::uint8_t used_begin = 0;
+  std::uint8_t used_end = UINT8_MAX;
 };
 
 // A kernel's own code, or a function's.
@@ -131,6 +151,9 @@ struct Program {
   std::unordered_map<std::uint64_t, std::uint32_t> by_address;  // For indirect calls.
   std::vector<Parameter> parameters;
   bool is_straight = false;  // It has no loop, no call and no way to wait.
+  std::vector<Site> sites;
+  std::vector<std::uint32_t> accesses;  // The sites that touch memory.
+
   BankStorage constants;
   std::vector<Input> inputs[kBanks];
   std::size_t bank_bytes[kBanks] = {};

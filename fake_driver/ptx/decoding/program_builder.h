@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "cuseam/fake_driver/ptx/decoding/draft.h"
 #include "cuseam/fake_driver/ptx/decoding/forms.h"
 #include "cuseam/fake_driver/ptx/decoding/program.h"
 #include "cuseam/fake_driver/ptx/decoding/symbols.h"
@@ -15,13 +16,16 @@ namespace cuseam::ptx {
 
 class ProgramBuilder {
  public:
-  ProgramBuilder(Symbols& symbols, Forms& forms) : symbols_(symbols), forms_(forms) {}
+  ProgramBuilder(Symbols& symbols, Forms& forms, Shown shown)
+      : symbols_(symbols), forms_(forms), shown_(shown) {}
 
   Program Build(const Definition& kernel) &&;
 
   const Symbols& symbols() const { return symbols_; }
   const BankStorage& constants() const { return program_.constants; }
   Forms& forms() { return forms_; }
+  Shown shown() const { return shown_; }
+  void Show(Draft& draft) { AddSites(draft, shown_, program_); }
 
   // The routine's number. It is decoded in its turn.
   std::uint32_t Reach(const Definition& definition);
@@ -47,6 +51,7 @@ class ProgramBuilder {
 
   Symbols& symbols_;
   Forms& forms_;
+  const Shown shown_;
   Program program_;
   std::vector<Definition> reached_;
   std::map<const Function*, std::uint32_t> numbers_;

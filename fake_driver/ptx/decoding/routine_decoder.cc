@@ -7,6 +7,15 @@
 #include "cuseam/fake_driver/ptx/instructions/families.h"
 
 namespace cuseam::ptx {
+namespace {
+
+const Action& ForObserversAlone() {
+  static const Action& action =
+      *new Action{Action::Role::kOrdinary, [](Warp&, const Instruction&, Mask) {}};
+  return action;
+}
+
+}  // namespace
 
 RoutineDecoder::RoutineDecoder(ProgramBuilder& program, const Definition& definition)
     : program_(program),
@@ -44,20 +53,24 @@ Routine RoutineDecoder::Decode() && {
   statement_ = &end;
   guard_.reset();
   first_steps_.push_back(static_cast<std::int32_t>(draft_.steps.size()));
-  Emit("ret", {});
+  Emit("ret", {}).meaning.values = Meaning::Values::kReturns;
   return Finish();
 }
 
 void RoutineDecoder::DecodeStatement() {
   using enum Action::Role;
   const Form& form = program_.forms().Match(*statement_, unit_.dialect(), arguments_);
-  const Action& action = form.action;
+  const bool only_orders = form.action.role == kNothing && program_.shown() != Shown::kNone &&
+                           form.meaning.order != Meaning::Order::kNone;
+  const Action& action = only_orders ? ForObserversAlone() : form.action;
   if (action.role == kUnimplemented)
     FailAsUnimplemented(statement_->line, Quote(statement_->spelling));
   if (action.role == kNothing) return;
   guard_.reset();
   if (statement_->guard) guard_ = RegisterOf(*statement_->guard, Type::kPred);
   if (action.role == kBranch) return EmitBranch(statement_->terms[0].index, guard_);
+
+  if (guard_ && std::ranges::none_of(form.slots, &Slot::is_result)) ShowDecision(*guard_);
 
   // Only straight instructions have guards. The others are branched round.
   const bool is_branched_round =
@@ -72,11 +85,13 @@ void RoutineDecoder::DecodeStatement() {
   widenings_.clear();
   if (action.role == kCall) {
     DecodeCall(action);
+    draft_.steps.back().meaning = form.meaning;
   } else if (action.role == kIndexedBranch) {
     DecodeIndexedBranch();
   } else if (action.role != kParameterLoad || !DecodeKernelArguments(form)) {
     DecodeOperands(form);
-    for (const Action* part = &action; part != nullptr; part = part->then.get())
+    Emit(action, operands_).meaning = form.meaning;
+    for (const Action* part = action.then.get(); part != nullptr; part = part->then.get())
       Emit(*part, operands_);
     for (const auto& [to, from] : widenings_)
       Emit(IsSigned(from.type) ? "cvt.s64.s32" : "cvt.u64.u32", {to, from});
@@ -100,6 +115,7 @@ void RoutineDecoder::DecodeOperands(const Form& form) {
     }
     if (slot.kind != Slot::Kind::kValue) {
       operands_.push_back(AddressOf(terms[0], slot.space));
+      operands_.back().is_address = true;
       for (const Term& coordinate : terms.subspan(1))
         operands_.push_back(SourceOf(coordinate, Type::kS32));
       continue;
@@ -214,10 +230,18 @@ Draft::Step& RoutineDecoder::Emit(std::string_view spelling,
 }
 
 void RoutineDecoder::EmitBranch(std::uint32_t label, const std::optional<Operand>& guard) {
+  if (guard) ShowDecision(*guard);
   to_labels_.emplace_back(draft_.steps.size(), label);
   Instruction& branch = Emit(Action(), std::span<const Operand>()).instruction;
   branch.flow = guard ? Flow::kBranch : Flow::kJump;
   branch.guard = guard.value_or(Operand());
+}
+
+void RoutineDecoder::ShowDecision(const Operand& guard) {
+  if (program_.shown() != Shown::kAll) return;
+  Draft::Step& step = Emit(ForObserversAlone(), std::array{guard});
+  step.instruction.flow = Flow::kStraight;
+  step.meaning.values = Meaning::Values::kDecides;
 }
 
 Routine RoutineDecoder::Finish() {
@@ -227,6 +251,7 @@ Routine RoutineDecoder::Finish() {
   FoldAddresses(draft_, program_.constants());
   if (function_.is_kernel) FindEndings(draft_);
   OrderBlocks(draft_);
+  if (program_.shown() != Shown::kNone) program_.Show(draft_);
   PlaceRegisters(draft_);
 
   Routine routine = std::move(draft_.routine);

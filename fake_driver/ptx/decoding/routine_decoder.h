@@ -29,6 +29,7 @@ class RoutineDecoder {
   Draft::Step& Emit(const Action& action, std::span<const Operand> operands);
   Draft::Step& Emit(std::string_view spelling, std::initializer_list<Operand> operands);
   void EmitBranch(std::uint32_t label, const std::optional<Operand>& guard);
+  void ShowDecision(const Operand& guard);
   Routine Finish();
 
   // Operands: operand_decoder.cc. Each may emit what must come before the instruction.

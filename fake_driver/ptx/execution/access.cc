@@ -101,6 +101,20 @@ Location AlignedLocation(Warp& warp, int lane, const Access& access, std::uint64
   return at;
 }
 
+std::byte* Show(Warp& warp, int lane, AccessKind kind, Location at, std::span<std::byte> bytes) {
+  for (const auto& observer : warp.observers) {
+    const Touch touch{bytes.data(),
+                      at.address,
+                      static_cast<std::uint32_t>(bytes.size()),
+                      kind,
+                      at.space != Space::kGlobal,
+                      static_cast<std::uint8_t>(lane),
+                      1};
+    observer->Observe({&touch, 1});
+  }
+  return bytes.data();
+}
+
 template <class Body>
 auto WithWordOfSize(unsigned size, Body body) {
   if (size == 4) return body(std::uint32_t{});
@@ -128,9 +142,11 @@ Location LocationOf(Space space, std::uint64_t address) {
                                     std::uint64_t address) {
   const Location at = AlignedLocation(warp, lane, access, address);
   if (at.space == Space::kLocal) return LocateLocal(warp, lane, access, at);
-  if (at.space != Space::kGlobal) return LocateShared(warp, lane, access, at);
+  if (at.space != Space::kGlobal)
+    return Show(warp, lane, access.kind, at, {LocateShared(warp, lane, access, at), access.size});
   const Region& region = RegionAt(warp, lane, access, address, false);
-  return region.bytes + OffsetIn(region, warp, lane, access, address);
+  return Show(warp, lane, access.kind, at,
+              {region.bytes + OffsetIn(region, warp, lane, access, address), access.size});
 }
 
 std::vector<std::byte*> LocateReplicas(Warp& warp, int lane, const Access& access,
@@ -139,7 +155,9 @@ std::vector<std::byte*> LocateReplicas(Warp& warp, int lane, const Access& acces
   const Region& region = RegionAt(warp, lane, access, address, true);
   const std::uint64_t offset = OffsetIn(region, warp, lane, access, address);
   std::vector<std::byte*> replicas = region.replicas;
-  for (std::byte*& replica : replicas) replica += offset;
+  for (std::byte*& replica : replicas)
+    replica =
+        Show(warp, lane, access.kind, {Space::kGlobal, address}, {replica + offset, access.size});
   return replicas;
 }
 
@@ -150,7 +168,8 @@ std::span<std::byte> LocateRun(Warp& warp, int lane, const Access& access, std::
   const std::uint64_t size = std::min<std::uint64_t>(access.size, region.size - offset);
   if (size % access.alignment != 0 && size < access.size)
     OffsetIn(region, warp, lane, access, address);
-  return {region.bytes + offset, size};
+  return {Show(warp, lane, access.kind, {Space::kGlobal, address}, {region.bytes + offset, size}),
+          size};
 }
 
 Bits LoadAtomically(const std::byte* at, unsigned size) {

@@ -11,7 +11,7 @@
 namespace cuseam::ptx {
 
 struct Access {
-  enum class Kind : std::uint8_t { kRead, kWrite, kAtomic };
+  using Kind = AccessKind;
 
   Space space;
   Kind kind;

@@ -8,6 +8,7 @@ Block::Block(Cluster& cluster, const Place& place)
     : cluster_(cluster),
       place_(place),
       thread_count_(VolumeOf(place.launch.block)),
+      first_warp_(cluster.warps().size()),
       shared_base_(place.RankInCluster() << kRankShift | FirstSharedAddress(place.launch)),
       shared_size_(SharedBytesOf(place.program, place.launch)),
       shared_(NewBank(shared_size_)),
@@ -31,6 +32,7 @@ void Block::Start(const Extent& index) {
   for (const auto& warp : warps_) warp->Start();
   live_warps_ = warps_.size();
   endings_ = 0;
+  std::fill(shared() + fresh_shared_size(), shared() + shared_size_, std::byte{0});
 }
 
 void Block::Arrive(Warp& warp, unsigned barrier, unsigned expected, bool waits,
@@ -71,6 +73,8 @@ void Block::ReleaseIfComplete(unsigned barrier) {
   if (state.arrived < Awaited(state)) return;
   if (state.ending != 0 && (endings_ >> state.ending & 1) != 0)
     ReportPartial(state.line, "go round it to the code that follows");
+  for (const auto& observer : cluster_.observers())
+    observer->PassBarrier(*this, barrier, state.waiting);
   for (const int warp : LanesOf(state.waiting)) warps_[warp]->Release(state.votes);
   state = {};
   barriers_in_use_ &= ~(1U << barrier);
@@ -87,30 +91,33 @@ Cluster::Cluster(const Program& program, const Launch& launch, std::byte* launch
                  DeviceMemory& memory)
     : launch_(launch), launch_bank_(launch_bank), memory_(memory) {
   for (unsigned rank = 0; rank < VolumeOf(ClusterOf(launch)); ++rank) {
-    blocks_.push_back(std::make_unique<Block>(*this, Place{launch, program, IndexOf(0, rank)}));
+    blocks_.push_back(std::make_unique<Block>(
+        *this, Place{launch, program, IndexOfBlock(launch.grid, ClusterOf(launch), 0, rank)}));
     for (const auto& warp : blocks_.back()->warps()) warps_.push_back(warp.get());
   }
+  if (launch.observe) observers_ = launch.observe(*this);
 }
 
-Extent Cluster::IndexOf(std::uint64_t number, unsigned rank) const {
-  if (!launch_.cluster && number < launch_.grid[0]) return {static_cast<unsigned>(number), 0, 0};
-  const Extent shape = ClusterOf(launch_);
+Extent IndexOfBlock(const Extent& grid, const Extent& cluster, std::uint64_t number,
+                    unsigned rank) {
+  if (VolumeOf(cluster) == 1 && number < grid[0]) return {static_cast<unsigned>(number), 0, 0};
   Extent index{};
   for (int axis = 0; axis < 3; ++axis) {
-    const unsigned clusters = launch_.grid[axis] / shape[axis];
-    index[axis] = number % clusters * shape[axis] + rank % shape[axis];
+    const unsigned clusters = grid[axis] / cluster[axis];
+    index[axis] = number % clusters * cluster[axis] + rank % cluster[axis];
     number /= clusters;
-    rank /= shape[axis];
+    rank /= cluster[axis];
   }
   return index;
 }
 
 void Cluster::Start(std::uint64_t number) {
   for (unsigned rank = 0; rank < blocks_.size(); ++rank)
-    blocks_[rank]->Start(IndexOf(number, rank));
+    blocks_[rank]->Start(IndexOfBlock(launch_.grid, ClusterOf(launch_), number, rank));
   live_threads_ = blocks_.size() * blocks_[0]->thread_count();
   arrived_ = 0;
   phase_ = false;
+  for (const auto& observer : observers_) observer->Start(number);
 }
 
 void Cluster::Arrive(unsigned threads) {
@@ -118,6 +125,7 @@ void Cluster::Arrive(unsigned threads) {
   if (arrived_ == 0 || arrived_ < live_threads_) return;
   arrived_ = 0;
   phase_ = !phase_;
+  for (const auto& observer : observers_) observer->EndPhase(nullptr);
 }
 
 void Cluster::NoteExit(Mask lanes, Mask phases) {

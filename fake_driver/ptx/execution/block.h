@@ -28,6 +28,8 @@ class Block {
   Cluster& cluster() const { return cluster_; }
   const Place& place() const { return place_; }
   std::uint64_t thread_count() const { return thread_count_; }
+  unsigned first_warp() const { return first_warp_; }  // Its place among the cluster's.
+  unsigned live_warps() const { return live_warps_; }
   bool has_ended() const { return live_warps_ == 0; }
   std::byte* bank() { return BytesOf(bank_); }
   const std::vector<std::unique_ptr<Warp>>& warps() const { return warps_; }
@@ -36,6 +38,11 @@ class Block {
   std::byte* shared() { return BytesOf(shared_); }
   std::uint32_t shared_base() const { return shared_base_; }
   std::uint32_t shared_size() const { return shared_size_; }
+
+  // The start of that which holds garbage at first. Cooperative groups count on zeros in the rest.
+  std::uint32_t fresh_shared_size() const {
+    return shared_size_ - (place_.program.uses_reserved_shared ? kReservedShared : 0);
+  }
 
   // A warp counts as 32 threads. If `expected` is 0, the barrier waits for all that have not ended.
   void Arrive(Warp& warp, unsigned barrier, unsigned expected, bool waits, const Tally& votes);
@@ -68,6 +75,7 @@ class Block {
   Cluster& cluster_;
   Place place_;
   const std::uint64_t thread_count_;
+  const unsigned first_warp_;
   const std::uint32_t shared_base_;
   const std::uint32_t shared_size_;
   BankStorage shared_;
@@ -97,6 +105,7 @@ class Cluster {
   std::byte* spare() { return spare_[0].bytes; }
   std::byte* launch_bank() const { return launch_bank_; }
   const std::vector<Warp*>& warps() const { return warps_; }
+  const Observers& observers() const { return observers_; }
 
   // Null if there is none of that rank.
   Block* BlockAt(std::uint64_t rank) {
@@ -112,18 +121,23 @@ class Cluster {
   }
 
  private:
-  Extent IndexOf(std::uint64_t number, unsigned rank) const;
-
   CacheLine spare_[RoomFor(Type::kB64) / sizeof(CacheLine)];
   const Launch& launch_;
   std::byte* const launch_bank_;
   DeviceMemory& memory_;
   std::vector<std::unique_ptr<Block>> blocks_;
   std::vector<Warp*> warps_;
+  Observers observers_;
   std::uint64_t live_threads_ = 0;
   std::uint64_t arrived_ = 0;
   bool phase_ = false;
 };
+
+// The place in the grid of the block that has this rank in the cluster of this number.
+Extent IndexOfBlock(const Extent& grid, const Extent& cluster, std::uint64_t number, unsigned rank);
+
+// "thread (1,0,0) of block (2,0,0)"
+std::string DescribeThread(const Extent& thread, const Extent& block);
 
 inline void Block::NoteExit(const Warp& warp, const Instruction& at, Mask lanes) {
   endings_ |= std::uint64_t{1} << at.target;

@@ -29,6 +29,10 @@ std::string Line::ToString() const {
   return std::string(file) + ":" + std::to_string(of_source);
 }
 
+std::string DescribeThread(const Extent& thread, const Extent& block) {
+  return "thread " + Coordinates(thread) + " of block " + Coordinates(block);
+}
+
 void Fault(int lane, CUresult code, std::string what, std::string surroundings) {
   throw LaneFault{lane, code, std::move(what), std::move(surroundings)};
 }
@@ -37,8 +41,8 @@ std::string Warp::Describe(const Path& path, int lane) const {
   Place place = block_.place();
   place.thread = index_ * kLanes + lane;
   const Routine& routine = *path.frame->routine;
-  std::string text = "thread " + Coordinates(place.ThreadIndex()) + " of block " +
-                     Coordinates(place.block) + ", at PTX line " + std::to_string(path.next->line);
+  std::string text = DescribeThread(place.ThreadIndex(), place.block) + ", at PTX line " +
+                     std::to_string(path.next->line);
   if (path.frame->caller != nullptr) text += " in " + internal::Demangle(std::string(routine.name));
   const std::string_view file = routine.unit->FileName(path.next->source_file);
   if (path.next->source_line != 0 && !file.empty())

@@ -11,8 +11,6 @@
 namespace cuseam::ptx {
 namespace {
 
-constexpr int kReservedShared = 1024;
-
 template <class Clock>
 Bits Nanoseconds() {
   return std::chrono::duration_cast<std::chrono::nanoseconds>(Clock::now().time_since_epoch())

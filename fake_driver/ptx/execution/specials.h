@@ -36,6 +36,8 @@ const Special& SpecialAt(std::uint32_t index);
 // The instruction's target says which.
 void ReadClock(Warp& warp, const Instruction& instruction, Mask lanes);
 
+inline constexpr int kReservedShared = 1024;  // The driver's, which a kernel that uses it has last.
+
 // Where a block's own shared memory starts, and how much it has.
 std::uint32_t FirstSharedAddress(const Launch& launch);
 std::size_t SharedBytesOf(const Program& program, const Launch& launch);

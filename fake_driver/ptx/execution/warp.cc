@@ -16,7 +16,8 @@ void Warp::EndOrderedRead() {
 }
 
 Warp::Warp(Block& block, unsigned index)
-    : spare_(block.cluster().spare()),
+    : sites(block.place().program.sites.data()),
+      spare_(block.cluster().spare()),
       block_(block),
       memory_(block.cluster().memory()),
       index_(index),
@@ -49,6 +50,7 @@ void Warp::Start() {
   meeting_ = nullptr;
   Enter(root_);
   cluster_phases = 0;
+  shows_arithmetic = false;
   is_stuck_ = false;
   loops_apart_ = 0;
   signs_.Reset();

@@ -11,6 +11,7 @@
 #include "cuseam/driver/cuda_compat.h"
 #include "cuseam/fake_driver/ptx/decoding/program.h"
 #include "cuseam/fake_driver/ptx/execution/banks.h"
+#include "cuseam/fake_driver/ptx/execution/observer.h"
 #include "cuseam/fake_driver/ptx/execution/signs.h"
 
 namespace cuseam::ptx {
@@ -152,6 +153,10 @@ class Warp {
   void WritePassed(const Operand& operand, int lane, Bits value);
 
   Mask cluster_phases = 0;  // For each lane, the parity of the phase that it last arrived in.
+  std::span<const std::unique_ptr<Observer>> observers;  // While a shown instruction runs.
+  bool shows_arithmetic =
+      false;                // An observer sets it while it needs more than Shown::kThoseOfMemory.
+  const Site* const sites;  // Its program's.
 
  private:
   static constexpr int kNoBarrier = -1;

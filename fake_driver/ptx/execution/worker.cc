@@ -1,7 +1,6 @@
 #include "cuseam/fake_driver/ptx/execution/worker.h"
 
 #include <algorithm>
-#include <thread>
 
 namespace cuseam::ptx {
 namespace {
@@ -18,7 +17,7 @@ constexpr milliseconds kCheckInPeriod{2};
 Worker::Worker(Grid& grid, bool is_first)
     : grid_(grid),
       memory_(grid.machine(), grid.workspace()),
-      may_recruit_(is_first && !grid.launch().seed) {
+      may_recruit_(is_first && !grid.launch().seed && !grid.launch().observe) {
   if (const std::optional<std::uint64_t> seed = grid.launch().seed) {
     std::seed_seq spread{*seed, *seed >> 32};
     random_.emplace(spread);
@@ -129,9 +128,9 @@ void Worker::Idle(Outcome outcome) {
   CheckIn(true);
   const Clock::duration pause =
       std::clamp<Clock::duration>((now - *idle_since_) / 64, kSpin, milliseconds(1));
-  std::this_thread::sleep_for(is_asleep                           ? shortest_sleep_
-                              : outcome == Outcome::kWaitsForTime ? kSpin
-                                                                  : pause);
+  grid_.machine().Sleep(is_asleep                           ? shortest_sleep_
+                        : outcome == Outcome::kWaitsForTime ? kSpin
+                                                            : pause);
   awake_since_ = Clock::now();
 }
 

@@ -80,8 +80,10 @@ Action ArriveInCluster(const Spelling& /*spelling*/) {
 Action WaitForCluster(const Spelling& /*spelling*/) {
   return OnWarp([](Warp& warp, const Instruction&, Mask lanes) {
            if (((warp.block().cluster().phase() ? ~warp.cluster_phases : warp.cluster_phases) &
-                lanes) == 0)
+                lanes) == 0) {
+             for (const auto& observer : warp.observers) observer->SeePhase(nullptr);
              return warp.Continue();
+           }
            warp.signs().NotePoll({.space = Space::kCluster});
            warp.signs().EndPoll();
            warp.Retry();

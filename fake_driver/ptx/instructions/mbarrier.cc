@@ -96,7 +96,10 @@ void Mbarrier::ExpectBytes(std::int64_t bytes) {
 
 bool Mbarrier::HasFinished(bool parity) {
   const State state = Load();
-  if (state.phase != parity) return true;
+  if (state.phase != parity) {
+    for (const auto& observer : warp_.observers) observer->SeePhase(bytes_);
+    return true;
+  }
   warp_.signs().NotePoll({address_, std::bit_cast<Bits>(state), Space::kShared, true});
   return false;
 }
@@ -112,6 +115,7 @@ void Mbarrier::Store(State state) {
   if (state.is_valid != 0 && state.pending == 0 && state.bytes == 0) {
     state.phase ^= 1;
     state.pending = state.expected;
+    for (const auto& observer : warp_.observers) observer->EndPhase(bytes_);
   }
   std::memcpy(bytes_, &state, sizeof state);
   warp_.signs().NoteWrite();
