@@ -6,6 +6,7 @@ _LAYERS = [
     ["base"],
     ["ptx"],
     ["images", "hardware", "live_machine"],
+    ["checks"],
     ["memory", "scheduling", "harness"],
     ["passthrough"],
     ["model"],

@@ -17,6 +17,10 @@ std::string Readable(const std::string& unmodelled) {
   return std::string(kKernel) + internal::Demangle(unmodelled.substr(kKernel.size()));
 }
 
+std::string Repeats(std::size_t count) {
+  return count > 1 ? " (found " + std::to_string(count) + " times)" : "";
+}
+
 }  // namespace
 
 std::string Leak::ToString() const {
@@ -27,9 +31,26 @@ std::string Leak::ToString() const {
          (caller_line.empty() ? "" : " at " + caller_line);
 }
 
+std::string MemoryAccess::Where() const {
+  return by + (line.empty() ? "" : " at " + line) + " (" + (thread.empty() ? "" : thread + ", ") +
+         stream + ", GPU " + std::to_string(gpu) + ")";
+}
+
+std::string Race::ToString() const {
+  return first.kind + " by " + first.Where() + " and " + second.kind + " by " + second.Where() +
+         ", at " + memory + "; missing: " + missing + Repeats(count);
+}
+
+std::string UninitializedUse::ToString() const {
+  const char* reached = use.kind == "branch"    ? "a branch"
+                        : use.kind == "address" ? "an address"
+                                                : "the host";
+  return origin + " (" + memory + ") reaches " + reached + " in " + use.Where() + Repeats(count);
+}
+
 bool Report::clean() const {
   return leaks.empty() && misuse.empty() && hangs.empty() && unmodelled.empty() &&
-         skipped_kernels.empty() && incomplete.empty();
+         skipped_kernels.empty() && incomplete.empty() && races.empty() && uninitialized.empty();
 }
 
 std::string Report::HostOperatorsInBrief() const {
@@ -57,6 +78,9 @@ std::vector<std::string> Report::Summary() const {
   }
   for (const std::string& what : misuse) lines.push_back("misuse: " + what);
   for (const std::string& what : hangs) lines.push_back("hang: " + what);
+  for (const Race& race : races) lines.push_back("race: " + race.ToString());
+  for (const UninitializedUse& use : uninitialized)
+    lines.push_back("uninitialized: " + use.ToString());
   for (const std::string& what : unmodelled) lines.push_back("not modelled: " + Readable(what));
   for (const auto& [kernel, launches] : skipped_kernels) {
     lines.push_back("skipped kernel: " + internal::Demangle(kernel) + " x" +

@@ -27,6 +27,42 @@ struct Leak {
   std::string ToString() const;
 };
 
+// One side of a race, or the use of an undefined value.
+struct MemoryAccess {
+  // Of a race: "read", "write", "atomic", "asynchronous read" or "asynchronous write". Of an
+  // undefined value, what it reached: "branch", "address" or "output".
+  std::string kind;
+  std::string by;      // The kernel, or the call.
+  std::string thread;  // "thread (1,0,0) of block (2,0,0)". Empty but for a kernel.
+  std::string stream;
+  int gpu = 0;
+  std::string line;  // "sum.cu:12" or "PTX line 40". Of a call, empty without debug information.
+
+  // "Sum(int*) at sum.cu:12 (thread (1,0,0) of block (2,0,0), the legacy stream, GPU 0)"
+  std::string Where() const;
+};
+
+// Two accesses of the same memory with no order between them, of which at least one writes.
+struct Race {
+  MemoryAccess first;  // In this run.
+  MemoryAccess second;
+  std::string memory;     // "8 bytes into the allocation of 64 bytes at 0x7f0000200000"
+  std::string missing;    // What would order them.
+  std::size_t count = 1;  // The times that it was found, at most once for two operations.
+
+  std::string ToString() const;
+};
+
+// A value that was never written, where it makes a difference.
+struct UninitializedUse {
+  MemoryAccess use;
+  std::string memory;  // Where it was read from.
+  std::string origin;  // "device memory that was never written"
+  std::size_t count = 1;
+
+  std::string ToString() const;
+};
+
 struct Report {
   std::vector<Leak> leaks;
   std::vector<std::string> misuse;
@@ -36,6 +72,8 @@ struct Report {
   std::vector<std::string> unfired_rules;
   std::vector<std::string> incomplete;                // Why findings may be missing.
   std::map<std::string, std::size_t> host_operators;  // Calls of each, under --torch-on-host.
+  std::vector<Race> races;                            // These two, under --check.
+  std::vector<UninitializedUse> uninitialized;
 
   // Whether all but the unfired rules and the operators are empty, which is what --strict asks.
   bool clean() const;

@@ -72,7 +72,27 @@ class KernelLaunch {
 
   template <class T>
   std::atomic_ref<T> Atomic(std::uint64_t address) const {
-    return std::atomic_ref<T>(View<T>(address, 1)[0]);
+    if (!knows_checks()) return std::atomic_ref<T>(View<T>(address, 1)[0]);
+    RequireAligned<T>(address);
+    void* data = launch_.view_flag(&launch_, address, sizeof(T));
+    StopUnless(data != nullptr);
+    return std::atomic_ref<T>(*static_cast<T*>(data));
+  }
+
+  // The first of `rows` runs of `width` bytes, `pitch` apart. --check leaves what is between alone.
+  template <class Byte>
+  Byte* ViewRows(std::uint64_t address, std::size_t width, std::size_t pitch,
+                 std::size_t rows) const {
+    static_assert(sizeof(Byte) == 1);
+    if (!knows_checks()) return &View<Byte>(address, (rows - 1) * pitch + width)[0];
+    void* data = launch_.view_rows(&launch_, address, width, pitch, rows, !std::is_const_v<Byte>);
+    StopUnless(data != nullptr);
+    return static_cast<Byte*>(data);
+  }
+
+  // Tells --check races that it does not end until the others that give this key have started.
+  void Meet(std::uint64_t key) const {
+    if (knows_checks()) launch_.meet(&launch_, key);
   }
 
   // multimem.st
@@ -121,6 +141,8 @@ class KernelLaunch {
   struct Stop {};
 
   explicit KernelLaunch(const CuseamLaunch& launch) : launch_(launch) {}
+
+  bool knows_checks() const { return launch_.struct_size > offsetof(CuseamLaunch, meet); }
 
   static void StopUnless(bool may_go_on) {
     if (!may_go_on) throw Stop();

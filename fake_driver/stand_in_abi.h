@@ -48,6 +48,18 @@ struct CuseamLaunch {
 
   /* Faults the launch with a CUresult, as __trap() does with 719. */
   void (*fault)(const CuseamLaunch* launch, int error, const char* reason);
+
+  /* The rest tell --check more than `view` does. An older fake lacks them: see struct_size. */
+
+  /* As `view`, of a range of which only `rows` runs of `width` bytes are used. */
+  void* (*view_rows)(const CuseamLaunch* launch, uint64_t address, size_t width, size_t pitch,
+                     size_t rows, int writable);
+
+  /* As `view`, of a word that is only used atomically, and so orders other accesses. */
+  void* (*view_flag)(const CuseamLaunch* launch, uint64_t address, size_t size);
+
+  /* Says that it does not end until the others that give this key have started. */
+  void (*meet)(const CuseamLaunch* launch, uint64_t key);
 };
 
 /* Does the work of the whole grid. Launches on different streams run at the same time. */

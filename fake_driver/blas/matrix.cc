@@ -68,9 +68,14 @@ MatrixView::MatrixView(const KernelLaunch& launch, const Matrix& matrix, Count b
   const Count before = -std::min<Count>(down, 0) - std::min<Count>(across, 0);
   const Address lowest = base + bytes(matrix.offset, 1) - before;
   const std::size_t size = std::abs(down) + std::abs(across) + element_size_;
+  // Another stream may be working between its columns.
+  const bool is_by_rows = std::abs(down) > std::abs(across);
+  const std::size_t lines = is_by_rows ? matrix.rows : matrix.columns;
+  const std::size_t width = std::abs(is_by_rows ? across : down) + element_size_;
+  const std::size_t pitch = lines > 1 ? (size - width) / (lines - 1) : 0;
   const std::byte* start = access == Access::kWrite
-                               ? &launch.View<std::byte>(lowest, size)[0]
-                               : &launch.View<const std::byte>(lowest, size)[0];
+                               ? launch.ViewRows<std::byte>(lowest, width, pitch, lines)
+                               : launch.ViewRows<const std::byte>(lowest, width, pitch, lines);
   first_ = const_cast<std::byte*>(start) + before;
 }
 

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "cuseam/fake_driver/harness/callers.h"
+#include "cuseam/fake_driver/live_machine/finding_notes.h"
 
 namespace cuseam::model {
 namespace {
@@ -64,6 +65,35 @@ std::vector<Leak> LeaksOf(const RunRecord& run) {
   return leaks;
 }
 
+// Finds the lines of calls, and merges what several processes found, or several stacks of one line.
+void AddFindings(RunRecord& run) {
+  CallerFinder finder;
+  const auto find_line = [&](NotedAccess& noted) {
+    const auto stack = std::ranges::find(run.notes, std::exchange(noted.stack, 0), &Note::id);
+    if (stack != run.notes.end() && stack->kind == NoteKind::kStack)
+      noted.access.line = finder.Find(ParseStack(stack->subject)).line;
+  };
+  std::map<std::string, std::size_t> places;
+  const auto merge = [&](auto& list, const std::string& identity, auto finding) {
+    const auto [place, is_new] = places.try_emplace(identity, list.size());
+    is_new ? list.push_back(std::move(finding)) : void(list[place->second].count += finding.count);
+  };
+  for (const Note& note : run.notes) {
+    if (note.kind == NoteKind::kRace) {
+      NotedRace it = NotedRace::FromSubject(note.subject);
+      find_line(it.first);
+      find_line(it.second);
+      merge(run.report.races, it.Identity(),
+            Race{it.first.access, it.second.access, it.memory, it.missing, note.count});
+    } else if (note.kind == NoteKind::kUninitialized) {
+      NotedUse it = NotedUse::FromSubject(note.subject);
+      find_line(it.use);
+      merge(run.report.uninitialized, it.Identity(),
+            UninitializedUse{it.use.access, it.memory, it.origin, note.count});
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> RunRecord::Subjects(NoteKind kind) const {
@@ -95,6 +125,7 @@ RunRecord ReadRun(const MachineDescription& machine, const SharedFile& file,
   if (!Journal::IsEmpty(file)) run.notes = journal.Read();
   for (const Note& note : run.notes) AddNote(report, note);
   report.leaks = LeaksOf(run);
+  AddFindings(run);
 
   for (std::size_t i = 0; i < std::min(machine.faults.size(), kMaxFaultRules); ++i) {
     if (run.Firings(i) == 0) report.unfired_rules.push_back(machine.faults[i].ToString());

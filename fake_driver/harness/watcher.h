@@ -38,6 +38,11 @@ class Watcher {
   // Null unless the machine is traced.
   internal::TraceWriter* trace() { return trace_ ? &*trace_ : nullptr; }
 
+  // Journals who is making the running call.
+  NoteId CaptureStack() {
+    return stacks_->Capture(std::max(machine_.stack_depth, kThroughTheToolkitsWrappers));
+  }
+
  private:
   friend class WatchedCall;
 

@@ -23,6 +23,8 @@ enum class NoteKind : char {
   kEarlyRelease = 'R',
   kRefused = 'X',  // The call, its error and the reason. Only if the run explains.
   kHang = 'H',
+  kRace = 'Y',  // See finding_notes.h, as for the next.
+  kUninitialized = 'Z',
   kKernelMissing = 'K',  // The kernel.
   kKernelSkipped = 'S',
   kHostOperator = 'O',   // The operator.

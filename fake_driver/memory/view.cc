@@ -77,6 +77,12 @@ std::vector<std::byte*> View::WordsAt(std::size_t position) const {
   return words;
 }
 
+void View::ForEachPart(std::size_t position, std::size_t size, bool writes,
+                       FunctionRef<void(std::size_t, std::span<std::byte>)> visit) const {
+  ForEach(position, size, writes,
+          [&](std::size_t at, std::span<std::byte> bytes, const Piece&) { visit(at, bytes); });
+}
+
 void View::CopyFrom(std::size_t position, const View& source, std::size_t source_position,
                     std::size_t size) const {
   ForEach(position, size, true, [&](std::size_t at, std::span<std::byte> to, const Piece&) {

@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "cuseam/fake_driver/base/function_ref.h"
+
 namespace cuseam::model {
 
 class Storage;
@@ -36,6 +38,10 @@ class View {
 
   // The addresses of an aligned word: one, or one for each member of a multicast object.
   std::vector<std::byte*> WordsAt(std::size_t position) const;
+
+  // Calls `visit(position, bytes)` for each part of a range, or for a write, each copy of it.
+  void ForEachPart(std::size_t position, std::size_t size, bool writes,
+                   FunctionRef<void(std::size_t, std::span<std::byte>)> visit) const;
 
   void CopyFrom(std::size_t position, const View& source, std::size_t source_position,
                 std::size_t size) const;

@@ -1,6 +1,7 @@
 #include "cuseam/fake_driver/model/process.h"
 
 #include "cuseam/fake_driver/model/driver_instance.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 
@@ -9,6 +10,7 @@ Process::Process(DriverInstance& of, std::mutex& mutex)
       machine(of.machine),
       notices(of.notices),
       ledger(of.watcher.ledger()),
+      checker(NewChecker(*this)),
       scheduler(mutex, machine) {}
 
 Process::~Process() {

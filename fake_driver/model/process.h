@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <mutex>
 
+#include "cuseam/fake_driver/checks/checker.h"
 #include "cuseam/fake_driver/live_machine/notices.h"
 #include "cuseam/fake_driver/model/allocations/memory_area.h"
 #include "cuseam/fake_driver/model/arrays/array_area.h"
@@ -35,6 +36,7 @@ struct Process {
   StreamArea streams{ledger};
   GraphArea graphs{ledger};
   KernelArea kernels{ledger};
+  const std::unique_ptr<checks::Checker> checker;  // Null unless the machine asks for checks.
   Scheduler scheduler;
 };
 

@@ -29,6 +29,7 @@ class RunningKernel {
 
   void Run(std::span<const Operation> operations) {
     if (communicator_.has_stopped) return;
+    launch_.Meet(clique_.id());
     std::vector<Operation> transfers;
     for (const Operation& operation : operations) {
       if (operation.signature.is_collective()) {

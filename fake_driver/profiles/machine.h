@@ -48,6 +48,17 @@ struct LostGpu {
   std::string ToString() const;  // "gpu-lost@20,device=1"
 };
 
+// Findings of one check that are not wanted: "races:MyKernel*".
+struct Suppression {
+  // Whether the pattern, in which * is any text, is in the name of a kernel or call, or in a line.
+  bool Matches(const std::string& text) const;
+
+  std::string ToString() const { return check + ":" + pattern; }
+
+  std::string check;
+  std::string pattern;
+};
+
 // The default is the newest driver with one H100. docs/machine-files.md describes each setting.
 struct MachineDescription {
   Installation installation = Installation::kDriver;
@@ -75,9 +86,13 @@ struct MachineDescription {
   int nvml_init_error = 0;                // An nvmlReturn_t.
   std::optional<bool> nvidia_smi;         // By default, it comes with NVML.
   bool unversioned_libraries = true;      // Whether there is a libcuda.so beside libcuda.so.1.
+  bool checks_races = false;
+  bool checks_uninitialized = false;
+  std::vector<Suppression> suppressions;
 
   // Changes one setting, as a machine file or an option names it: Set("gpus", "8xH100").
-  // "hide", "stand_ins" and "fail" add to their lists. On failure nothing changes.
+  // "hide", "stand_ins", "fail", "check" and "suppress" add to their lists. On failure nothing
+  // changes.
   Result<> Set(std::string_view key, std::string_view value);
 
   // Never kAutomatic.

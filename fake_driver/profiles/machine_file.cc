@@ -280,6 +280,15 @@ std::string FormatMachineFile(const MachineDescription& machine) {
   WriteList(out, "fail", faults);
   WriteList(out, "hide", machine.hidden);
   WriteList(out, "stand_ins", machine.stand_ins);
+  if (machine.checks_races || machine.checks_uninitialized) {
+    out << "check = \"" << (machine.checks_races ? "races" : "")
+        << (machine.checks_races && machine.checks_uninitialized ? "," : "")
+        << (machine.checks_uninitialized ? "uninitialized" : "") << "\"\n";
+  }
+  std::vector<std::string> suppressions;
+  std::ranges::transform(machine.suppressions, std::back_inserter(suppressions),
+                         &Suppression::ToString);
+  WriteList(out, "suppress", suppressions);
   for (const GpuModel* gpu : CustomGpusOf(machine)) WriteGpu(out, *gpu);
   return out.str();
 }

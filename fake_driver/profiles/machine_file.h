@@ -20,6 +20,9 @@ Result<MachineDescription> ParseMachineFile(std::string_view text, const std::st
 // Relative paths in the file start from its folder.
 Result<MachineDescription> LoadMachineFile(const std::string& path);
 
+// Adds those of a file that has one on each line, and comments after #. On failure nothing changes.
+Result<> LoadSuppressions(MachineDescription& machine, const std::string& path);
+
 std::string FormatMachineFile(const MachineDescription& machine);
 
 }  // namespace cuseam

@@ -7,13 +7,14 @@
 #include <locale>
 #include <memory>
 
+#include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/profiles/machine_file.h"
 
 namespace cuseam {
 namespace {
 
 // Stops one byte past the limit, so that an endless file is refused quickly too.
-Result<std::string> ReadUpToLimit(const std::string& path) {
+Result<std::string> ReadUpToLimit(const std::string& path, const std::string& kind) {
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"));
   std::string text(kMaxMachineFileSize + 1, '\0');
@@ -22,7 +23,7 @@ Result<std::string> ReadUpToLimit(const std::string& path) {
     return BadArgument(path + ": " + std::strerror(errno));
   }
   if (text.size() > kMaxMachineFileSize) {
-    return BadArgument(path + ": a machine file is at most 1 MiB");
+    return BadArgument(path + ": a " + kind + " file is at most 1 MiB");
   }
   return text;
 }
@@ -50,12 +51,30 @@ std::string ToUtf8(std::string bytes) {
 }  // namespace
 
 Result<MachineDescription> LoadMachineFile(const std::string& path) {
-  CUSEAM_ASSIGN_OR_RETURN(std::string bytes, ReadUpToLimit(path));
+  CUSEAM_ASSIGN_OR_RETURN(std::string bytes, ReadUpToLimit(path, "machine"));
   CUSEAM_ASSIGN_OR_RETURN(MachineDescription machine,
                           ParseMachineFile(ToUtf8(std::move(bytes)), path));
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   for (std::string& library : machine.stand_ins) library = folder / library;
   return machine;
+}
+
+Result<> LoadSuppressions(MachineDescription& machine, const std::string& path) {
+  CUSEAM_ASSIGN_OR_RETURN(std::string bytes, ReadUpToLimit(path, "suppression"));
+  std::string text = ToUtf8(std::move(bytes));
+  if (text.starts_with("\uFEFF")) text.erase(0, 3);
+  MachineDescription changed = machine;
+  int number = 0;
+  for (const std::string& line : internal::Split(text, '\n')) {
+    ++number;
+    const std::string rule = line.substr(0, line.find(" #"));
+    if (const std::string folded = internal::Fold(rule); folded.empty() || folded.starts_with('#'))
+      continue;
+    if (const Result<> set = changed.Set("suppress", rule); !set)
+      return BadArgument(path + ":" + std::to_string(number) + ": " + set.error().message);
+  }
+  machine = std::move(changed);
+  return {};
 }
 
 }  // namespace cuseam

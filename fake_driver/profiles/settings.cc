@@ -1,6 +1,7 @@
 #include "cuseam/fake_driver/profiles/settings.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <random>
 #include <span>
@@ -202,6 +203,33 @@ Result<> AddStandIns(MachineDescription& machine, std::string_view path) {
   return {};
 }
 
+constexpr Choice<bool MachineDescription::*> kChecks[] = {
+    {"races", &MachineDescription::checks_races},
+    {"uninitialized", &MachineDescription::checks_uninitialized}};
+
+Result<> AddChecks(MachineDescription& machine, std::string_view text) {
+  std::vector<bool MachineDescription::*> checks;
+  for (const std::string& item : Split(text, ',')) {
+    CUSEAM_ASSIGN_OR_RETURN(checks.emplace_back(), Choose(item, kChecks));
+  }
+  for (const auto check : checks) machine.*check = true;
+  return {};
+}
+
+Result<> AddSuppression(MachineDescription& machine, std::string_view text) {
+  constexpr char kBlanks[] = " \t\r";
+  const std::size_t colon = text.find(':');
+  const std::size_t first = text.find_first_not_of(kBlanks, colon + 1);
+  if (colon == std::string_view::npos || first == std::string_view::npos ||
+      !Choose(text.substr(0, colon), kChecks)) {
+    return BadArgument(Quote(text) + " is not races:PATTERN or uninitialized:PATTERN");
+  }
+  machine.suppressions.push_back(
+      {Fold(text.substr(0, colon)),
+       std::string(text.substr(first, text.find_last_not_of(kBlanks) + 1 - first))});
+  return {};
+}
+
 constexpr Choice<Result<> (*)(MachineDescription&, std::string_view)> kSettings[] = {
     {"driver", SetDriver},
     {"gpus", SetGpus},
@@ -219,6 +247,8 @@ constexpr Choice<Result<> (*)(MachineDescription&, std::string_view)> kSettings[
     {"kernels", SetKernels},
     {"stand_ins", AddStandIns},
     {"fail", AddFault},
+    {"check", AddChecks},
+    {"suppress", AddSuppression},
     {"schedule", SetSchedule},
     {"flush_after", SetSeconds<&MachineDescription::flush_after_seconds>},
     {"hang_after", SetSeconds<&MachineDescription::hang_after_seconds>},
@@ -239,7 +269,8 @@ std::string FoldKey(std::string_view key) {
 }
 
 bool IsListSetting(std::string_view folded_key) {
-  return folded_key == "hide" || folded_key == "stand_ins" || folded_key == "fail";
+  return folded_key == "hide" || folded_key == "stand_ins" || folded_key == "fail" ||
+         folded_key == "check" || folded_key == "suppress";
 }
 
 Result<int> ParseInRange(std::string_view text, int least, int most) {
@@ -258,6 +289,23 @@ const char* NameOf(Topology topology) { return NameIn(kTopologies, topology); }
 const char* NameOf(KernelPolicy policy) { return NameIn(kKernelPolicies, policy); }
 
 }  // namespace internal
+
+// A line's number must end with the pattern's, or sum.cu:1 would hide sum.cu:12.
+bool Suppression::Matches(const std::string& text) const {
+  const std::vector<std::string> parts = internal::Split(pattern, '*');
+  std::size_t end = 0;
+  for (const std::string& part : parts) {
+    const bool ends_in_number = &part == &parts.back() && !part.empty() &&
+                                std::isdigit(static_cast<unsigned char>(part.back())) != 0;
+    std::size_t start = text.find(part, end);
+    while (ends_in_number && start != std::string::npos &&
+           std::isdigit(static_cast<unsigned char>(text[start + part.size()])) != 0)
+      start = text.find(part, start + 1);
+    if (start == std::string::npos) return false;
+    end = start + part.size();
+  }
+  return true;
+}
 
 Result<> MachineDescription::Set(std::string_view key, std::string_view value) {
   std::vector<std::string> keys;

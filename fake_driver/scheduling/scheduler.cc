@@ -24,6 +24,7 @@ TaskPtr Scheduler::Add(std::span<const TaskPtr> after, Task::Step step, Lane* la
   task->lane_ = lane;
   task->activity_ = std::move(activity);
   for (const TaskPtr& earlier : after) {
+    if (earlier != nullptr && earlier->done()) task->activity_.past.Join(earlier->past());
     if (IsDone(earlier)) continue;
     earlier->dependents_.push_back(task.get());
     task->predecessors_.push_back(earlier);
@@ -37,7 +38,7 @@ TaskPtr Scheduler::Add(std::span<const TaskPtr> after, Task::Step step, Lane* la
 }
 
 void Scheduler::Postpone(Task& task, const TaskPtr& until) {
-  if (IsDone(until)) return;
+  if (until->done()) return task.activity_.past.Join(until->past());
   std::erase_if(task.predecessors_, IsDone);
   until->dependents_.push_back(&task);
   task.predecessors_.push_back(until);
@@ -167,9 +168,10 @@ void Scheduler::Finish(Task& task) {
   task.done_ = true;
   task.finished_at_ = Clock::now();
   task.step_ = nullptr;
-  task.activity_ = {};
+  task.activity_ = {.past = std::move(task.activity_.past)};
   task.predecessors_.clear();
   for (Task* dependent : std::exchange(task.dependents_, {})) {
+    dependent->activity_.past.Join(task.past());
     if (--dependent->blockers_ == 0) MakeReady(*dependent);
   }
   unfinished_.erase(task.place_);

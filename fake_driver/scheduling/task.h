@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "cuseam/driver/cuda_compat.h"
+#include "cuseam/fake_driver/checks/clock.h"
 
 namespace cuseam::model {
 
@@ -76,6 +77,7 @@ struct Activity {
   Purpose purpose;
   std::optional<FlagWait> flag;  // As it was last seen.
   std::string kernel_wait;       // Likewise, of a kernel that runs from PTX.
+  checks::Clock past;  // What is ordered before it, to which its step adds itself. Only for races.
 };
 
 class Task {
@@ -88,6 +90,9 @@ class Task {
 
   bool done() const { return done_; }
   Clock::time_point finished_at() const { return finished_at_; }
+
+  // Of one that is done: all that is ordered before its end, if races are checked.
+  const checks::Clock& past() const { return activity_.past; }
 
   // These are of a task that is not done. Some of its predecessors may be.
   const Activity& activity() const { return activity_; }

@@ -27,6 +27,7 @@ def _nvcc(ctx):
     arguments = ctx.actions.args().add(ctx.file._nvcc).add("|".join(ctx.attr.gpus)).add("-ccbin", host_compiler)
     modes = {"": ["-rdc=true"], "fatbin": ["--fatbin"], "o": ["--compile", "-Xcompiler=-fPIC"]}
     arguments.add_all(modes[ctx.outputs.out.extension]).add_all(ctx.files.linked_with)
+    arguments.add_all(ctx.attr.copts)
     arguments.add_all(context.includes, format_each = "-I%s").add(ctx.file.src).add("-o", ctx.outputs.out)
     ctx.actions.run_shell(
         arguments = [arguments],
@@ -41,6 +42,7 @@ def _nvcc(ctx):
 nvcc = rule(
     implementation = _nvcc,
     attrs = {
+        "copts": attr.string_list(doc = "More options for nvcc."),
         "deps": attr.label_list(providers = [CcInfo], doc = "For their headers."),
         "gpus": attr.string_list(default = ["80", "90", "100"], doc = "Compute capabilities."),
         "linked_with": attr.label_list(allow_files = [".cu"], doc = "A program's other sources."),

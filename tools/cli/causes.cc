@@ -168,6 +168,11 @@ class Inquiry {
     AddLast("misuse: ", NoteKind::kMisuse);
     AddLast("misuse: ", NoteKind::kEarlyRelease);
     AddLast("hang: ", NoteKind::kHang);
+    if (const std::vector<Race>& races = outcome_.run.report.races; !races.empty())
+      Add("race: " + races.front().ToString());
+    if (const std::vector<UninitializedUse>& uses = outcome_.run.report.uninitialized;
+        !uses.empty())
+      Add("uninitialized: " + uses.front().ToString());
     AddLast("incomplete: ", NoteKind::kIncomplete);
     if (!outcome_.checks.strict || !OnlyChecksFailed()) return;
     if (const Report report = outcome_.checks.Heeded(outcome_.run.report); !report.leaks.empty()) {

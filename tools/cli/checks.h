@@ -24,7 +24,11 @@ struct Checks {
 
   // A command that skips leaves early, perhaps because of what is not modelled. That is no fault.
   bool FailASkip(const Report& report) const {
-    return Fail({.misuse = report.misuse, .hangs = report.hangs, .incomplete = report.incomplete});
+    return Fail({.misuse = report.misuse,
+                 .hangs = report.hangs,
+                 .incomplete = report.incomplete,
+                 .races = report.races,
+                 .uninitialized = report.uninitialized});
   }
 };
 

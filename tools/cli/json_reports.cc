@@ -23,6 +23,34 @@ Json ToJson(const std::optional<OnGpu>& on_gpu) {
   return {{"driver", FormatVersion(on_gpu->driver)}, {"any_runtime", on_gpu->any_runtime}};
 }
 
+Json ToJson(const MemoryAccess& access) {
+  return {{"kind", access.kind},     {"by", access.by},   {"thread", NullIfEmpty(access.thread)},
+          {"stream", access.stream}, {"gpu", access.gpu}, {"line", NullIfEmpty(access.line)}};
+}
+
+Json RacesOf(const Report& report) {
+  Json races = Json::array();
+  for (const Race& race : report.races) {
+    races.push_back({{"first", ToJson(race.first)},
+                     {"second", ToJson(race.second)},
+                     {"memory", race.memory},
+                     {"missing", race.missing},
+                     {"count", race.count}});
+  }
+  return races;
+}
+
+Json UninitializedUsesOf(const Report& report) {
+  Json uses = Json::array();
+  for (const UninitializedUse& it : report.uninitialized) {
+    uses.push_back({{"use", ToJson(it.use)},
+                    {"memory", it.memory},
+                    {"origin", it.origin},
+                    {"count", it.count}});
+  }
+  return uses;
+}
+
 Json ToJson(const Outcome& outcome) {
   Json tests = Json::array();
   for (const TestResult& test : outcome.tests) {
@@ -46,6 +74,8 @@ Json ToJson(const Outcome& outcome) {
           {"host_operators", outcome.run.report.host_operators},
           {"unmodelled", outcome.run.report.unmodelled},
           {"incomplete", outcome.run.report.incomplete},
+          {"races", RacesOf(outcome.run.report)},
+          {"uninitialized", UninitializedUsesOf(outcome.run.report)},
           {"tests", tests},
           {"stdout", outcome.output},
           {"stderr", outcome.errors}};
@@ -91,6 +121,8 @@ std::string FormatJson(const MachineDescription& machine, const std::optional<On
                {"leaks", leaks},
                {"misuse", report.misuse},
                {"hangs", report.hangs},
+               {"races", RacesOf(report)},
+               {"uninitialized", UninitializedUsesOf(report)},
                {"unmodelled", report.unmodelled},
                {"skipped_kernels", report.skipped_kernels},
                {"host_operators", report.host_operators},

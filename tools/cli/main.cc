@@ -50,6 +50,9 @@ constexpr MachineOption kMachineOptions[] = {
     {"stand-ins", "LIBRARY", "A plug-in with stand-ins for kernels; repeatable"},
     {"fail", "RULE", "cuMemCreate=OUT_OF_MEMORY@3,device=1, or a named fault; repeatable"},
     {"schedule", "ORDER", "When queued work runs: eager, lazy, random or random:SEED [eager]"},
+    {"check", "LIST", "Also look for races, uninitialized, or both: races,uninitialized"},
+    {"suppress", "RULE",
+     "Drop a check's findings in a kernel or at a line: races:MyKernel; repeatable"},
     {"flush-after", "SECONDS", "The idle period after which held work runs [0.1]"},
     {"hang-after", "SECONDS", "When a blocked wait counts as a hang [120]"},
     {"timeout", "SECONDS", "Kill the command after this long [none; 600 in a matrix]"},
@@ -58,6 +61,7 @@ constexpr MachineOption kMachineOptions[] = {
 struct Arguments {
   std::optional<std::string> machine_file;
   std::map<std::string, std::vector<std::string>> settings;
+  std::vector<std::string> suppression_files;
   std::vector<std::string> ignored;
   Checks checks;
   bool explains = false;
@@ -90,6 +94,9 @@ CLI::App* AddCommand(CLI::App& parent, const char* name, const char* help, Argum
     AddRepeatable(*app, std::string("--") + key, arguments.settings[key], value, about)
         ->group("MACHINE");
   }
+  AddRepeatable(*app, "--suppressions", arguments.suppression_files, "FILE",
+                "A file with a rule for --suppress on each line; repeatable")
+      ->group("MACHINE");
   AddRepeatable(*app, "--ignore", arguments.ignored, "leaks", "Do not count leaks as findings");
   app->add_flag("--explain", arguments.explains, "Say why the fake refuses each call that it does");
   app->add_flag("--on-gpu", arguments.on_gpu,
@@ -134,6 +141,8 @@ Result<MachineDescription> BuildMachine(const Arguments& arguments) {
       }
     }
   }
+  for (const std::string& path : arguments.suppression_files)
+    CUSEAM_RETURN_IF_ERROR(LoadSuppressions(machine, path));
   // The command may change its directory before it loads them.
   for (std::string& library : machine.stand_ins) {
     std::error_code error;
@@ -154,6 +163,8 @@ std::vector<std::string> WordsOfRun(const Arguments& arguments) {
       words.insert(words.end(), {"--" + key, value});
     }
   }
+  for (const std::string& path : arguments.suppression_files)
+    words.insert(words.end(), {"--suppressions", path});
   if (arguments.checks.ignores_leaks) words.insert(words.end(), {"--ignore", "leaks"});
   if (arguments.explains) words.emplace_back("--explain");
   if (arguments.torch_on_host) words.emplace_back("--torch-on-host");

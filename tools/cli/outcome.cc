@@ -75,6 +75,9 @@ std::vector<std::string> Outcome::Caveats() const {
                       std::to_string(launches) + (launches == 1 ? " launch)" : " launches)"));
   }
   if (!run.report.host_operators.empty()) caveats.push_back(run.report.HostOperatorsInBrief());
+  if (!run.report.races.empty()) caveats.push_back(Counted(run.report.races.size(), "race"));
+  if (!run.report.uninitialized.empty())
+    caveats.push_back(Counted(run.report.uninitialized.size(), "use") + " of uninitialized memory");
   if (const auto calls = run.Subjects(NoteKind::kNotModelled); !calls.empty()) {
     caveats.push_back(Counted(calls.size(), "call") + " not modelled (" + ListFew(calls) + ")");
   }

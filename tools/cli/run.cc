@@ -47,7 +47,9 @@ void WarnIfNeverLoaded(const MachineDescription& machine, const model::RunRecord
 Report WhatToSayUnasked(const Report& report) {
   return {.skipped_kernels = report.skipped_kernels,
           .unfired_rules = report.unfired_rules,
-          .incomplete = report.incomplete};
+          .incomplete = report.incomplete,
+          .races = report.races,
+          .uninitialized = report.uninitialized};
 }
 
 struct Ending {

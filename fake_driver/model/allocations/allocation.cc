@@ -6,6 +6,7 @@
 #include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/streams/waiting.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -148,6 +149,7 @@ Allocation& Allocate(Process& process, const ContextPtr& context, Kind kind, std
                               .sync_memops = kind == Kind::kManaged,
                               .poison = Poison(process)});
   allocation.poison.Apply(process, allocation.base, size);
+  NoteAllocated(process, allocation);
   return allocation;
 }
 
@@ -178,7 +180,8 @@ void SynchronizeAndFree(Call& call, CUdeviceptr base) {
   for (const auto& [handle, context] : process.contexts.by_handle.all()) {
     const bool can_reach_it = context == owner || context->peers.contains(owner->id) ||
                               allocation.is_host_memory() || allocation.kind == Kind::kManaged;
-    if (can_reach_it) std::ranges::copy(OutstandingWork(*context), std::back_inserter(users));
+    if (can_reach_it)
+      std::ranges::copy(OutstandingWork(process, *context), std::back_inserter(users));
   }
   if (!users.empty()) Await(call, process.scheduler.Add(users));
   FreeRetired(process, allocation);

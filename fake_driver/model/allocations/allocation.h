@@ -103,6 +103,7 @@ struct Allocation {
 
   bool is_host_memory() const;
   bool is_managed() const;
+  bool is_seen_by_host() const { return is_host_memory() || is_managed(); }
   bool is_of_graph() const { return is_allocated_now != nullptr; }
   bool is_backed() const { return is_allocated_now == nullptr || *is_allocated_now; }
 };

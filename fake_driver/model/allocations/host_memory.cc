@@ -5,6 +5,7 @@
 
 #include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -94,12 +95,12 @@ void MemHostRegister(Call& call, void* pointer, size_t size, unsigned flags) {
                     : "the host cannot read and write all of the range");
   process.memory.addresses.Map(base, std::make_shared<HostStorage>(PointerTo(base), size),
                                flags & CU_MEMHOSTREGISTER_PORTABLE);
-  AddAllocation(process, {.base = base,
-                          .size = size,
-                          .kind = Kind::kRegistered,
-                          .device = context->device->ordinal,
-                          .context = context,
-                          .read_only = read_only});
+  NoteAllocated(process, AddAllocation(process, {.base = base,
+                                                 .size = size,
+                                                 .kind = Kind::kRegistered,
+                                                 .device = context->device->ordinal,
+                                                 .context = context,
+                                                 .read_only = read_only}));
   call.Hand(base, size);
 }
 

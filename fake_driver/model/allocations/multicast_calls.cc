@@ -5,6 +5,7 @@
 #include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/allocations/multicast.h"
 #include "cuseam/fake_driver/model/allocations/virtual_memory.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -50,6 +51,7 @@ void Bind(Call& call, CUmemGenericAllocationHandle handle, size_t offset,
   Require(multicast->HasMember(storage->gpu()),
           "the memory's device has not joined the multicast object");
   multicast->Bind(offset, *storage, memory_offset, size, call.machine().multicast_slots);
+  if (call.process().checker != nullptr) NoteWritten(call.process(), ViewOfAll(*storage));
 }
 
 const Allocation& FindMappingToBind(Call& call, CUdeviceptr address) {

@@ -2,6 +2,7 @@
 #include <ranges>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -147,12 +148,15 @@ Allocation& AllocateFromPool(Process& process, const std::shared_ptr<Pool>& pool
   pool->used += size;
   pool->used_high = std::max(pool->used_high, pool->used);
   pool->reserved_high = std::max(pool->reserved_high, pool->reserved());
-  return AddAllocation(process, {.base = base,
-                                 .size = size,
-                                 .kind = Allocation::Kind::kPooled,
-                                 .device = pool->device->ordinal,
-                                 .poison = Poison(process),
-                                 .pool = pool});
+  Allocation& allocation = AddAllocation(process, {.base = base,
+                                                   .size = size,
+                                                   .kind = Allocation::Kind::kPooled,
+                                                   .device = pool->device->ordinal,
+                                                   .poison = Poison(process),
+                                                   .pool = pool});
+  // What is reused in stream order keeps its past, which may not have been ordered before its free.
+  if (!reused) NoteAllocated(process, allocation);
+  return allocation;
 }
 
 void FreeToPool(Process& process, CUdeviceptr base, unsigned long long stream,

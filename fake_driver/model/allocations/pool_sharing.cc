@@ -5,6 +5,7 @@
 
 #include "cuseam/fake_driver/model/allocations/tickets.h"
 #include "cuseam/fake_driver/model/allocations/virtual_memory.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -115,6 +116,7 @@ void MemPoolExportPointer(Call& call, CUmemPoolPtrExportData* data, CUdeviceptr 
           "no allocation from a pool starts at the address");
   Require(allocation->pool->shared != nullptr && !allocation->pool->is_imported,
           "this process has not exported the allocation's pool");
+  NoteWritten(process, *allocation);
   if (allocation->manifest == nullptr) allocation->manifest = WriteManifest(process, *allocation);
   WriteTicket(data, process, Ticket::Kind::kPoolMemory,
               allocation->manifest->Share(SharedObject::Kind::kPoolAllocation),
@@ -139,6 +141,7 @@ void MemPoolImportPointer(Call& call, CUdeviceptr* address, CUmemoryPool pool,
   const std::shared_ptr<SharedStorage> manifest =
       SharedStorage::Import(process.memory.arena, ticket.object);
   Require(manifest != nullptr, "the allocation has been freed");
+  NoteImported(process, *manifest);
   const auto chunks = OpenChunks(process, *found, *manifest, ticket);
   const CUdeviceptr first = process.memory.addresses.Reserve(chunks.size() * Pool::kChunk);
   for (std::size_t i = 0; i < chunks.size(); ++i)

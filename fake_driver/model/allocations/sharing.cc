@@ -6,6 +6,7 @@
 #include "cuseam/fake_driver/model/allocations/multicast.h"
 #include "cuseam/fake_driver/model/allocations/tickets.h"
 #include "cuseam/fake_driver/model/allocations/virtual_memory.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -56,6 +57,8 @@ void MemExportToShareableHandle(Call& call, void* exported, CUmemGenericAllocati
   const SharedId id = multicast != nullptr ? multicast->id()
                                            : static_cast<SharedStorage&>(*memory->storage).Share();
   ExportObject(process, exported, id, type);
+  if (process.checker != nullptr && multicast == nullptr)
+    NoteWritten(process, ViewOfAll(*memory->storage));
 }
 
 void MemImportFromShareableHandle(Call& call, CUmemGenericAllocationHandle* handle, void* exported,
@@ -108,6 +111,7 @@ void IpcGetMemHandle(Call& call, CUipcMemHandle* handle, CUdeviceptr address) {
   WriteTicket(handle, process, Ticket::Kind::kIpcMemory,
               static_cast<SharedStorage&>(*block.storage).Share(), allocation->base - block.base,
               allocation->size);
+  NoteWritten(process, *allocation);
 }
 
 // Opening a handle again gives the same address, and needs another close.
@@ -127,6 +131,7 @@ void IpcOpenMemHandle(Call& call, CUdeviceptr* address, CUipcMemHandle handle, u
   Require(gpu == storage->gpu() || ArePeers(call.machine(), gpu, storage->gpu()),
           CUDA_ERROR_PEER_ACCESS_UNSUPPORTED,
           "the memory is on a GPU that is not a peer of this context's");
+  NoteImported(process, *storage);
   PeerLinks links;
   links.Set(process, gpu, storage->gpu(), CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
 

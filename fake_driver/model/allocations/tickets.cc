@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "cuseam/fake_driver/model/work/checking.h"
+
 namespace cuseam::model {
 namespace {
 
@@ -60,6 +62,7 @@ std::shared_ptr<SharedStorage> ImportObject(Call& call, void* exported,
   Require(storage != nullptr,
           type == CU_MEM_HANDLE_TYPE_FABRIC ? CUDA_ERROR_INVALID_HANDLE : CUDA_ERROR_UNKNOWN,
           "the exported object has been released");
+  NoteImported(call.process(), *storage);
   return storage;
 }
 

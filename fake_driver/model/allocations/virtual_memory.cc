@@ -8,6 +8,7 @@
 
 #include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/allocations/multicast.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -213,6 +214,9 @@ void MemCreate(Call& call, CUmemGenericAllocationHandle* handle, size_t size,
                                                   .properties = AsGranted(call, *properties),
                                                   .poison = Poison(process)});
   memory->poison.Apply(*memory->storage);
+  if (process.checker != nullptr)
+    NoteAllocated(process, ViewOfAll(*memory->storage),
+                  properties->location.type != CU_MEM_LOCATION_TYPE_DEVICE);
   *handle = call.Hand(process.memory.handles.Add(memory), size);
 }
 

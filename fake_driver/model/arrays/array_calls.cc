@@ -58,7 +58,7 @@ void DestroyLevels(Call& call, const std::vector<ArrayPtr>& levels) {
   for (const ArrayPtr& level : levels) call.process().arrays.by_handle.Remove(level->handle);
   const Array& first = *levels[0];
   if (first.tiles == nullptr) return SynchronizeAndFree(call, first.place.address);
-  Await(call, call.process().scheduler.Add(OutstandingWork(*first.context)));
+  Await(call, call.process().scheduler.Add(OutstandingWork(call.process(), *first.context)));
   first.tiles->Destroy(call.process());
 }
 

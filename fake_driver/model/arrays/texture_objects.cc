@@ -203,7 +203,8 @@ void DestroyObject(Call& call, ObjectTable& table, unsigned long long handle) {
   auto& retired = process.arrays.retired;
   while (!retired.empty() && IsDone(retired.begin()->second->last_users))
     retired.erase(retired.begin());
-  if (const std::vector<TaskPtr> users = OutstandingWork(*object->context); !users.empty()) {
+  if (const std::vector<TaskPtr> users = OutstandingWork(process, *object->context);
+      !users.empty()) {
     object->last_users = process.scheduler.Add(users);
     retired.emplace(handle, object);
   }

@@ -101,7 +101,8 @@ void ActivateContext(Process& process, const ContextPtr& context) {
 
 void WaitUntilIdle(Call& call, const ContextPtr& context) {
   Scheduler& scheduler = call.process().scheduler;
-  for (auto work = OutstandingWork(*context); !work.empty(); work = OutstandingWork(*context)) {
+  for (auto work = OutstandingWork(call.process(), *context); !work.empty();
+       work = OutstandingWork(call.process(), *context)) {
     if (HasShutDown()) return;
     Await(call, scheduler.Add(work));
   }

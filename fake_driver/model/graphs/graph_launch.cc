@@ -41,7 +41,9 @@ void EndEndlessLoop(Process& process, Context& context) {
   context.Fault(CUDA_ERROR_LAUNCH_TIMEOUT, kEndless);
 }
 
-void Choose(Process& process, const std::shared_ptr<Branching>& branching) {
+// `past` is that of the choice, which is not done yet.
+void Choose(Process& process, const std::shared_ptr<Branching>& branching,
+            const checks::Clock& past) {
   using enum op::Conditional::Type;
   const Plan::Step& step = branching->step;
   const auto& [condition, type] = std::get<op::Conditional>(step.work->operation);
@@ -51,7 +53,8 @@ void Choose(Process& process, const std::shared_ptr<Branching>& branching) {
   if (std::exchange(branching->kernels_run, process.kernels.launches) == process.kernels.launches)
     return EndEndlessLoop(process, context);
   const std::vector<TaskPtr> ends =
-      LaunchPlan(process, branching->stream, step.children[body], nullptr);
+      LaunchPlan(process, branching->stream, step.children[body],
+                 process.scheduler.Add({}, nullptr, nullptr, {.past = past}));
   process.scheduler.Postpone(*branching->end.lock(), type == kWhile
                                                          ? ChooseAfter(process, branching, ends)
                                                          : process.scheduler.Add(ends));
@@ -59,8 +62,8 @@ void Choose(Process& process, const std::shared_ptr<Branching>& branching) {
 
 TaskPtr ChooseAfter(Process& process, const std::shared_ptr<Branching>& branching,
                     const std::vector<TaskPtr>& after) {
-  return process.scheduler.Add(after, [&process, branching](Lock&, Activity&) {
-    if (const auto failure = Attempt([&] { Choose(process, branching); }))
+  return process.scheduler.Add(after, [&process, branching](Lock&, Activity& activity) {
+    if (const auto failure = Attempt([&] { Choose(process, branching, activity.past); }))
       branching->step.context->owner().Fault(failure->code, failure->reason);
     return true;
   });

@@ -142,9 +142,9 @@ GraphNode& AddFreeNode(Call& call, Graph& graph, std::span<const Edge> dependenc
             "the graph already frees the memory");
     range.is_freed_elsewhere = true;
   }
-  GraphNode& node =
-      AddMemoryNode(call, graph, dependencies, op::Free{address, allocation->is_allocated_now},
-                    std::move(context));
+  GraphNode& node = AddMemoryNode(call, graph, dependencies,
+                                  op::Free{address, allocation->size, allocation->is_allocated_now},
+                                  std::move(context));
   if (is_own && !allocation->is_managed())
     node.frees = memory.frees.Add(node.frees, allocation->device, allocation->size, address);
   return node;
@@ -172,11 +172,6 @@ void FreeInCapture(Call& call, Stream& stream, CUdeviceptr address) {
   RequireValidCapture(stream);
   stream.capture_frontier = {{&AddFreeNode(call, *stream.capture->graph, stream.capture_frontier,
                                            address, stream.context)}};
-}
-
-void Run(const op::Free& free, Execution& execution) {
-  *free.is_allocated_now = false;
-  ++execution.process.memory.revocations;
 }
 
 void FreeOutsideGraph(Process& process, Allocation& allocation, const TaskPtr& turn) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -40,6 +41,8 @@ HostOperator::HostOperator(DriverInstance& instance, std::string name, CUdevice 
     Require(stream_->capture == nullptr, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
             "a graph cannot capture it");
     SubmitAndWait(call, stream_, op::Marker{});
+    if (const auto& checker = call.process().checker)
+      checker->ReportGap("operators that ran on the host are not checked for races");
   });
   instance_.notices.journal().Append(NoteKind::kHostOperator, name_);
 }
@@ -52,6 +55,7 @@ std::byte* HostOperator::Borrow(CUdeviceptr address, std::size_t size, bool writ
     Process& process = call.process();
     loan.claim = ClaimOf(RequireRange(process, address, size, write), address, size, write);
     loan.view = process.memory.addresses.Resolve(address, size);
+    if (write) NoteWritten(process, loan.view);
   });
   const bool is_held = write && instance_.machine.schedule != ScheduleKind::kEager;
   if (!is_held && loan.view.pieces().size() == 1) return loan.view.pieces().front().bytes.data();

@@ -16,10 +16,10 @@ std::string WhyThereIsNoPtx(const images::Image& image) {
          ". Choose such a GPU with --gpus. " + cure;
 }
 
-Function::Decoded Decode(const images::Image& image, const std::string& kernel) {
+Function::Decoded Decode(const images::Image& image, const std::string& kernel, ptx::Shown shown) {
   Function::Decoded decoded;
   const std::optional<Failure> failure =
-      Attempt([&] { decoded.program = image.source.Read().Decode(kernel); });
+      Attempt([&] { decoded.program = image.source.Read().Decode(kernel, shown); });
   if (failure) {
     decoded.obstacle = failure->code == CUDA_ERROR_NOT_SUPPORTED
                            ? failure->reason
@@ -40,7 +40,8 @@ bool DecodeIfNeeded(Call& call, Function& function) {
   Function::Decoded decoded;
   {
     const Unlocked unlocked(call.lock());
-    decoded = Decode(*function.image, name);
+    decoded = Decode(*function.image, name,
+                     process.checker ? process.checker->shown() : ptx::Shown::kNone);
   }
   const std::optional<int> other = function.image->source.other_architecture;
   if (decoded.program != nullptr && other &&

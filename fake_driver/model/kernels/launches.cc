@@ -7,6 +7,7 @@
 #include "cuseam/fake_driver/model/kernels/kernel_choice.h"
 #include "cuseam/fake_driver/model/kernels/launch_request.h"
 #include "cuseam/fake_driver/model/kernels/running_kernel.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -163,6 +164,7 @@ void RequireNoDeviceUpdates(Call& call, const CUlaunchAttributeValue& value) {
 void Run(const op::Launch& launch, Execution& execution) {
   if (launch.stand_in != nullptr) return RunStandIn(launch, execution);
   if (launch.program != nullptr) return RunProgram(launch, execution);
+  NoteSkipped(execution.process, launch);
   execution.process.notices.journal().Append(NoteKind::kKernelSkipped,
                                              launch.function->kernel->name);
 }

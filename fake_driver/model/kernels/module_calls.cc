@@ -43,7 +43,7 @@ std::shared_ptr<Module> LoadModule(Call& call, const ContextPtr& context,
 
 void UnloadModule(Call& call, const std::shared_ptr<Module>& module) {
   Process& process = call.process();
-  Await(call, process.scheduler.Add(OutstandingWork(*module->context)));
+  Await(call, process.scheduler.Add(OutstandingWork(process, *module->context)));
   if (process.kernels.modules.Find(module->handle) == nullptr)
     return;  // Its context went meanwhile.
   process.kernels.modules.Remove(module->handle);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -17,6 +18,7 @@ Module::Variable Place(Process& process, const ContextPtr& context,
   allocation.of_module = true;
   std::string initial = variable.initial;
   const View view = process.memory.addresses.Resolve(allocation.base, variable.size);
+  NoteWritten(process, view);
   view.Fill(0, variable.size, std::array{std::byte{0}});
   if (!initial.empty())
     view.CopyFrom(0, View(std::as_writable_bytes(std::span(initial))), 0, initial.size());

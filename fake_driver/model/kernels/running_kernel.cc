@@ -1,9 +1,13 @@
 #include "cuseam/fake_driver/model/kernels/running_kernel.h"
 
+#include <thread>
+
 #include "cuseam/driver/text.h"
 #include "cuseam/fake_driver/base/lifetime.h"
 #include "cuseam/fake_driver/model/allocations/multicast.h"
+#include "cuseam/fake_driver/model/allocations/surroundings.h"
 #include "cuseam/fake_driver/model/driver_instance.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 #include "cuseam/fake_driver/ptx/launch.h"
 
 namespace cuseam::model {
@@ -12,40 +16,20 @@ namespace {
 // Under a schedule that takes turns, a kernel keeps its own until it waits, or for this long.
 constexpr std::uint64_t kWarpTurnsInATurn = 1 << 20;
 
-// Of things with a base and a size.
-template <class Items>
-std::string DescribeNearest(const Items& items, CUdeviceptr address) {
-  const auto after = items.upper_bound(address);
-  std::uint64_t distance = after != items.end() ? after->first - address : UINT64_MAX;
-  auto nearest = after;
-  const char* relation = " before";
-  if (after != items.begin()) {
-    const auto before = std::prev(after);
-    const std::uint64_t offset = address - before->first;
-    const bool is_inside = offset < before->second.size;
-    if (is_inside || offset - before->second.size <= distance) {
-      nearest = before;
-      distance = is_inside ? offset : offset - before->second.size;
-      relation = is_inside ? " into" : " past the end of";
-    }
-  }
-  if (nearest == items.end()) return "not near any allocation";
-  return internal::Counted(distance, "byte") + relation + " the allocation of " +
-         internal::Counted(nearest->second.size, "byte") + " at " + internal::Hex(nearest->first);
-}
-
-// The process, as one launch sees it. Each method takes the lock.
+// The process, as one launch sees it. Each method takes the lock, unless the launch is
+// checked: then it has one thread, which holds the lock but while it sleeps.
 class KernelsView final : public ptx::Machine {
  public:
   explicit KernelsView(Execution& execution)
       : instance_(execution.process.instance),
         context_(OwnerOf(execution.activity.context)),
         activity_(execution.activity),
+        held_(execution.checked != nullptr ? &execution.lock : nullptr),
         revocations_(execution.process.memory.revocations) {}
 
   std::optional<ptx::Region> Find(std::uint64_t address) override {
-    Lock lock;
-    Process& process = instance_.Enter(lock);
+    Lock own;
+    Process& process = instance_.Enter(LockOr(own));
     const Allocation* allocation = FindUsable(process, address, 1);
     if (allocation == nullptr) return std::nullopt;
     // A compiler may widen an aligned read of a variable.
@@ -62,45 +46,32 @@ class KernelsView final : public ptx::Machine {
         dynamic_cast<const Multicast*>(allocation->handle->storage.get()) != nullptr;
     std::optional<ptx::Region> region;
     Attempt([&] { region = RegionAround(process, address, range, is_multicast); });
-    if (region)
-      region->is_readable = Allows(access, false), region->is_writable = Allows(access, true);
+    if (!region) return std::nullopt;
+    region->is_readable = Allows(access, false);
+    region->is_writable = Allows(access, true);
+    region->is_seen_by_host = allocation->is_seen_by_host();
     return region;
   }
 
   const std::atomic<std::uint64_t>& revocations() const override { return revocations_; }
 
   std::shared_ptr<const ptx::Texture> FindTexture(std::uint64_t handle) override {
-    Lock lock;
-    Process& process = instance_.Enter(lock);
+    Lock own;
+    Process& process = instance_.Enter(LockOr(own));
     return process.arrays.FindForKernel(process, *context_, handle);
   }
 
   std::string DescribeSurroundings(std::uint64_t address) override {
-    Lock lock;
-    Process& process = instance_.Enter(lock);
+    Lock own;
+    Process& process = instance_.Enter(LockOr(own));
     if (DeviceHeap* heap = HeapAt(process, address))
       return "in the heap of malloc, " + DescribeNearest(heap->pieces().items(), address);
-    if (const Allocation* own = process.memory.allocations.Find(address);
-        own != nullptr && !own->is_backed())
-      return "in a graph's memory that had been freed or was not yet allocated";
-
-    // The host may have freed its buffers already, and be waiting for this kernel to let go of
-    // them.
-    struct Sized {
-      std::size_t size;
-    };
-    std::map<CUdeviceptr, Sized> near;
-    for (const auto& [id, retired] : process.memory.retired) near[retired.base] = {retired.size};
-    auto& live = process.memory.allocations.items();
-    const auto after = live.upper_bound(address);
-    if (after != live.end()) near[after->first] = {after->second.size};
-    if (after != live.begin()) near[std::prev(after)->first] = {std::prev(after)->second.size};
-    return DescribeNearest(near, address);
+    return model::DescribeSurroundings(process, address);
   }
 
   std::uint64_t Allocate(std::size_t size) override {
-    Lock lock;
-    Process& process = instance_.Enter(lock);
+    Lock own;
+    Process& process = instance_.Enter(LockOr(own));
     std::optional<DeviceHeap>& heap = process.kernels.heaps[context_->id];
     if (!heap) {
       Attempt([&] {
@@ -110,20 +81,24 @@ class KernelsView final : public ptx::Machine {
         heap.emplace(memory.base, memory.size);
       });
     }
-    return heap ? heap->Allocate(size) : 0;
+    const CUdeviceptr piece = heap ? heap->Allocate(size) : 0;
+    if (piece != 0 && size != 0 && held_ != nullptr)
+      NoteAllocated(process, process.memory.addresses.Resolve(piece, size), false);
+    return piece;
   }
 
   bool Free(std::uint64_t address) override {
-    Lock lock;
-    Process& process = instance_.Enter(lock);
+    Lock own;
+    Process& process = instance_.Enter(LockOr(own));
     ++process.memory.revocations;
     DeviceHeap* heap = HeapAt(process, address);
     return heap != nullptr && heap->Free(address);
   }
 
   void Print(Output output, std::string_view text) override {
-    Lock lock;
-    instance_.Enter(lock).kernels.output.Add(output == Output::kErrors ? stderr : stdout, text);
+    Lock own;
+    instance_.Enter(LockOr(own))
+        .kernels.output.Add(output == Output::kErrors ? stderr : stdout, text);
   }
 
   void ReportMisuse(const std::string& what) override {
@@ -132,24 +107,36 @@ class KernelsView final : public ptx::Machine {
                            "(a GPU may hang or go on)");
   }
 
+  void Sleep(std::chrono::nanoseconds length) override {
+    std::optional<Unlocked> unlocked;
+    if (held_ != nullptr) unlocked.emplace(*held_);
+    std::this_thread::sleep_for(length);
+  }
+
   bool CheckIn(const ptx::Status& status) override {
-    Lock lock;
-    Scheduler& scheduler = instance_.Enter(lock).scheduler;
+    // A mutex is not fair, so others get it only if it stays free until they have woken.
+    if (held_ != nullptr && !status.is_waiting) Sleep(std::chrono::microseconds(10));
+    Lock own;
+    Scheduler& scheduler = instance_.Enter(LockOr(own)).scheduler;
     if (status.has_progressed) scheduler.NoteProgress();
     if (!status.wait.empty()) activity_.kernel_wait = status.wait;
-    if (status.is_waiting || status.turns > kWarpTurnsInATurn) scheduler.Yield(lock, activity_);
+    if (status.is_waiting || status.turns > kWarpTurnsInATurn)
+      scheduler.Yield(LockOr(own), activity_);
     return !scheduler.stopping() && !HasShutDown() && context_->sticky_error == CUDA_SUCCESS;
   }
 
   bool SetCondition(std::uint64_t handle, unsigned value) override {
-    Lock lock;
-    const std::shared_ptr<Condition> condition = instance_.Enter(lock).graphs.FindCondition(handle);
+    Lock own;
+    const std::shared_ptr<Condition> condition =
+        instance_.Enter(LockOr(own)).graphs.FindCondition(handle);
     if (condition == nullptr || OwnerOf(condition->context) != context_) return false;
     condition->value = value;
     return true;
   }
 
  private:
+  Lock& LockOr(Lock& own) const { return held_ != nullptr ? *held_ : own; }
+
   DeviceHeap* HeapAt(Process& process, CUdeviceptr address) const {
     const auto found = process.kernels.heaps.find(context_->id);
     return found != process.kernels.heaps.end() && found->second && found->second->Covers(address)
@@ -178,6 +165,7 @@ class KernelsView final : public ptx::Machine {
   DriverInstance& instance_;
   const ContextPtr context_;
   Activity& activity_;
+  Lock* const held_;
   const std::atomic<std::uint64_t>& revocations_;
 };
 
@@ -189,7 +177,7 @@ void RunProgram(const op::Launch& launch, Execution& execution) {
   const std::vector<unsigned> sms = SmIdsOf(execution.context.resources.sms.tpcs);
   const std::uint64_t id = ++process.kernels.launches;
   const bool is_seeded = process.machine.schedule != ScheduleKind::kEager;
-  const ptx::Launch described{
+  ptx::Launch described{
       .grid = launch.grid,
       .block = launch.block,
       .cluster = launch.cluster,
@@ -207,11 +195,14 @@ void RunProgram(const op::Launch& launch, Execution& execution) {
           gpu.Attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR) / 32),
       .most_resident_blocks = launch.blocks_per_sm * sms.size(),
       .seed = is_seeded ? std::optional(id << 32 | process.machine.seed) : std::nullopt};
+  if (checks::CheckedWork* checked = execution.checked)
+    described.observe = [checked](ptx::Cluster& cluster) { return checked->Observe(cluster); };
   KernelsView machine(execution);
   process.scheduler.KeepTurn(execution.activity);
   std::optional<Failure> failure;
   {
-    const Unlocked unlocked(execution.lock);
+    std::optional<Unlocked> unlocked;
+    if (execution.checked == nullptr) unlocked.emplace(execution.lock);
     failure = Attempt([&] { ptx::Run(*launch.program, described, machine); });
   }
   process.scheduler.NoteProgress();

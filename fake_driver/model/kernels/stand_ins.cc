@@ -15,6 +15,7 @@
 #include "cuseam/fake_driver/base/standard_error.h"
 #include "cuseam/fake_driver/model/allocations/multicast.h"
 #include "cuseam/fake_driver/model/driver_instance.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -30,7 +31,8 @@ class RunningLaunch : public CuseamLaunch {
       : CuseamLaunch{},
         process_(execution.process),
         context_(execution.context.owner()),
-        activity_(execution.activity) {
+        activity_(execution.activity),
+        checked_(execution.checked) {
     const images::Kernel& declared = *launch.function->kernel;
     for (const images::Parameter& parameter : declared.parameters) {
       pointers_.push_back(launch.arguments.data() + parameter.offset);
@@ -54,7 +56,10 @@ class RunningLaunch : public CuseamLaunch {
                                          .multicast_store = Enter<&RunningLaunch::Store>,
                                          .multicast_load = Enter<&RunningLaunch::Load>,
                                          .pause = Pause,
-                                         .fault = Enter<&RunningLaunch::Fault>};
+                                         .fault = Enter<&RunningLaunch::Fault>,
+                                         .view_rows = Enter<&RunningLaunch::ViewRows>,
+                                         .view_flag = Enter<&RunningLaunch::ViewFlag>,
+                                         .meet = Enter<&RunningLaunch::Meet>};
   }
   RunningLaunch(const RunningLaunch&) = delete;
   RunningLaunch& operator=(const RunningLaunch&) = delete;
@@ -133,8 +138,45 @@ class RunningLaunch : public CuseamLaunch {
     return process_.memory.addresses.Resolve(address, std::max<std::size_t>(size, 1));
   }
 
+  // Tells the checks of an access. A multicast load reads every member.
+  void Show(const View& range, CUdeviceptr address, std::size_t position, std::size_t size,
+            bool writes) {
+    if (checked_ == nullptr) return;
+    ViewedAt(process_, range, address)
+        .ForEachStretch(position, size, true, [&](const checks::Stretch& it) {
+          writes ? checked_->WriteResult(it) : checked_->ReadInput(it);
+        });
+  }
+
   void* ViewRange(std::uint64_t address, std::size_t size, int writable) {
+    return ViewRows(address, size, 0, 1, writable);
+  }
+
+  void* ViewRows(std::uint64_t address, std::size_t width, std::size_t pitch, std::size_t rows,
+                 int writable) {
+    const std::size_t size = Shape{width, std::max<std::size_t>(rows, 1)}.Extent(pitch);
     const View range = Resolve(address, size, writable != 0, false);
+    if (pitch <= width) width = size, rows = 1;
+    for (std::size_t row = 0; checked_ != nullptr && row < rows; ++row)
+      Show(range, address, row * pitch, width, writable != 0);
+    return Lend(range, address, size);
+  }
+
+  void* ViewFlag(std::uint64_t address, std::size_t size) {
+    const View range = Resolve(address, size, true, false);
+    if (checked_ != nullptr) {
+      ViewedAt(process_, range, address).ForEachStretch(true, [&](const checks::Stretch& it) {
+        checked_->ShareFlag(it);
+      });
+    }
+    return Lend(range, address, size);
+  }
+
+  void Meet(std::uint64_t key) {
+    if (checked_ != nullptr) checked_->Meet(key);
+  }
+
+  void* Lend(const View& range, std::uint64_t address, std::size_t size) {
     in_use_.insert(range.owners().begin(), range.owners().end());
     void* data = range.pieces().size() == 1 ? range.pieces()[0].bytes.data() : Stitch(range);
     if ((size == 4 || size == 8) && address % size == 0)
@@ -160,7 +202,10 @@ class RunningLaunch : public CuseamLaunch {
 
   int Store(std::uint64_t address, const void* value, std::size_t size) {
     const View source({static_cast<std::byte*>(const_cast<void*>(value)), size});
-    if (size > 0) Resolve(address, size, true, true).CopyFrom(0, source, 0, size);
+    if (size == 0) return 1;
+    const View range = Resolve(address, size, true, true);
+    Show(range, address, 0, size, true);
+    range.CopyFrom(0, source, 0, size);
     return 1;
   }
 
@@ -172,6 +217,7 @@ class RunningLaunch : public CuseamLaunch {
             "a multicast load spans two bindings");
     Require(words.size() <= most_members, CUDA_ERROR_MISALIGNED_ADDRESS,
             "a multicast load has too little room for the members");
+    Show(range, address, 0, size, false);
     for (std::size_t i = 0; i < words.size(); ++i) {
       std::memcpy(static_cast<std::byte*>(values) + i * size, words[i], size);
     }
@@ -181,6 +227,7 @@ class RunningLaunch : public CuseamLaunch {
   Process& process_;
   Context& context_;
   Activity& activity_;
+  checks::CheckedWork* const checked_;
   std::pair<CUdeviceptr, std::uint32_t*> last_word_{};  // What it is likely to be waiting for.
   std::vector<const void*> pointers_;
   std::vector<std::size_t> sizes_;

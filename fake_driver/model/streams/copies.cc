@@ -3,6 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "cuseam/fake_driver/model/work/checking.h"
+
 namespace cuseam::model {
 namespace {
 
@@ -32,6 +34,33 @@ View ViewOf(const End& end, Execution execution) {
   // A graph holds an array, and not its address, so no later allocation can take its place.
   if (end.is_array) execution.occasion = Occasion::kQueued;
   return Redeem(end.claim, execution);
+}
+
+void ShowCopy(checks::CheckedWork& checked, const op::Copy& copy, const View& target,
+              const View& source) {
+  const auto viewed = [](const End& end, const View& view) {
+    return Viewed{view, end.memory == Memory::kPageable ? 0 : end.claim.address,
+                  end.memory != Memory::kDevice};
+  };
+  const Viewed to = viewed(copy.to, target);
+  const Viewed from = viewed(copy.from, source);
+  for (std::size_t slice = 0; slice < copy.shape.depth; ++slice) {
+    for (std::size_t row = 0; row < copy.shape.height; ++row) {
+      std::size_t position = row * copy.to.pitch + slice * copy.to.slice_pitch;
+      const auto show = [&](const checks::Stretch& read) {
+        checked.Read(read);
+        target.ForEachPart(
+            position, read.bytes.size(), true, [&](std::size_t at, std::span<std::byte> bytes) {
+              checked.Copy(
+                  to.StretchOf(at, bytes),
+                  {read.bytes.subspan(at - position, bytes.size()), read.address + at - position});
+            });
+        position += read.bytes.size();
+      };
+      from.ForEachStretch(row * copy.from.pitch + slice * copy.from.slice_pitch, copy.shape.width,
+                          false, show);
+    }
+  }
 }
 
 CUDA_MEMCPY3D DescribeRange(const CopySide& to, const CopySide& from, std::size_t size) {
@@ -148,6 +177,7 @@ void Run(const op::Copy& copy, Execution& execution) {
   if (copy.shape.empty()) return;
   const View target = ViewOf(copy.to, execution);
   const View source = copy.staged ? View(*copy.staged) : ViewOf(copy.from, execution);
+  if (execution.checked != nullptr) ShowCopy(*execution.checked, copy, target, source);
   Transfer(execution, copy.shape, [&](std::size_t row, std::size_t slice) {
     target.CopyFrom(row * copy.to.pitch + slice * copy.to.slice_pitch, source,
                     row * copy.from.pitch + slice * copy.from.slice_pitch, copy.shape.width);

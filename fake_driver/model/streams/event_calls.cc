@@ -4,6 +4,7 @@
 
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/streams/waiting.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -80,7 +81,7 @@ void RecordContext(Call& call, const ContextPtr& context, CUevent handle) {
   Require(event->context == OwnerOf(context), CUDA_ERROR_INVALID_HANDLE,
           "the event belongs to another context");
   ForbidWhileCapturing(process, *context);
-  std::vector<TaskPtr> earlier = OutstandingWork(*context);
+  std::vector<TaskPtr> earlier = OutstandingWork(process, *context);
   earlier.push_back(context->gate);
   MarkRecorded(process, *event, process.scheduler.Add(earlier));
 }
@@ -200,6 +201,7 @@ void EventElapsedTime(Call& call, float* milliseconds, CUevent start, CUevent en
   if (!HasBeenReached(*events[0]) || !HasBeenReached(*events[1])) {
     return call.Return(CUDA_ERROR_NOT_READY);
   }
+  for (const EventPtr& event : events) NoteSeenByHost(call.process(), event->recorded);
   *milliseconds = std::chrono::duration<float, std::milli>(events[1]->recorded->finished_at() -
                                                            events[0]->recorded->finished_at())
                       .count();

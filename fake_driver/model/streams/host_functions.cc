@@ -1,6 +1,16 @@
 #include "cuseam/fake_driver/model/call.h"
 
 namespace cuseam::model {
+namespace {
+
+// The function may tell any thread of the host how far its stream has come.
+void RunInStream(Execution& execution, const std::function<void()>& function) {
+  Process& process = execution.process;
+  if (process.checker != nullptr) process.checker->TellHost(execution.activity.past, false);
+  RunHostFunction(process, execution.lock, function);
+}
+
+}  // namespace
 
 void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& function) {
   ThreadState& thread = ThisThread(process.instance);
@@ -12,13 +22,12 @@ void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& 
 }
 
 void Run(const op::HostFunction& host, Execution& execution) {
-  RunHostFunction(execution.process, execution.lock, [&] { host.function(host.data); });
+  RunInStream(execution, [&] { host.function(host.data); });
 }
 
 void Run(const op::Callback& callback, Execution& execution) {
   const CUresult status = execution.context.owner().sticky_error;
-  RunHostFunction(execution.process, execution.lock,
-                  [&] { callback.function(callback.stream, status, callback.data); });
+  RunInStream(execution, [&] { callback.function(callback.stream, status, callback.data); });
 }
 
 void LaunchHostFunc(Call& call, CUstream stream, CUhostFn function, void* data) {

@@ -2,6 +2,7 @@
 #include <span>
 
 #include "cuseam/fake_driver/model/streams/transfer.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -51,6 +52,11 @@ void Run(const op::Fill& fill, Execution& execution) {
   static_assert(std::endian::native == std::endian::little);
   const View target = Redeem(*fill.claim, execution);
   const auto pattern = std::as_bytes(std::span(&fill.value, 1)).first(fill.element_size);
+  for (std::size_t row = 0; execution.checked != nullptr && row < fill.shape.height; ++row) {
+    Viewed{target, fill.address, false}.ForEachStretch(
+        row * fill.pitch, fill.shape.width, true,
+        [&](const checks::Stretch& it) { execution.checked->Write(it); });
+  }
   Transfer(execution, fill.shape, [&](std::size_t row, std::size_t /*slice*/) {
     target.Fill(row * fill.pitch, fill.shape.width, pattern);
   });

@@ -5,30 +5,38 @@
 
 #include "cuseam/fake_driver/model/call.h"
 #include "cuseam/fake_driver/model/streams/waiting.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
 
-// Forgets the streams that have gone idle.
-const std::vector<StreamPtr>& BusyStreams(Context& context) {
+// Forgets the streams whose work nothing needs to be ordered after.
+const std::vector<StreamPtr>& BusyStreams(Process& process, Context& context) {
   std::vector<StreamPtr>& streams = context.owner().busy_streams;
-  std::erase_if(streams, [](const StreamPtr& stream) {
-    stream->listed_as_busy = !IsDone(stream->last);
+  std::erase_if(streams, [&](const StreamPtr& stream) {
+    stream->listed_as_busy = !IsSettled(process, stream->last);
     return !stream->listed_as_busy;
   });
   return streams;
 }
 
-void AddImplicitOrder(Stream& stream, std::vector<TaskPtr>& after) {
+void AddImplicitOrder(Process& process, Stream& stream, std::vector<TaskPtr>& after) {
   Context& context = *stream.context;
   after.insert(after.end(), {stream.last, context.gate, context.owner().gate});
   if (stream.is_legacy()) {
-    for (const StreamPtr& other : BusyStreams(context)) {
+    for (const StreamPtr& other : BusyStreams(process, context)) {
       if (other->is_blocking()) after.push_back(other->last);
     }
   } else if (stream.is_blocking()) {
     after.push_back(context.default_stream->last);
   }
+}
+
+// A finding names a kernel's line, and never a marker.
+bool HasOwnLines(const Operation& operation) {
+  const auto* launch = std::get_if<op::Launch>(&operation);
+  return launch != nullptr ? launch->program != nullptr
+                           : std::holds_alternative<op::Marker>(operation);
 }
 
 }  // namespace
@@ -65,18 +73,21 @@ StreamPtr FindStream(Call& call, CUstream handle) {
 TaskPtr Submit(Call& call, const StreamPtr& stream, Operation operation, std::vector<TaskPtr> after,
                Occasion occasion) {
   Process& process = call.process();
-  WorkPtr work = NewWork(std::move(operation), call.facts().name);
+  const bool needs_line = process.checker != nullptr && !HasOwnLines(operation);
+  WorkPtr work = NewWork(std::move(operation), call.facts().name,
+                         needs_line ? call.instance().watcher.CaptureStack() : 0);
   if (stream->capture != nullptr) {
     CaptureNode(process, *stream, std::move(work));
     return nullptr;
   }
   ForbidLegacyStreamWhileCapturing(process, *stream);
-  AddImplicitOrder(*stream, after);
+  AddImplicitOrder(process, *stream, after);
   stream->last = Schedule(process, *stream, stream->context, std::move(work), occasion, after);
   if (!std::exchange(stream->listed_as_busy, true)) {
     // Destroyed streams would pile up in a program that never synchronises its context.
     std::vector<StreamPtr>& busy = stream->context->owner().busy_streams;
-    if (busy.size() == busy.capacity()) busy.reserve(2 * BusyStreams(*stream->context).size());
+    if (busy.size() == busy.capacity())
+      busy.reserve(2 * BusyStreams(process, *stream->context).size());
     busy.push_back(stream);
   }
   return stream->last;
@@ -87,9 +98,9 @@ void SubmitAndWait(Call& call, const StreamPtr& stream, Operation operation) {
     WaitFor(call, stream->context, task);
 }
 
-std::vector<TaskPtr> OutstandingWork(Context& context) {
+std::vector<TaskPtr> OutstandingWork(Process& process, Context& context) {
   std::vector<TaskPtr> tasks;
-  for (const StreamPtr& stream : BusyStreams(context)) {
+  for (const StreamPtr& stream : BusyStreams(process, context)) {
     if (!context.is_green() || stream->context.get() == &context) tasks.push_back(stream->last);
   }
   return tasks;

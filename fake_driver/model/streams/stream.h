@@ -57,7 +57,8 @@ void SubmitAndWait(Call& call, const StreamPtr& stream, Operation operation);
 void RunHostFunction(Process& process, Lock& lock, const std::function<void()>& function);
 
 // The last unfinished task of each of the context's streams, and of its green contexts' streams.
-std::vector<TaskPtr> OutstandingWork(Context& context);
+// A search for races also needs those that have finished with nobody waiting for them.
+std::vector<TaskPtr> OutstandingWork(Process& process, Context& context);
 
 // Waits, and then fails if the context has faulted.
 void WaitFor(Call& call, const ContextPtr& context, const TaskPtr& task);

@@ -91,7 +91,7 @@ void CtxSynchronizeV2(Call& call, CUcontext context) {
   const ContextPtr found = FindContext(call, context);
   RequireUsable(*found);
   ForbidWhileCapturing(process, *found);
-  WaitFor(call, found, process.scheduler.Add(OutstandingWork(*found)));
+  WaitFor(call, found, process.scheduler.Add(OutstandingWork(process, *found)));
   TrimPools(process);
 }
 

@@ -7,6 +7,7 @@
 
 #include "cuseam/fake_driver/hardware/hardware.h"
 #include "cuseam/fake_driver/model/call.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 #include "cuseam/fake_driver/model/work/claim.h"
 
 namespace cuseam::model {
@@ -162,10 +163,18 @@ bool Advance(const op::WordBatch& batch, Execution& execution) {
     const WordOperation& operation = batch.words[next];
     if (operation.width == 0) continue;  // Every operation is sequentially consistent already.
     const View view = Redeem(operation.claim, execution);
+    if (checks::CheckedWork* checked = execution.checked; checked != nullptr && !operation.waits) {
+      ViewedAt(execution.process, view, operation.address)
+          .ForEachStretch(true, [&](const checks::Stretch& word) { checked->Signal(word); });
+    }
     const bool done = operation.width == 4
                           ? Perform<std::uint32_t>(operation, view, execution.activity)
                           : Perform<std::uint64_t>(operation, view, execution.activity);
     if (!done) return false;
+    if (checks::CheckedWork* checked = execution.checked; checked != nullptr && operation.waits) {
+      ViewedAt(execution.process, view, operation.address)
+          .ForEachStretch(false, [&](const checks::Stretch& word) { checked->Await(word); });
+    }
   }
   return true;
 }

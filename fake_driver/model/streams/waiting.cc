@@ -6,6 +6,7 @@
 #include "cuseam/driver/text.h"
 #include "cuseam/driver/trace_file.h"
 #include "cuseam/fake_driver/base/lifetime.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 
 namespace cuseam::model {
 namespace {
@@ -80,6 +81,7 @@ void Await(Call& call, const TaskPtr& task) {
     since = std::ranges::any_of(running, IsDone) ? Task::Clock::now() : scheduler.progressed_at();
     if (since + patience <= Task::Clock::now()) GiveUp(call, UnfinishedBehind(awaited));
   }
+  NoteSeenByHost(call.process(), awaited);
   call.process().kernels.output.Flush();
 }
 
@@ -89,6 +91,7 @@ bool HasFinished(Call& call, const TaskPtr& task) {
   scheduler.Demand(asked);
   scheduler.Drain(call.lock());
   while (!IsDone(asked) && scheduler.PollIfMany(call.lock())) scheduler.Drain(call.lock());
+  NoteSeenByHost(call.ProcessFromAnyThread(), asked);
   return IsDone(asked);
 }
 

@@ -163,12 +163,14 @@ struct Patch {
   std::vector<std::byte> after;
 };
 
-// The rest are only ever nodes.
+// On a stream, a free is a Marker unless races are checked.
 struct Free {
   CUdeviceptr address;
-  std::shared_ptr<bool> is_allocated_now;
+  std::size_t size;
+  std::shared_ptr<bool> is_allocated_now;  // Null unless it is a node.
 };
 
+// The rest are only ever nodes.
 struct RecordEvent {
   std::shared_ptr<Event> event;
 };

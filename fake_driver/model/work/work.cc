@@ -2,6 +2,7 @@
 
 #include "cuseam/fake_driver/model/driver_instance.h"
 #include "cuseam/fake_driver/model/graphs/node_parameters.h"
+#include "cuseam/fake_driver/model/work/checking.h"
 #include "cuseam/fake_driver/ptx/launch.h"
 
 namespace cuseam::model {
@@ -97,10 +98,10 @@ CUgraphNodeType Work::type() const {
                     operation);
 }
 
-WorkPtr NewWork(Operation operation, const char* made_by) {
+WorkPtr NewWork(Operation operation, const char* made_by, NoteId stack) {
   const auto* launch = std::get_if<op::Launch>(&operation);
   const char* name = launch != nullptr ? launch->function->kernel->name.c_str() : made_by;
-  return std::make_shared<const Work>(Work{std::move(operation), name});
+  return std::make_shared<const Work>(Work{std::move(operation), name, stack});
 }
 
 TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& context, WorkPtr work,
@@ -109,16 +110,22 @@ TaskPtr Schedule(Process& process, const Stream& stream, const ContextPtr& conte
       stream.context->default_stream.get() == &stream ? CU_STREAM_LEGACY : CU_STREAM_PER_THREAD;
   Activity described{stream.id, stream.handle != nullptr ? stream.handle : implicit, context,
                      PurposeOf(*work)};
+  if (process.checker != nullptr) described.past = process.checker->KnownToHost();
   if (OnlyOrdersWork(work->operation))
     return process.scheduler.Add(after, nullptr, nullptr, std::move(described));
 
   Lane* lane = LaneFor(process, *context, work->operation, occasion);
   auto step = [&process, work = std::move(work), occasion, progress = std::size_t{0},
-               start = Task::Clock::time_point()](Lock& lock, Activity& activity) mutable {
+               start = Task::Clock::time_point(), checked = std::shared_ptr<checks::CheckedWork>()](
+                  Lock& lock, Activity& activity) mutable {
     internal::TraceWriter* trace = process.instance.watcher.trace();
     if (trace != nullptr && start == Task::Clock::time_point()) start = Task::Clock::now();
-    if (!Execute(work->operation, {process, *activity.context, lock, activity, occasion, progress}))
+    if (process.checker != nullptr && checked == nullptr)
+      checked = BeginChecking(process, *work, activity);
+    if (!Execute(work->operation,
+                 {process, *activity.context, lock, activity, occasion, progress, checked.get()}))
       return false;
+    if (checked != nullptr) activity.past = checked->End();
     if (trace != nullptr) trace->OnStream(activity.stream_id, activity.stream, work->name, start);
     return true;
   };

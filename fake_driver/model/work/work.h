@@ -5,7 +5,12 @@
 #include <memory>
 #include <vector>
 
+#include "cuseam/fake_driver/live_machine/journal.h"
 #include "cuseam/fake_driver/model/work/operations.h"
+
+namespace cuseam::checks {
+class CheckedWork;
+}  // namespace cuseam::checks
 
 namespace cuseam::model {
 
@@ -13,13 +18,14 @@ namespace cuseam::model {
 struct Work {
   Operation operation;
   const char* name;  // The call that made it, or its kernel.
+  NoteId stack = 0;  // Of that call, if there are checks.
 
   CUgraphNodeType type() const;
 };
 
 using WorkPtr = std::shared_ptr<const Work>;
 
-WorkPtr NewWork(Operation operation, const char* made_by);
+WorkPtr NewWork(Operation operation, const char* made_by, NoteId stack = 0);
 
 enum class Occasion {
   kQueued,
@@ -38,7 +44,8 @@ struct Execution {
   Lock& lock;
   Activity& activity;
   Occasion occasion;
-  std::size_t& progress;  // 0 at first, and kept when the work is called again.
+  std::size_t& progress;         // 0 at first, and kept when the work is called again.
+  checks::CheckedWork* checked;  // Null if there are no checks.
 };
 
 // Each is defined beside its checks. A Failure becomes the context's sticky error.

@@ -4,6 +4,15 @@ PYTEST_DONT_REWRITE, since a worker imports this before pytest starts.
 """
 
 from cuseam._command import COMMAND, CuseamError
-from cuseam._machine import Leak, Machine, Report
+from cuseam._machine import Leak, Machine, MemoryAccess, Race, Report, UninitializedUse
 
-__all__ = ["COMMAND", "CuseamError", "Leak", "Machine", "Report"]
+__all__ = [
+    "COMMAND",
+    "CuseamError",
+    "Leak",
+    "Machine",
+    "MemoryAccess",
+    "Race",
+    "Report",
+    "UninitializedUse",
+]

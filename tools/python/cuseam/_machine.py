@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from cuseam._command import ask
@@ -25,6 +25,39 @@ class Leak:
 
 
 @dataclass(frozen=True)
+class MemoryAccess:
+    """One side of a race, or the use of an undefined value."""
+
+    kind: str
+    by: str
+    thread: str | None
+    stream: str
+    gpu: int
+    line: str | None
+
+
+@dataclass(frozen=True)
+class Race:
+    """Two accesses with no order between them, found by check="races"."""
+
+    first: MemoryAccess
+    second: MemoryAccess
+    memory: str
+    missing: str
+    count: int
+
+
+@dataclass(frozen=True)
+class UninitializedUse:
+    """A value that was never written, found by check="uninitialized"."""
+
+    use: MemoryAccess
+    memory: str
+    origin: str
+    count: int
+
+
+@dataclass(frozen=True)
 class Report:
     """What the processes on a machine have done wrong, or could not be shown to do right."""
 
@@ -34,8 +67,10 @@ class Report:
     unmodelled: list[str]
     skipped_kernels: dict[str, int]
     incomplete: list[str]
-    clean: bool  # Whether all of the above are empty.
+    clean: bool  # Whether all but the unfired rules are empty.
     unfired_rules: list[str]
+    races: list[Race] = field(default_factory=list)
+    uninitialized: list[UninitializedUse] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -57,8 +92,17 @@ class Machine:
 def read_report() -> Report:
     found = json.loads(ask("report"))
     found["leaks"] = [Leak(**_fields_of(Leak, leak)) for leak in found["leaks"]]
+    found["races"] = [_finding(Race, it, "first", "second") for it in found["races"]]
+    found["uninitialized"] = [
+        _finding(UninitializedUse, it, "use") for it in found["uninitialized"]
+    ]
     return Report(**_fields_of(Report, found))
 
 
+def _finding(kind: type[Any], values: dict[str, Any], *sides: str) -> Any:
+    accesses = {it: MemoryAccess(**_fields_of(MemoryAccess, values[it])) for it in sides}
+    return kind(**_fields_of(kind, values | accesses))
+
+
 def _fields_of(kind: type[Any], values: dict[str, Any]) -> dict[str, Any]:
-    return {field.name: values[field.name] for field in fields(kind)}
+    return {it.name: values[it.name] for it in fields(kind)}
