@@ -1,5 +1,6 @@
 // The executor, against plain loops and against Oclgrind. Times are of the CPU, over all threads.
 
+#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 
@@ -58,9 +59,16 @@ double MedianMilliseconds(int runs, const Body& body, clockid_t clock = CLOCK_PR
   }
 }
 
+std::unique_ptr<FakeDriver> DriverThatChecks(const std::string& checks) {
+  MachineDescription machine;
+  if (!checks.empty()) ValueOrThrow(machine.Set("check", checks));
+  return std::make_unique<FakeDriver>(FakeMachine(machine));
+}
+
 class Kernels {
  public:
-  Kernels() {
+  // `checks` is a value for --check, or empty.
+  explicit Kernels(const std::string& checks = "") : ready_(DriverThatChecks(checks)) {
     Check(cu_.ModuleLoad(&module_, "tests/benchmarks/kernels.fatbin"));
     for (CUdeviceptr& array : arrays_) {
       Check(cu_.MemAlloc(&array, kElements * sizeof(float)));
@@ -79,6 +87,9 @@ class Kernels {
   void WithMma(int n = kSide) {
     Run("with_mma", n / 32, n / 16, 32, 4, {&n, &arrays_[0], &arrays_[1], &arrays_[2]});
   }
+  void Transpose(int n = 1024) {
+    Run("transpose", n / 32, n / 8, 32, 8, {&n, &arrays_[0], &arrays_[1]});
+  }
   void Nothing(int launches) { Run("nothing", 1, 1, 1, 1, {}, launches); }
 
  private:
@@ -92,7 +103,7 @@ class Kernels {
     Check(cu_.CtxSynchronize());
   }
 
-  Ready ready_{std::make_unique<FakeDriver>()};
+  Ready ready_;
   IDriver& cu_ = *ready_.driver;
   CUmodule module_ = nullptr;
   CUdeviceptr arrays_[3] = {};
@@ -180,13 +191,36 @@ std::pair<double, double> LoadAndLaunch(int kernels) {
   return {loaded - start, Milliseconds(CLOCK_PROCESS_CPUTIME_ID) - loaded};
 }
 
+double MibOf(const std::string& field) {
+  const std::string status = test::ReadFile("/proc/self/status");
+  return std::stod(status.substr(status.find(field) + field.size())) / 1024;
+}
+
 // The peak, which is first set back to what is resident now.
 double PeakMibWithBlocks(unsigned blocks) {
   Kernels kernels;
   std::ofstream("/proc/self/clear_refs") << 5;
   kernels.Saxpy(0, blocks);
-  const std::string status = test::ReadFile("/proc/self/status");
-  return std::stod(status.substr(status.find("VmHWM:") + 6)) / 1024;
+  return MibOf("VmHWM:");
+}
+
+// The two take turns, so that a busy machine slows both alike.
+template <class Body>
+double CheckedOverUnchecked(const std::string& checks, Body body) {
+  Kernels unchecked;
+  Kernels checked(checks);
+  const double before = MedianMilliseconds(3, [&] { body(unchecked); });
+  const double with_checks = MedianMilliseconds(3, [&] { body(checked); });
+  return 2 * with_checks / (before + MedianMilliseconds(3, [&] { body(unchecked); }));
+}
+
+// What the checks add to the process's own memory, over the bytes that the kernel touches.
+double CheckedMemoryOverTouched(bool scatters) {
+  malloc_trim(0);
+  const double before = MibOf("RssAnon:");
+  Kernels kernels("races,uninitialized");
+  scatters ? kernels.Transpose() : kernels.Saxpy();
+  return (MibOf("RssAnon:") - before) / (2.0 * kElements * sizeof(float) / (1 << 20));
 }
 
 template <class Figure>
@@ -243,6 +277,21 @@ void AddKernelBenchmarks() {
   })->Repetitions(1);
   AddFigure("cores_wall_ms/1", [] { return WallMillisecondsOnCores(1); })->Repetitions(3);
   AddFigure("cores_wall_ms/16", [] { return WallMillisecondsOnCores(16); });
+
+  for (const char* checks : {"races", "uninitialized", "races,uninitialized"}) {
+    const auto add = [checks](const std::string& name, auto body) {
+      AddFigure(("check_time/" + name + "/" + checks).c_str(),
+                [=] { return CheckedOverUnchecked(checks, body); });
+    };
+    add("saxpy", [](Kernels& kernels) { kernels.Saxpy(); });
+    add("tiled", [](Kernels& kernels) { kernels.Tiled(); });
+    add("mma", [](Kernels& kernels) { kernels.WithMma(); });
+    add("transpose", [](Kernels& kernels) { kernels.Transpose(); });
+  }
+  AddFigure("check_memory/saxpy", [] { return CheckedMemoryOverTouched(false); })->Repetitions(1);
+  AddFigure("check_memory/transpose", [] {
+    return CheckedMemoryOverTouched(true);
+  })->Repetitions(1);
 
   AddFigure("checked_per_us", [] { return 1e-3 * kInstructions / LoadAndLaunch(1).first; });
   AddFigure("decoded_per_us", [] { return 1e-3 * kInstructions / LoadAndLaunch(1).second; });

@@ -44,3 +44,10 @@ extern "C" __global__ void with_mma(int n, const __half* a, const __half* b, flo
 }
 
 extern "C" __global__ void nothing() {}
+
+// Each lane's store is to a sector of its own.
+extern "C" __global__ void transpose(int n, const float* from, float* to) {
+  const int column = blockIdx.x * blockDim.x + threadIdx.x;
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  to[column * n + row] = from[row * n + column];
+}

@@ -42,7 +42,6 @@ void Comparer::StartInstruction(const Strand& strand, const SegmentRange& range)
                                                            ByteMask bytes) {
   constexpr std::uint64_t kUnusual =
       Stamp::kIsStrong | Stamp::kIsAsynchronous | Stamp::kIsMulticast;
-  const Segment horizon = state_.history.horizon();
   const std::span<Mark> marks = sector.marks();
   Mark* kept = marks.data();
   ByteMask read_in_warp = 0;
@@ -50,7 +49,7 @@ void Comparer::StartInstruction(const Strand& strand, const SegmentRange& range)
   for (const Mark& mark : marks) {
     Stamp old = mark.stamp();
     const Segment segment = old.segment();
-    ByteMask left = segment < horizon ? 0 : mark.bytes();
+    ByteMask left = segment < horizon_ ? 0 : mark.bytes();
     if (const ByteMask overlap = left & bytes; overlap != 0) {
       const bool is_usual =
           !old.HasAny(kUnusual) && !now.HasAny(kUnusual) && !(old.writes() && old.has_twins());
@@ -101,7 +100,12 @@ void Comparer::StartInstruction(const Strand& strand, const SegmentRange& range)
                !access.stamp.has_twins() && !std::has_single_bit(access.lanes));
 }
 
-[[gnu::flatten]] void Comparer::CompareEach(Access access, std::span<const ptx::Touch> touches) {
+[[gnu::flatten]] void Comparer::CompareEach(Access& access, std::span<const ptx::Touch> touches) {
+  constexpr std::size_t kScattered = 8;
+  if (touches.size() >= kScattered && !access.is_shared) {
+    for (const ptx::Touch& touch : touches)
+      __builtin_prefetch(state_.marks.At(touch.bytes).CellAt(touch.bytes));
+  }
   const Stamp common = access.stamp;
   for (const ptx::Touch& touch : touches) {
     const Stamp stamp = access.Take(common, touch);

@@ -27,6 +27,7 @@ class Comparer {
       : state_(state),
         operation_(operation),
         verdicts_(verdicts),
+        horizon_(state.history.horizon()),
         warps_of_block_(operation.actor.warps_of_block()),
         warps_of_cluster_(operation.actor.warps_of_cluster()) {}
 
@@ -36,7 +37,7 @@ class Comparer {
   void Compare(const Access& access);
 
   // The same for weak accesses that are like `access` but for their bytes and lanes.
-  void CompareEach(Access access, std::span<const ptx::Touch> touches);
+  void CompareEach(Access& access, std::span<const ptx::Touch> touches);
 
   // What the latest access found, if it was strong.
   const std::vector<Signal>& signals() const { return signals_; }
@@ -102,6 +103,7 @@ class Comparer {
   RaceState& state_;
   const Operation& operation_;
   Verdicts& verdicts_;
+  const Segment horizon_;  // It stays while anything runs.
   const std::uint64_t warps_of_block_;
   const std::uint64_t warps_of_cluster_;
   std::array<KnownRange, 8> ranges_;

@@ -36,7 +36,7 @@ class RaceFinder {
     if (access.is_strong()) Synchronize(strand, access);
   }
 
-  void CheckWeak(const Access& common, std::span<const ptx::Touch> touches) {
+  void CheckWeak(Access&& common, std::span<const ptx::Touch> touches) {
     comparer_.CompareEach(common, touches);
   }
 

@@ -124,20 +124,6 @@ auto WithWordOfSize(unsigned size, Body body) {
 
 }  // namespace
 
-Location LocationOf(Space space, std::uint64_t address) {
-  switch (space) {
-    case Space::kGeneric:
-      if (IsInWindow(address, kSharedWindow)) return {Space::kCluster, address - kSharedWindow};
-      if (IsInWindow(address, kLocalWindow)) return {Space::kLocal, address - kLocalWindow};
-      return {Space::kGlobal, address};
-    case Space::kGlobal:
-    case Space::kConstant:
-      return {Space::kGlobal, address};
-    default:  // These spaces have addresses of 32 bits.
-      return {space == Space::kParameter ? Space::kLocal : space, address & LowBits(32)};
-  }
-}
-
 [[gnu::noinline]] std::byte* Locate(Warp& warp, int lane, const Access& access,
                                     std::uint64_t address) {
   const Location at = AlignedLocation(warp, lane, access, address);

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "cuseam/fake_driver/ptx/execution/warp.h"
+#include "cuseam/fake_driver/ptx/execution/windows.h"
 
 namespace cuseam::ptx {
 
@@ -24,7 +25,19 @@ struct Location {
   Space space;
   std::uint64_t address;
 };
-Location LocationOf(Space space, std::uint64_t address);
+inline Location LocationOf(Space space, std::uint64_t address) {
+  switch (space) {
+    case Space::kGeneric:
+      if (IsInWindow(address, kSharedWindow)) return {Space::kCluster, address - kSharedWindow};
+      if (IsInWindow(address, kLocalWindow)) return {Space::kLocal, address - kLocalWindow};
+      return {Space::kGlobal, address};
+    case Space::kGlobal:
+    case Space::kConstant:
+      return {Space::kGlobal, address};
+    default:  // These spaces have addresses of 32 bits.
+      return {space == Space::kParameter ? Space::kLocal : space, address & LowBits(32)};
+  }
+}
 
 std::byte* Locate(Warp& warp, int lane, const Access& access, std::uint64_t address);
 

@@ -21,10 +21,11 @@ class TransferShow {
                   meaning.element_size} {}
 
   void Run(const Operand& address, Mask lanes) {
-    if (!FindFootprint(warp_, instruction_, transfer_, address, lanes, at_)) return;
+    if (ShowRun(address, lanes) ||
+        !FindFootprint(warp_, instruction_, transfer_, address, lanes, at_))
+      return;
     const int leader = FirstLane(lanes);
-    const Location first =
-        LocationOf(transfer_.access.space, AddressOfLane(warp_, instruction_, address, leader));
+    const Location first = LocationOfLane(address, leader);
     if (first.space == Space::kLocal) return;
     const bool stores = transfer_.access.kind == AccessKind::kWrite;
     const Mask neighbours = lanes & lanes << 1;
@@ -56,7 +57,7 @@ class TransferShow {
       }
       touches[count++] = touch;
       highest = std::max<u64>(highest, at_.offsets[lane] + touch.extent());
-      const Mask shown = LowBits(touch.lanes) << lane;
+      const Mask shown = kAllLanes >> (kLanes - touch.lanes) << lane;
       unstored |= shown;
       lanes &= ~shown;
     }
@@ -64,6 +65,26 @@ class TransferShow {
   }
 
  private:
+  // The commonest kind, which takes no look at each lane.
+  bool ShowRun(const Operand& address, Mask lanes) const {
+    const u32 size = transfer_.access.size;
+    std::byte* const bytes = size == 4 ? FindRun<4>(warp_, instruction_, transfer_, address, lanes)
+                             : size == 2
+                                 ? FindRun<2>(warp_, instruction_, transfer_, address, lanes)
+                                 : nullptr;
+    if (bytes == nullptr) return false;
+    const Location first = LocationOfLane(address, 0);
+    const Touch touch{
+        bytes, first.address, size, transfer_.access.kind, first.space != Space::kGlobal,
+        0,     kLanes};
+    if (first.space != Space::kLocal) ShowAll({&touch, 1});
+    return true;
+  }
+
+  Location LocationOfLane(const Operand& address, int lane) const {
+    return LocationOf(transfer_.access.space, AddressOfLane(warp_, instruction_, address, lane));
+  }
+
   void ShowAll(std::span<const Touch> touches) const {
     for (const auto& observer : warp_.observers) observer->Observe(touches);
   }
