@@ -10,7 +10,7 @@ namespace cuseam::symm {
 namespace {
 
 struct Header {
-  static constexpr std::uint32_t kProtocol = 0x5ea30001;
+  static constexpr std::uint32_t kProtocol = 0x5ea30002;
 
   std::uint32_t protocol = kProtocol;
   Step step;
@@ -35,6 +35,15 @@ Whereabouts Locate() {
 
 Error Malformed(int rank) {
   return BadArgument("rank " + std::to_string(rank) + " sent a malformed message").value();
+}
+
+// A rank that is told that it did not answer was in another call, or had not made its own yet.
+Error AsHeardFrom(int peer, int own_rank, Error error) {
+  if (error.message == RankTimedOut(own_rank).value().message) {
+    error.message = "rank " + std::to_string(peer) + " gave up waiting: " + error.message +
+                    ", since it was late or in another call";
+  }
+  return error;
 }
 
 }  // namespace
@@ -131,7 +140,8 @@ std::vector<int> Agreement::CheckPeers() {
   std::vector<int> gone;
   for (const auto& [peer, last_word] :
        mesh_ != nullptr ? mesh_->Departures() : std::vector<Departure>()) {
-    if (!last_word.empty()) Break(DecodeError(last_word).value_or(Malformed(peer)));
+    if (!last_word.empty())
+      Break(AsHeardFrom(peer, rank(), DecodeError(last_word).value_or(Malformed(peer))));
     gone.push_back(peer);
   }
   return gone;

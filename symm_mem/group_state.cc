@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuseam/driver/check.h"
+#include "cuseam/symm_mem/signature.h"
 
 namespace cuseam::symm {
 
@@ -99,7 +100,11 @@ Result<> GroupState::TestMulticast() {
       agreement_->Agree(CopyToDevice(scratch(), std::as_bytes(std::span(values)))));
 
   const CUdeviceptr ours = multicast->address() + kScratchOffset + 16 * agreement_->rank();
-  const Transfer transfer{.count = kLanes, .multicast_source = ours, .multicast_destination = ours};
+  const Transfer transfer{
+      .meeting = {.signature = Signature{Collective::kAllReduce, kLanes}.Encode()},
+      .count = kLanes,
+      .multicast_source = ours,
+      .multicast_destination = ours};
   const Result<> ran =
       Enqueue([&]() -> Result<> {
         CUSEAM_RETURN_IF_ERROR(launcher_->Run(Kernel::kSumFloat32, transfer, 16, stream_.get()));
@@ -121,6 +126,12 @@ Result<> GroupState::TestMulticast() {
 std::uint64_t GroupState::NumberSubgroup(const std::vector<int>& ranks) {
   const std::lock_guard lock(mutex_);
   return ++subgroups_[ranks];
+}
+
+Result<> GroupState::EnqueueCopy(CUdeviceptr to, CUdeviceptr from, std::size_t size,
+                                 CUstream stream) const {
+  return Enqueue(
+      [&] { return CUSEAM_CALL(*place().driver, MemcpyDtoDAsync, to, from, size, stream); });
 }
 
 Result<> GroupState::Synchronize(CUstream stream) const {

@@ -57,6 +57,8 @@ class GroupState {
     return agreement_->Break(BlameRank(agreement_->rank(), queued.error()));
   }
 
+  Result<> EnqueueCopy(CUdeviceptr to, CUdeviceptr from, std::size_t size, CUstream stream) const;
+
   Result<> Synchronize(CUstream stream) const;
   Result<> Check() const;
 

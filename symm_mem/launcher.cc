@@ -4,9 +4,9 @@
 
 #include "cuseam/driver/check.h"
 #include "cuseam/symm_mem/kernels/image.h"
+#include "cuseam/symm_mem/kernels/waits.h"
 
 namespace cuseam::symm {
-namespace {
 
 // Stream memory operations. While one waits, the GPU runs other processes.
 class Batch {
@@ -16,6 +16,13 @@ class Batch {
     write.operation = CU_STREAM_MEM_OP_WRITE_VALUE_32;
     write.address = address;
     write.value = value;
+  }
+
+  void Write64(CUdeviceptr address, std::uint64_t value) {
+    auto& write = operations_.emplace_back().writeValue;
+    write.operation = CU_STREAM_MEM_OP_WRITE_VALUE_64;
+    write.address = address;
+    write.value64 = value;
   }
 
   // Then it sets the flag to the other of 0 and 1.
@@ -46,8 +53,6 @@ class Batch {
   std::vector<CUstreamBatchMemOpParams> operations_;
 };
 
-}  // namespace
-
 Result<std::unique_ptr<Launcher>> Launcher::Create(const Survey& survey, Agreement& agreement,
                                                    std::vector<CUdeviceptr> workspaces,
                                                    std::chrono::milliseconds timeout) {
@@ -58,8 +63,8 @@ Result<std::unique_ptr<Launcher>> Launcher::Create(const Survey& survey, Agreeme
   launcher->module_ = {driver, module};
 
   // All now: loading one later could wait for a kernel that is waiting for this rank.
-  for (const char* name :
-       {"cuseam_sum_f32", "cuseam_sum_bf16", "cuseam_sum_f16", "cuseam_copy", "cuseam_signal"}) {
+  for (const char* name : {"cuseam_sum_f32", "cuseam_sum_bf16", "cuseam_sum_f16", "cuseam_sum_i32",
+                           "cuseam_sum_i64", "cuseam_copy", "cuseam_exchange", "cuseam_signal"}) {
     CUSEAM_CALL_OR_RETURN(driver, ModuleGetFunction, &launcher->functions_.emplace_back(), module,
                           name);
   }
@@ -80,17 +85,36 @@ Result<std::unique_ptr<Launcher>> Launcher::Create(const Survey& survey, Agreeme
 
 Result<> Launcher::Run(Kernel kernel, Transfer transfer, std::size_t most_bytes,
                        CUstream stream) const {
-  transfer.waiting = waiting_;
-  transfer.has_barriers = !survey_.waits_in_streams;
-  std::ranges::copy(workspaces_, transfer.workspaces);
+  return RunCollective(kernel, transfer.meeting, nullptr, most_bytes, stream);
+}
+
+Result<> Launcher::Run(Exchange exchange, std::size_t most_bytes, CUstream stream) const {
+  return RunCollective(Kernel::kExchange, exchange.meeting,
+                       exchange.has_parts ? exchange.parts : nullptr, most_bytes, stream);
+}
+
+Result<> Launcher::RunCollective(Kernel kernel, Meeting& meeting, const Part* parts,
+                                 std::size_t most_bytes, CUstream stream) const {
+  meeting.waiting = waiting_;
+  meeting.has_barriers = !survey_.waits_in_streams;
+  std::ranges::copy(workspaces_, meeting.workspaces);
   const unsigned blocks = std::clamp<std::size_t>(
       (most_bytes + 16 * kThreads - 1) / (16 * kThreads), 1, survey_.blocks);
-  if (transfer.has_barriers) return Launch(kernel, blocks, kThreads, &transfer, stream);
+  if (meeting.has_barriers) return Launch(kernel, blocks, kThreads, &meeting, stream);
 
-  CUSEAM_RETURN_IF_ERROR(MeetInStream(0, stream));
-  if (transfer.count > 0)
-    CUSEAM_RETURN_IF_ERROR(Launch(kernel, blocks, kThreads, &transfer, stream));
-  return MeetInStream(1, stream);
+  Batch greetings;
+  for (int peer = 0; peer < waiting_.ranks; ++peer) {
+    if (peer != waiting_.rank)
+      greetings.Write64(workspaces_[peer] + OffsetOfArrival(0, waiting_.rank),
+                        meeting.signature << kCountBits);
+    if (parts == nullptr) continue;
+    const CUdeviceptr part = workspaces_[peer] + OffsetOfPart(0, waiting_.rank);
+    greetings.Write64(part + offsetof(Part, offset), parts[peer].offset);
+    greetings.Write64(part + offsetof(Part, size), parts[peer].size);
+  }
+  CUSEAM_RETURN_IF_ERROR(MeetInStream(0, std::move(greetings), stream));
+  CUSEAM_RETURN_IF_ERROR(Launch(kernel, blocks, kThreads, &meeting, stream));
+  return MeetInStream(1, {}, stream);
 }
 
 Result<> Launcher::Run(Signal signal, std::span<const CUdeviceptr> pads, CUstream stream) const {
@@ -120,13 +144,12 @@ Result<> Launcher::Launch(Kernel kernel, unsigned blocks, unsigned threads, void
 
 // The two turns alternate, so a peer has always reset a flag by the time that it is set again.
 // Waiting to see that would cost another switch between processes.
-Result<> Launcher::MeetInStream(int turn, CUstream stream) const {
+Result<> Launcher::MeetInStream(int turn, Batch batch, CUstream stream) const {
   const auto flag = [&](int owner, int sender) {
     return workspaces_[owner] + offsetof(Workspace, stream_flags) +
            4 * (turn * kMostCollectiveRanks + sender);
   };
   const int rank = waiting_.rank;
-  Batch batch;
   for (int peer = 0; peer < waiting_.ranks; ++peer) {
     if (peer != rank) batch.Write(flag(peer, rank), 1);
   }

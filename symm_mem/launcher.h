@@ -10,8 +10,19 @@
 
 namespace cuseam::symm {
 
-// The first three are in the order of DataType.
-enum class Kernel { kSumFloat32, kSumBFloat16, kSumFloat16, kCopy, kSignal };
+// The first five are in the order of DataType.
+enum class Kernel {
+  kSumFloat32,
+  kSumBFloat16,
+  kSumFloat16,
+  kSumInt32,
+  kSumInt64,
+  kCopy,
+  kExchange,
+  kSignal
+};
+
+class Batch;
 
 // Every method needs the place's context current.
 class Launcher {
@@ -23,8 +34,12 @@ class Launcher {
 
   Watchdog& watchdog() const { return *watchdog_; }
 
-  // Between two barriers. `most_bytes`, the largest share of any rank, is the same on all.
+  const Waiting& waiting() const { return waiting_; }
+
+  // Between two barriers. `most_bytes`, the largest share of any rank, is the same on all. Of the
+  // meeting, the caller gives only the signature.
   Result<> Run(Kernel kernel, Transfer transfer, std::size_t most_bytes, CUstream stream) const;
+  Result<> Run(Exchange exchange, std::size_t most_bytes, CUstream stream) const;
 
   // The array at signal.pads has `pads`.
   Result<> Run(Signal signal, std::span<const CUdeviceptr> pads, CUstream stream) const;
@@ -34,7 +49,10 @@ class Launcher {
 
   Result<> Launch(Kernel kernel, unsigned blocks, unsigned threads, void* parameters,
                   CUstream stream) const;
-  Result<> MeetInStream(int turn, CUstream stream) const;
+  // `meeting` is the first member of the kernel's parameter. `parts` may be null.
+  Result<> RunCollective(Kernel kernel, Meeting& meeting, const Part* parts, std::size_t most_bytes,
+                         CUstream stream) const;
+  Result<> MeetInStream(int turn, Batch batch, CUstream stream) const;
 
   const Survey& survey_;
   std::vector<CUdeviceptr> workspaces_;

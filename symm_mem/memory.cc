@@ -1,6 +1,7 @@
 #include "cuseam/symm_mem/memory.h"
 
 #include "cuseam/driver/check.h"
+#include "cuseam/symm_mem/device.h"
 #include "cuseam/symm_mem/group_state.h"
 
 namespace cuseam {
@@ -33,6 +34,16 @@ CUdeviceptr SymmetricMemory::device_pads() const {
 }
 unsigned SymmetricMemory::channels() const { return pad_size() / 4 / ranks(); }
 
+SymmetricView SymmetricMemory::ForKernels() const {
+  return {rank(),
+          ranks(),
+          channels(),
+          device_buffers(),
+          device_pads(),
+          multicast_address().value_or(0),
+          state_->group->launcher().waiting()};
+}
+
 Result<CUdeviceptr> SymmetricMemory::multicast_address() const {
   if (state_->multicast) return (*state_->multicast)->address();
   Error reason = state_->multicast.error();
@@ -57,14 +68,19 @@ Result<CUdeviceptr> SymmetricMemory::Locate(Area area, int rank, std::size_t off
   return (is_pad ? pads() : buffers())[rank] + offset;
 }
 
-Result<> SymmetricMemory::Signal(int put_to, int wait_for, unsigned channel,
-                                 CUstream stream) const {
+Result<> SymmetricMemory::CheckChannel(unsigned channel) const {
   if (channel >= channels()) {
     return BadArgument("asked for channel " + std::to_string(channel) + "; a pad of " +
                        std::to_string(pad_size()) + " bytes has 0 to " +
                        std::to_string(channels() - 1) + " for " + std::to_string(ranks()) +
                        " ranks");
   }
+  return {};
+}
+
+Result<> SymmetricMemory::Signal(int put_to, int wait_for, unsigned channel,
+                                 CUstream stream) const {
+  CUSEAM_RETURN_IF_ERROR(CheckChannel(channel));
   const symm::Signal signal{
       .pads = device_pads(), .channel = channel, .put_to = put_to, .wait_for = wait_for};
   return state_->group->Enqueue(
@@ -115,6 +131,15 @@ Result<> SymmetricMemory::Get(CUdeviceptr destination, int from, std::size_t off
   return OneSided(*state_->group, [&](IDriver& driver) {
     return CUSEAM_CALL(driver, MemcpyDtoDAsync, destination, bytes.address, size, stream);
   });
+}
+
+// The peer waits for this one, so a copy that fails breaks the group.
+Result<> SymmetricMemory::PutWithSignal(int to, std::size_t offset, CUdeviceptr source,
+                                        std::size_t size, unsigned channel, CUstream stream) const {
+  CUSEAM_ASSIGN_OR_RETURN(const auto bytes, View<std::byte>(to, offset, size));
+  CUSEAM_RETURN_IF_ERROR(CheckChannel(channel));
+  CUSEAM_RETURN_IF_ERROR(state_->group->EnqueueCopy(bytes.address, source, size, stream));
+  return PutSignal(to, channel, stream);
 }
 
 }  // namespace cuseam

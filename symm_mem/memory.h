@@ -18,6 +18,8 @@ struct MemoryState;
 struct Access;
 }  // namespace symm
 
+struct SymmetricView;  // In device.h.
+
 // One rank's allocation. A handle, as SymmetricGroup is.
 class SymmetricBuffer {
  public:
@@ -68,6 +70,9 @@ class SymmetricMemory {
   CUdeviceptr device_buffers() const;
   CUdeviceptr device_pads() const;
 
+  // For the functions of device.h.
+  SymmetricView ForKernels() const;
+
   // The address that stands for every rank's buffer, or why there is none.
   Result<CUdeviceptr> multicast_address() const;
 
@@ -98,6 +103,11 @@ class SymmetricMemory {
   Result<> Get(CUdeviceptr destination, int from, std::size_t offset, std::size_t size,
                CUstream stream) const;
 
+  // A Put and then a PutSignal. The bytes go at once, whether or not the peer is done with the
+  // last.
+  Result<> PutWithSignal(int to, std::size_t offset, CUdeviceptr source, std::size_t size,
+                         unsigned channel, CUstream stream) const;
+
   SymmetricMemory(const SymmetricMemory&) = default;
   SymmetricMemory& operator=(const SymmetricMemory&) = default;
   ~SymmetricMemory() = default;
@@ -110,6 +120,7 @@ class SymmetricMemory {
 
   Result<CUdeviceptr> Locate(Area area, int rank, std::size_t offset, std::size_t count,
                              std::size_t size, std::size_t alignment) const;
+  Result<> CheckChannel(unsigned channel) const;
   Result<> Signal(int put_to, int wait_for, unsigned channel, CUstream stream) const;
 
   std::shared_ptr<symm::MemoryState> state_;

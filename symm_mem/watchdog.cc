@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "cuseam/driver/check.h"
+#include "cuseam/symm_mem/signature.h"
 
 namespace cuseam::symm {
 namespace {
@@ -74,6 +75,12 @@ void Watchdog::Forget(CUdeviceptr base, std::size_t size) {
 
 void Watchdog::Check() {
   Control& control = pinned().control;
+  for (int peer = 0; peer < kMostCollectiveRanks; ++peer) {
+    const std::uint64_t ours = std::atomic_ref(control.disagreements[peer][0]);
+    const std::uint64_t theirs = std::atomic_ref(control.disagreements[peer][1]);
+    if (ours != 0 && theirs != 0)
+      agreement_.Break(Disagreement(agreement_.rank(), ours, peer, theirs));
+  }
   for (const int peer : agreement_.CheckPeers()) Word(control.is_gone[peer]) = 1;
   if (const std::uint32_t late = Word(control.waited_in_vain_for); late != 0) {
     const int peer = static_cast<int>(late) - 1;

@@ -1,4 +1,5 @@
-// The host's side of steps.h. It takes each step for every thread before it goes on to the next.
+// The host's side of symm_mem's kernels. It takes each step for every thread before it goes on to
+// the next.
 
 #include "cuseam/fake_driver/stand_ins/symm_mem.h"
 
@@ -6,7 +7,8 @@
 #include <optional>
 #include <vector>
 
-#include "cuseam/symm_mem/kernels/steps.h"
+#include "cuseam/symm_mem/kernels/moves.h"
+#include "cuseam/symm_mem/kernels/waits.h"
 
 namespace cuseam {
 namespace {
@@ -16,13 +18,16 @@ class Host {
   explicit Host(const KernelLaunch& launch) : launch_(launch) {}
 
   // Asking the fake for each element would be slow. Whatever is not opened is still checked.
+  template <class Byte>
   void Open(std::uint64_t address, std::size_t size) {
-    if (size > 0) open_.push_back({address, size, &launch_.View<std::byte>(address, size)[0]});
+    if (size > 0)
+      open_.push_back(
+          {address, size, const_cast<std::byte*>(&launch_.View<Byte>(address, size)[0])});
   }
 
   template <class T>
   T Load(std::uint64_t address) const {
-    return At<T>(address);
+    return At<const T>(address);
   }
 
   template <class T>
@@ -33,7 +38,7 @@ class Host {
   template <class Element>
   auto MulticastSum(std::uint64_t address) const {
     using Vector = symm::Pack<Element, symm::kLanesOfAVector<Element>>;
-    using Total = std::optional<symm::Sum<Element, symm::kLanesOfAVector<Element>>>;
+    using Total = std::optional<symm::Totals<Element, symm::kLanesOfAVector<Element>>>;
     const auto add = [](Total total, const Vector& next) {
       total ? total->Add(next) : void(total.emplace(next));
       return total;
@@ -46,14 +51,29 @@ class Host {
     launch_.MulticastStore(address, value);
   }
 
-  std::uint32_t Acquire(std::uint64_t address, bool /*on_one_gpu*/) const {
-    return launch_.Atomic<std::uint32_t>(address);
+  template <class Flag>
+  Flag Acquire(std::uint64_t address, bool /*on_one_gpu*/) const {
+    return launch_.Atomic<Flag>(address);
   }
-  void Release(std::uint64_t address, std::uint32_t word, bool /*on_one_gpu*/) const {
+
+  template <class Flag>
+  void Release(std::uint64_t address, Flag word, bool /*on_one_gpu*/) const {
     Relaxed(address, word);
   }
-  void Relaxed(std::uint64_t address, std::uint32_t word) const {
-    launch_.Atomic<std::uint32_t>(address) = word;
+
+  template <class Flag>
+  void Relaxed(std::uint64_t address, Flag word) const {
+    launch_.Atomic<Flag>(address) = word;
+  }
+
+  std::uint32_t ReadStatus(std::uint64_t address) const {
+    return Acquire<std::uint32_t>(address, false);
+  }
+  bool IsSet(std::uint64_t address) const { return ReadStatus(address) != 0; }
+
+  template <class Flag>
+  void WriteStatus(std::uint64_t address, Flag word) const {
+    Relaxed(address, word);
   }
 
   static std::uint64_t Now() {
@@ -87,33 +107,62 @@ class Host {
   std::vector<Range> open_;
 };
 
+// Runs `work` between the meetings of every block with its peers.
+template <class Work>
+void BetweenMeetings(Host& host, unsigned blocks, const symm::Meeting& meeting,
+                     const symm::Exchange* with_parts, Work work) {
+  if (symm::IsAborted(host, meeting.waiting)) return;
+  const std::size_t ranks = meeting.waiting.ranks;
+  std::vector<symm::BlockMeeting> all;
+  all.reserve(blocks * ranks);
+  for (std::size_t i = 0; i < blocks * ranks; ++i)
+    all.emplace_back(host, meeting, i / ranks, i % ranks);
+  for (std::size_t i = 0; i < all.size(); ++i)
+    all[i].ArriveBefore(host, with_parts != nullptr ? &with_parts->parts[i % ranks] : nullptr);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (!all[i].WaitBefore(host, with_parts != nullptr ? &with_parts->sizes[i % ranks] : nullptr))
+      return;
+  }
+  work();
+  for (symm::BlockMeeting& one : all) one.ArriveAfter(host);
+  for (const symm::BlockMeeting& one : all) {
+    if (!one.WaitAfter(host)) return;
+  }
+}
+
+std::uint64_t ThreadsOf(const KernelLaunch& launch) {
+  return std::uint64_t{launch.grid()[0]} * launch.block()[0];
+}
+
 template <class Element>
 void RunTransfer(const KernelLaunch& launch) {
   const auto transfer = launch.Argument<symm::Transfer>(0);
-  const unsigned blocks = launch.grid()[0];
   Host host(launch);
-  if (symm::IsAborted(host, transfer.waiting)) return;
+  BetweenMeetings(host, launch.grid()[0], transfer.meeting, nullptr, [&] {
+    const std::size_t bytes = transfer.count * sizeof(typename Element::Bits);
+    for (int i = 0; i < transfer.source_count; ++i)
+      host.Open<const std::byte>(transfer.sources[i], bytes);
+    for (int i = 0; i < transfer.destination_count; ++i)
+      host.Open<std::byte>(transfer.destinations[i], bytes);
+    for (std::uint64_t thread = 0, threads = ThreadsOf(launch); thread < threads; ++thread)
+      symm::MoveShare<Element>(host, transfer, thread, threads);
+  });
+}
 
-  std::vector<symm::BlockBarrier> barriers;
-  for (unsigned block = 0; transfer.has_barriers && block < blocks; ++block) {
-    for (int peer = 0; peer < transfer.waiting.ranks; ++peer)
-      barriers.emplace_back(host, transfer, block, peer);
-  }
-  const auto all_meet = [&] {
-    return std::ranges::all_of(
-        barriers, [&](const symm::BlockBarrier& barrier) { return barrier.Wait(host); });
-  };
-
-  for (symm::BlockBarrier& barrier : barriers) barrier.ArriveBefore(host);
-  if (!all_meet()) return;
-  const std::size_t bytes = transfer.count * sizeof(typename Element::Bits);
-  for (int i = 0; i < transfer.source_count; ++i) host.Open(transfer.sources[i], bytes);
-  for (int i = 0; i < transfer.destination_count; ++i) host.Open(transfer.destinations[i], bytes);
-  const std::uint64_t threads = std::uint64_t{blocks} * launch.block()[0];
-  for (std::uint64_t thread = 0; thread < threads; ++thread)
-    symm::MoveShare<Element>(host, transfer, thread, threads);
-  for (symm::BlockBarrier& barrier : barriers) barrier.ArriveAfter(host);
-  all_meet();
+void RunExchange(const KernelLaunch& launch) {
+  const auto exchange = launch.Argument<symm::Exchange>(0);
+  Host host(launch);
+  BetweenMeetings(
+      host, launch.grid()[0], exchange.meeting, exchange.has_parts ? &exchange : nullptr, [&] {
+        for (int peer = 0; peer < exchange.meeting.waiting.ranks; ++peer) {
+          const std::uint64_t offset =
+              exchange.has_parts ? symm::PartFrom(host, exchange.meeting, 0, peer).offset : 0;
+          const auto from =
+              launch.View<const std::byte>(exchange.sources[peer] + offset, exchange.sizes[peer]);
+          std::ranges::copy(
+              from, launch.View<std::byte>(exchange.destinations[peer], from.size()).begin());
+        }
+      });
 }
 
 void RunSignal(const KernelLaunch& launch) {
@@ -129,11 +178,15 @@ void RunSignal(const KernelLaunch& launch) {
 }  // namespace
 
 std::span<const NamedStandIn> SymmMemStandIns() {
-  static constexpr NamedStandIn kStandIns[] = {{"cuseam_sum_f32", RunTransfer<symm::Float32>},
-                                               {"cuseam_sum_bf16", RunTransfer<symm::BFloat16>},
-                                               {"cuseam_sum_f16", RunTransfer<symm::Float16>},
-                                               {"cuseam_copy", RunTransfer<symm::Byte>},
-                                               {"cuseam_signal", RunSignal}};
+  static constexpr NamedStandIn kStandIns[] = {
+      {"cuseam_sum_f32", RunTransfer<symm::Float32>},
+      {"cuseam_sum_bf16", RunTransfer<symm::BFloat16>},
+      {"cuseam_sum_f16", RunTransfer<symm::Float16>},
+      {"cuseam_sum_i32", RunTransfer<symm::Integer<std::int32_t>>},
+      {"cuseam_sum_i64", RunTransfer<symm::Integer<std::int64_t>>},
+      {"cuseam_copy", RunTransfer<symm::Byte>},
+      {"cuseam_exchange", RunExchange},
+      {"cuseam_signal", RunSignal}};
   return kStandIns;
 }
 

@@ -17,8 +17,10 @@ CUSEAM_SHARED To BitCast(const From& from) {
   return to;
 }
 
+// Each has the Bits that are stored, and the Total in which they are combined.
 struct Float32 {
   using Bits = std::uint32_t;
+  using Total = float;
   static CUSEAM_SHARED float Widen(Bits bits) { return BitCast<float>(bits); }
   static CUSEAM_SHARED Bits Narrow(float value) { return BitCast<Bits>(value); }
 };
@@ -26,6 +28,7 @@ struct Float32 {
 // Both narrow to the nearest value, and to the even one of two.
 struct BFloat16 {
   using Bits = std::uint16_t;
+  using Total = float;
   static CUSEAM_SHARED float Widen(Bits bits) { return BitCast<float>(std::uint32_t{bits} << 16); }
 
   static CUSEAM_SHARED Bits Narrow(float value) {
@@ -37,6 +40,7 @@ struct BFloat16 {
 
 struct Float16 {
   using Bits = std::uint16_t;
+  using Total = float;
 
 #ifdef __CUDACC__
   static CUSEAM_SHARED float Widen(Bits bits) {
@@ -56,6 +60,25 @@ struct Float16 {
 #endif
 };
 
+template <class Signed>
+struct Integer {
+  using Bits = Signed;
+  using Total = std::int64_t;
+  static CUSEAM_SHARED Total Widen(Bits bits) { return bits; }
+  static CUSEAM_SHARED Bits Narrow(Total value) { return static_cast<Bits>(value); }
+};
+
+CUSEAM_SHARED float Plus(float a, float b) { return a + b; }
+CUSEAM_SHARED bool IsNan(float value) {
+  return (BitCast<std::uint32_t>(value) & 0x7fffffff) > 0x7f800000;
+}
+
+// It wraps.
+CUSEAM_SHARED std::int64_t Plus(std::int64_t a, std::int64_t b) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
+}
+CUSEAM_SHARED bool IsNan(std::int64_t /*value*/) { return false; }
+
 // For copies, which have one source.
 struct Byte {
   using Bits = std::uint8_t;
@@ -71,16 +94,31 @@ template <class Element>
 inline constexpr int kLanesOfAVector = 16 / sizeof(typename Element::Bits);
 
 template <class Element, int kLanes>
-class Sum {
+class Totals {
  public:
-  CUSEAM_SHARED explicit Sum(const Pack<Element, kLanes>& first) {
+  CUSEAM_SHARED explicit Totals(const Pack<Element, kLanes>& first) {
     CUSEAM_UNROLL
     for (int i = 0; i < kLanes; ++i) totals_[i] = Element::Widen(first.lanes[i]);
   }
 
   CUSEAM_SHARED void Add(const Pack<Element, kLanes>& next) {
     CUSEAM_UNROLL
-    for (int i = 0; i < kLanes; ++i) totals_[i] += Element::Widen(next.lanes[i]);
+    for (int i = 0; i < kLanes; ++i) totals_[i] = Plus(totals_[i], Element::Widen(next.lanes[i]));
+  }
+
+  // A NaN always wins.
+  CUSEAM_SHARED void Choose(const Pack<Element, kLanes>& next, bool takes_larger) {
+    CUSEAM_UNROLL
+    for (int i = 0; i < kLanes; ++i) {
+      const Total value = Element::Widen(next.lanes[i]);
+      if (IsNan(value) || (takes_larger ? value > totals_[i] : value < totals_[i]))
+        totals_[i] = value;
+    }
+  }
+
+  CUSEAM_SHARED void Divide(int divisor) {
+    CUSEAM_UNROLL
+    for (int i = 0; i < kLanes; ++i) totals_[i] /= static_cast<Total>(divisor);
   }
 
   CUSEAM_SHARED Pack<Element, kLanes> Result() const {
@@ -91,7 +129,9 @@ class Sum {
   }
 
  private:
-  float totals_[kLanes];
+  using Total = typename Element::Total;
+
+  Total totals_[kLanes];
 };
 
 }  // namespace cuseam::symm
