@@ -118,8 +118,8 @@ __device__ void MultimemStore(Vector* address, const Vector& value) {
   symm::Gpu().MulticastStore(reinterpret_cast<std::uint64_t>(address), value);
 }
 
-// Beside a barrier, it must come between a write and another access of the same bytes if just one
-// of them is through the multicast address, unless the first one's kernel has ended.
+// Beside a barrier, it must come between a write and a later access of the same bytes if just one
+// of them is through the multicast address, unless the writer's kernel has ended.
 __device__ inline void FenceAliases() { symm::Gpu().FenceAliases(); }
 
 #endif  // __CUDACC__

@@ -122,6 +122,16 @@ TEST(Races, AMulticastAddressNeedsAProxyFence) {
       });
 }
 
+TEST(Races, AReadNeedsNoProxyFenceBeforeAWrite) {
+  CheckedGpu gpu({{"check", "races"}, {"gpus", "2xH100"}});
+  const Session::Multicast memory = gpu.NewMulticast(2);
+  Must(gpu.Launch(OneKernel::Text("mov.u64 y, " + std::to_string(memory.members[0]) +
+                                  "; ld.global.u32 u, [y]; add.u32 u, u, 1;"
+                                  "multimem.st.global.u32 [p], u;"),
+                  memory.all, 1, 1));
+  EXPECT_THAT(gpu.Findings().Summary(), testing::IsEmpty());
+}
+
 TEST(Races, AFindingNamesBothAccessesAndMergesRepeats) {
   CheckedGpu gpu({{"check", "races"}});
   const CUdeviceptr memory = gpu.Zeros(4096);

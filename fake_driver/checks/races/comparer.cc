@@ -166,8 +166,9 @@ ByteMask Comparer::JudgePeer(Visit& visit, const Author& author, ByteMask overla
                               !now.HasAny(Stamp::kWrites | Stamp::kIsStrong);
   if (are_weak_reads && author.distance == Distance::kLaunch)
     return {JudgePeer(*visit_, author, overlap)};
-  if (!known.is_over &&
-      !IsOrdered(*visit_, old, author, overlap, old.is_multicast() != now.is_multicast()))
+  // A read that comes first has its value, through whichever address.
+  const bool needs_alias_fence = old.writes() && old.is_multicast() != now.is_multicast();
+  if (!known.is_over && !IsOrdered(*visit_, old, author, overlap, needs_alias_fence))
     return JudgeUnordered(*visit_, old, author, overlap);
   if (old.writes() && old.has_twins()) visit_->excused |= overlap;
   follows_strong_write_ |= old.writes() && old.is_strong();
