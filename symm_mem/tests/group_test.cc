@@ -233,5 +233,44 @@ TEST(Memory, BadArgumentsAreRefusedAndBreakNothing) {
   });
 }
 
+TEST(Collectives, BadSidesAndRangesAreRefusedAndBreakNothing) {
+  RunOnFakes(FakeMachine(Machine({{"gpus", "2"}})), 2, [](Rank& self) {
+    const SymmetricMemory memory = self.Share(256);
+    const SymmetricMemory tiny = self.Share(16);
+    const OwnedDeviceMemory own = ValueOrThrow(AllocateDeviceMemory(self.driver, 256));
+    const Region output(memory, 128);
+    const auto sum = [&](Region input, DataType type, ReduceOp op, Algorithm how = {}) {
+      return AllReduce(input, output, 8, type, op, self.stream, how);
+    };
+    EXPECT_THAT(sum(memory, DataType::kInt32, ReduceOp::kSum, Algorithm::kMultimem),
+                FailsSaying("only sums floats"));
+    EXPECT_THAT(sum(memory, DataType::kInt32, ReduceOp{9}), FailsSaying("unknown operation"));
+    EXPECT_THAT(sum(Region::Ordinary(0, tiny), DataType::kInt32, {}), FailsSaying("is null"));
+    EXPECT_THAT(sum(Region::Ordinary(own.get() + 4, tiny), DataType::kInt64, {}),
+                FailsSaying("not a multiple of 8"));
+    EXPECT_THAT(sum(Region::Ordinary(own.get(), memory), DataType::kInt32, {}),
+                FailsSaying("staging memory of one side is the other side"));
+    EXPECT_THAT(AllToAll(Region::Ordinary(own.get(), tiny), output, 8, self.stream),
+                FailsSaying("at least 32 bytes"));
+    EXPECT_THAT(AllToAll(memory, memory, 8, self.stream), FailsSaying("overlap"));
+
+    using Ranges = std::vector<ByteRange>;
+    const Ranges good = {{0, 20}, {20, 20}};
+    const auto vary = [&](Region input, const Ranges& received) {
+      return AllToAllVarying(input, good, output, received, self.stream);
+    };
+    EXPECT_THAT(vary(memory, {{0, 20}}), FailsSaying("a range for each of the 2 ranks"));
+    EXPECT_THAT(vary(memory, {{0, 20}, {19, 20}}), FailsSaying("overlaps another"));
+    EXPECT_THAT(vary(memory, {{0, 20}, {120, 20}}), FailsSaying("the buffer has 256"));
+    EXPECT_THAT(vary(memory, {{0, 20}, {SIZE_MAX - 127, 20}}), FailsSaying("2^40 or more"));
+    EXPECT_THAT(vary(Region::Ordinary(own.get(), tiny), good),
+                FailsSaying("needs 64 bytes of staging memory, which has 16"));
+    EXPECT_THAT(memory.PutWithSignal(0, 0, own.get(), 4, memory.channels(), self.stream),
+                FailsSaying("channel"));
+    EXPECT_THAT(vary(memory, good), Succeeds());
+    self.Finish();
+  });
+}
+
 }  // namespace
 }  // namespace cuseam::test

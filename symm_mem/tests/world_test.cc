@@ -5,11 +5,8 @@
 
 #include <unistd.h>
 
-#include <bit>
-#include <cmath>
-#include <random>
-
 #include "cuseam/fake_driver/testing/matchers.h"
+#include "cuseam/symm_mem/tests/comparison.h"
 
 namespace cuseam::test {
 namespace {
@@ -17,119 +14,28 @@ namespace {
 using std::chrono_literals::operator""ms;
 using testing::Each;
 using testing::ElementsAre;
-using Bytes = std::vector<unsigned char>;
 
-constexpr std::size_t kHalf = 2 << 20;  // Inputs are below this, and outputs above.
+constexpr std::size_t kHalf = Comparison::kHalf;
 
-// The reference shares nothing with the kernels.
-struct Format {
-  DataType type;
-  std::size_t size;
-  int precision;
-
-  float Round(float value) const {
-    return value == 0
-               ? 0
-               : std::ldexp(std::nearbyint(std::ldexp(value, precision - 1 - std::ilogb(value))),
-                            std::ilogb(value) + 1 - precision);
+void CheckEachTypeAndOperation(const Comparison& comparison) {
+  for (const Format& format : kFormats) {
+    const Comparison::Place unaligned{64 + format.size};
+    comparison.CheckReductions(format, ReduceOp::kSum, 1027, unaligned, unaligned);
+    for (const ReduceOp op : {ReduceOp::kSum, ReduceOp::kMax, ReduceOp::kMin, ReduceOp::kAverage})
+      comparison.CheckScatter(format, op, format.size == 4 ? 64 : 37, {64}, {kHalf});
   }
-
-  Bytes Encode(const std::vector<float>& values) const {
-    Bytes bytes;
-    for (const float value : values) {
-      auto bits = std::bit_cast<std::uint32_t>(Round(value));
-      if (type == DataType::kBFloat16) bits >>= 16;
-      if (type == DataType::kFloat16 && value != 0)
-        bits = (bits >> 16 & 0x8000) | (((bits & 0x7fffffff) >> 13) - (112 << 10));
-      for (std::size_t i = 0; i < size; ++i) bytes.push_back(bits >> 8 * i);
-    }
-    return bytes;
-  }
-
-  // Multiples of 1/64 below 512, so that fp32 sums are exact in any order, and narrow ones are not.
-  std::vector<float> Input(int rank, std::size_t count) const {
-    std::minstd_rand random(1000 * count + rank + 1);
-    std::vector<float> values(count);
-    for (float& value : values)
-      value = Round(static_cast<float>(static_cast<int>(random() % 65536) - 32768) / 64);
-    return values;
-  }
-
-  Bytes Total(int ranks, std::size_t count) const {
-    std::vector<float> total(count);
-    for (int rank = 0; rank < ranks; ++rank)
-      std::ranges::transform(total, Input(rank, count), total.begin(), std::plus());
-    return Encode(total);
-  }
-};
-
-constexpr Format kFormats[] = {
-    {DataType::kFloat32, 4, 24}, {DataType::kBFloat16, 2, 8}, {DataType::kFloat16, 2, 11}};
-
-// Runs a collective with guard bytes around its output, and compares.
-void Expect(const Rank& self, const SymmetricMemory& memory, std::size_t from, const Bytes& input,
-            std::size_t to, const Bytes& expected,
-            const std::function<void(Region, Region)>& collective) {
-  constexpr std::size_t kGuard = 16;
-  const CUdeviceptr base = memory.buffers()[self.rank];
-  self.Write(base + to - kGuard, Bytes(expected.size() + 2 * kGuard, 0xee));
-  self.Write(base + from, input);
-  collective({memory, from}, {memory, to});
-  Bytes guarded(kGuard, 0xee);
-  guarded.insert(guarded.end(), expected.begin(), expected.end());
-  guarded.resize(guarded.size() + kGuard, 0xee);
-  EXPECT_TRUE(self.Read<unsigned char>(base + to - kGuard, guarded.size()) == guarded)
-      << input.size() << " bytes from " << from << " to " << to;
+  comparison.CheckReductions(kFormats[1], ReduceOp::kAverage, 99, {64}, {kHalf});
 }
 
-std::vector<Algorithm> AlgorithmsOf(const SymmetricMemory& memory, std::vector<Algorithm> always) {
-  if (memory.multicast_address()) always.push_back(Algorithm::kMultimem);
-  return always;
-}
-
-void CheckSums(const Rank& self, const SymmetricMemory& memory, const Format& format,
-               std::size_t count, std::size_t from, std::size_t to) {
-  const Bytes input = format.Encode(format.Input(self.rank, count));
-  const Bytes total = format.Total(self.size, count);
-  for (const Algorithm algorithm :
-       AlgorithmsOf(memory, {Algorithm::kOneShot, Algorithm::kTwoShot})) {
-    SCOPED_TRACE(NameOf(algorithm));
-    Expect(self, memory, from, input, to, total, [&](Region in, Region out) {
-      EXPECT_THAT(AllReduce(in, out, count, format.type, self.stream, algorithm),
-                  SucceedsWith(algorithm));
-    });
-    if (algorithm == Algorithm::kTwoShot) continue;
-    const int root = self.size - 1;
-    const Bytes untouched = from == to ? input : Bytes(total.size(), 0xee);
-    Expect(self, memory, from, input, to, self.rank == root ? total : untouched,
-           [&](Region in, Region out) {
-             ValueOrThrow(Reduce(in, out, count, format.type, root, self.stream, algorithm));
-           });
+void CheckOrdinaryMemory(const Comparison& comparison) {
+  for (const int sides : {1, 2, 3}) {
+    const Comparison::Place from{68, (sides & 1) != 0};
+    const Comparison::Place to{kHalf + 4, (sides & 2) != 0};
+    comparison.CheckReductions(kFormats[0], ReduceOp::kSum, 901, from, sides == 3 ? from : to);
+    comparison.CheckScatter(kFormats[3], ReduceOp::kMax, 201, from, to);
+    comparison.CheckCopies(sides == 3 ? 3001 : 500, from, to);
+    comparison.CheckVaryingSizes(from, to);
   }
-}
-
-void CheckScatterAndCopies(const Rank& self, const SymmetricMemory& memory, const Format& format,
-                           std::size_t count) {
-  const std::size_t bytes = count * format.size;
-  const Bytes total = format.Total(self.size, count * self.size);
-  Expect(self, memory, 64, format.Encode(format.Input(self.rank, count * self.size)), kHalf,
-         Bytes(total.data() + self.rank * bytes, total.data() + (self.rank + 1) * bytes),
-         [&](Region in, Region out) {
-           ValueOrThrow(ReduceScatter(in, out, count, format.type, self.stream));
-         });
-
-  Bytes all;
-  for (int rank = 0; rank < self.size; ++rank)
-    std::ranges::copy(format.Encode(format.Input(rank, count)), std::back_inserter(all));
-  const Bytes ours = format.Encode(format.Input(self.rank, count));
-  for (const Algorithm algorithm : AlgorithmsOf(memory, {Algorithm::kOneShot})) {
-    Expect(self, memory, algorithm == Algorithm::kOneShot ? 64 : kHalf + self.rank * bytes, ours,
-           kHalf, all, [&](Region in, Region out) {
-             ValueOrThrow(AllGather(in, out, bytes, self.stream, algorithm));
-           });
-  }
-  Expect(self, memory, 67, ours, 67, Bytes(all.data(), all.data() + bytes),
-         [&](Region in, Region) { ValueOrThrow(Broadcast(in, bytes, 0, self.stream)); });
 }
 
 OwnedGraphExec Capture(const Rank& self, const std::function<void()>& queue) {
@@ -168,9 +74,9 @@ void CheckSignals(const Rank& self, const SymmetricMemory& memory) {
   for (std::uint32_t round = 0; round < 2; ++round) {
     ValueOrThrow(memory.Barrier(1, self.stream));
     ValueOrThrow(memory.Memset32(Area::kBuffer, self.rank, 64, self.rank + round, 2, self.stream));
-    ValueOrThrow(memory.Put(next, 0, ours + 64, 8, self.stream));
+    ValueOrThrow(memory.Put(next, 0, ours + 64, 4, self.stream));
     ValueOrThrow(memory.StreamWriteValue32(Area::kBuffer, next, 8, 7, self.stream));
-    ValueOrThrow(memory.PutSignal(next, channel, self.stream));
+    ValueOrThrow(memory.PutWithSignal(next, 4, ours + 68, 4, channel, self.stream));
     ValueOrThrow(memory.WaitSignal(previous, channel, self.stream));
     ValueOrThrow(memory.Get(ours + 12, previous, 64, 4, self.stream));
   }
@@ -201,18 +107,20 @@ INSTANTIATE_TEST_SUITE_P(Of, Worlds,
 
 TEST_P(Worlds, MatchTheReference) {
   RunWorld(GetParam(), [](Rank& self) {
-    const SymmetricMemory memory = self.Share(2 * kHalf);
+    const Comparison comparison(self);
+    const SymmetricMemory& memory = comparison.memory();
     // A wrong answer to the group's own test of multimem would turn it off in silence.
     if (std::getenv("CUSEAM_TEST_MULTICAST") != nullptr && self.size > 1) {
       EXPECT_TRUE(memory.multicast_address());
     }
-    for (const Format& format : kFormats) {
-      CheckSums(self, memory, format, 1027, 64 + format.size, 64 + format.size);
-      CheckScatterAndCopies(self, memory, format, format.size == 4 ? 64 : 37);
-    }
-    CheckSums(self, memory, kFormats[1], 1, 64, kHalf);
-    CheckSums(self, memory, kFormats[2], 77, 64, kHalf + 2);
-    CheckSums(self, memory, kFormats[0], 4100, 64, kHalf);
+    CheckEachTypeAndOperation(comparison);
+    CheckOrdinaryMemory(comparison);
+    comparison.CheckReductions(kFormats[1], ReduceOp::kSum, 1, {64}, {kHalf});
+    comparison.CheckReductions(kFormats[2], ReduceOp::kSum, 77, {64}, {kHalf + 2});
+    comparison.CheckReductions(kFormats[0], ReduceOp::kSum, 4100, {64}, {kHalf});
+    comparison.CheckCopies(256, {64}, {kHalf});
+    comparison.CheckCopies(74, {67}, {kHalf});
+    comparison.CheckVaryingSizes({64}, {kHalf});
     CheckReplay(self, memory);
     CheckSignals(self, memory);
   });
@@ -239,6 +147,40 @@ TEST_P(Pairs, SumMoreThanTheGridOrTheScratchSpaceHolds) {
   RunWorld(GetParam(), body, {.multicast = false});
 }
 
+TEST_P(Pairs, RanksThatDisagreeAreBothToldHow) {
+  using Call = std::function<void(const SymmetricMemory&, int rank, CUstream)>;
+  const std::pair<Call, const char*> cases[] = {
+      {[](const SymmetricMemory& memory, int rank, CUstream stream) {
+         std::ignore = rank == 0 ? AllReduce(memory, memory, 8, DataType::kFloat32, stream)
+                                 : AllGather(memory, {memory, 512}, 8, stream);
+       },
+       "rank 0 called AllReduce for the sum of 8 float32 by two_shot, and rank 1 called AllGather"},
+      {[](const SymmetricMemory& memory, int rank, CUstream stream) {
+         std::ignore = AllReduce(memory, memory, rank == 0 ? 8 : 50'000, DataType::kInt32, stream);
+       },
+       "8 int32 by two_shot, and rank 1 called AllReduce for the sum of 50000 int32"},
+      {[](const SymmetricMemory& memory, int rank, CUstream stream) {
+         const DataType type = rank == 0 ? DataType::kFloat16 : DataType::kBFloat16;
+         std::ignore = AllReduce(memory, memory, 8, type, stream);
+       },
+       "8 float16 by two_shot, and rank 1 called AllReduce for the sum of 8 bfloat16"},
+      {[](const SymmetricMemory& memory, int rank, CUstream stream) {
+         const ByteRange sent[] = {{0, 8}, {8, rank == 0 ? 9U : 8U}};
+         const ByteRange received[] = {{0, 8}, {8, 8}};
+         std::ignore = AllToAllVarying(memory, sent, {memory, 512}, received, stream);
+       },
+       "rank 0 sends 9 bytes to rank 1, which expects 8"}};
+  for (const auto& one : cases) {
+    const auto body = [&](Rank& self) {
+      const SymmetricMemory memory = self.Share(200'000);
+      one.first(memory, self.rank, self.stream);
+      EXPECT_THAT(self.group.Synchronize(self.stream), FailsSaying(one.second));
+      EXPECT_THAT(self.driver.CtxSynchronize(), Succeeds());
+    };
+    RunWorld(GetParam(), body, {.multicast = false});
+  }
+}
+
 // Rank 1 is alive, and never comes. It waits on the host until the group breaks.
 TEST_P(Pairs, ATimeoutInAReplayNamesTheRankAndSparesTheContext) {
   const auto body = [](Rank& self) {
@@ -256,7 +198,9 @@ TEST_P(Pairs, ATimeoutInAReplayNamesTheRankAndSparesTheContext) {
       EXPECT_EQ(first, 1) << "no kernel ran after the timeout";
     }
     while (self.group.status()) usleep(1000);
-    EXPECT_THAT(memory.Barrier(0, self.stream), FailsSaying("rank 1 did not answer in time"));
+    EXPECT_THAT(
+        memory.Barrier(0, self.stream),
+        FailsSaying(self.rank == 0 ? "rank 1 did not answer in time" : "rank 0 gave up waiting"));
   };
   RunWorld(GetParam(), body, {.timeout = 2000ms, .multicast = false});
 }
