@@ -71,5 +71,15 @@ TEST(AllReduce, RunsFromDriver12AndSaysSoBefore) {
   EXPECT_EQ(Execute({kAllReduce, "--ranks", "9"}).exit_code, 2);
 }
 
+TEST(Signals, OrderTheHostsCallsWithAKernelOnTwoGpusAndOnOne) {
+  for (const char* gpus : {"2xH100", "1xH100"}) {
+    const Finished finished =
+        Execute({"tools/cuseam", "run", "--strict", "--check", "races,uninitialized", "--gpus",
+                 gpus, "--", "docs/examples/signals", "--cuda", "docs/examples/signals.fatbin"});
+    EXPECT_EQ(finished.exit_code, 0) << finished.errors;
+    EXPECT_EQ(finished.output, "sum: 21\nsum: 21\n");
+  }
+}
+
 }  // namespace
 }  // namespace cuseam::test
