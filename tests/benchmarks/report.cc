@@ -70,6 +70,16 @@ constexpr Target kTargets[] = {
     {"symm_us/pytorch/64MiB", "symm_us/processes/64MiB", false, 15},
     {"symm_us/processes/rendezvous", "symm_us/pytorch/rendezvous", true, 1},
     {"symm_us/copy", "symm_us/partitions/64MiB", false, 0.85},
+    {"symm_us/copy", "symm_us/partitions/all_to_all", false, 0.85},
+    {"symm_us/copy", "symm_us/partitions/all_to_all_varying", false, 0.85},
+    {"symm_us/copy", "symm_us/partitions/all_to_all_into_ordinary", false, 0.85},
+    {"symm_us/copy", "symm_us/partitions/put_with_signal", false, 0.85},
+    {"symm_us/copy", "symm_us/partitions/max", false, 0.85},
+    {"symm_us/copy", "symm_us/partitions/min", false, 0.85},
+    {"symm_us/copy", "symm_us/partitions/average", false, 0.85},
+    {"symm_us/copy", "symm_us/partitions/int32", false, 0.85},
+    {"symm_us/copy", "symm_us/partitions/int64", false, 0.85},
+    {"symm_us/copy", "symm_us/partitions/all_reduce_of_ordinary", false, 0.85},
     {"symm_us/partitions/2KiB", "symm_us/partitions/empty", true, 3},
 };
 

@@ -54,6 +54,52 @@ void TimeAllReduce(const Rank& self, const std::vector<std::size_t>& sizes, int 
   self.Finish();
 }
 
+// In each, a rank reads `size` bytes and writes as many, beside any staging.
+void TimeOtherCollectives(const Rank& self, std::size_t size) {
+  const SymmetricMemory from = self.Share(size);
+  const SymmetricMemory to = self.Share(size);
+  const OwnedDeviceMemory own = ValueOrThrow(AllocateDeviceMemory(self.driver, size));
+  const Region ordinary = Region::Ordinary(own.get(), to);
+  const std::size_t part = size / self.size;
+  std::vector<ByteRange> sent;
+  std::vector<ByteRange> received;
+  const auto add = [&](std::vector<ByteRange>& to_ranges, int sender, int receiver) {
+    const std::size_t offset =
+        to_ranges.empty() ? 0 : to_ranges.back().offset + to_ranges.back().size;
+    to_ranges.push_back({offset, part / 2 * (1 + 2 * ((sender + receiver) % 2))});
+  };
+  for (int peer = 0; peer < self.size; ++peer) {
+    add(sent, self.rank, peer);
+    add(received, peer, self.rank);
+  }
+  const auto time = [&](const char* name, const auto& queue) {
+    Print(self, name, TimeEach(self, from, 50, [&] { ValueOrThrow(queue()); }));
+  };
+  const auto reduce = [&](DataType type, std::size_t element, ReduceOp op) {
+    return [&, type, element, op] {
+      return AllReduce(from, from, size / element, type, op, self.stream);
+    };
+  };
+  time("all_to_all", [&] { return AllToAll(from, to, part, self.stream); });
+  time("all_to_all_varying",
+       [&] { return AllToAllVarying(from, sent, to, received, self.stream); });
+  time("all_to_all_into_ordinary", [&] { return AllToAll(from, ordinary, part, self.stream); });
+  time("put_with_signal", [&] {
+    const int next = (self.rank + 1) % self.size;
+    CUSEAM_RETURN_IF_ERROR(to.PutWithSignal(next, 0, own.get(), size, 1, self.stream));
+    return to.WaitSignal((self.rank + self.size - 1) % self.size, 1, self.stream);
+  });
+  time("max", reduce(DataType::kFloat32, 4, ReduceOp::kMax));
+  time("min", reduce(DataType::kBFloat16, 2, ReduceOp::kMin));
+  time("average", reduce(DataType::kFloat32, 4, ReduceOp::kAverage));
+  time("int32", reduce(DataType::kInt32, 4, ReduceOp::kSum));
+  time("int64", reduce(DataType::kInt64, 8, ReduceOp::kSum));
+  time("all_reduce_of_ordinary",
+       [&] { return AllReduce(ordinary, ordinary, size / 4, DataType::kFloat32, self.stream); });
+  ValueOrThrow(from.Barrier(0, self.stream));
+  self.Finish();
+}
+
 void TimeRendezvous(const Rank& self) {
   const SymmetricMemory first = self.Share(4);
   std::vector<SymmetricBuffer> kept;
@@ -103,6 +149,7 @@ int main(int argc, char** argv) try {
     test::RunWorld({4, cuseam::RanksAs::kThreads}, [&](test::Rank& self) {
       test::TimeEmptyKernel(self);
       test::TimeAllReduce(self, sizes, 200);
+      test::TimeOtherCollectives(self, std::ranges::max(sizes));
     });
   }
 } catch (const std::exception& error) {
