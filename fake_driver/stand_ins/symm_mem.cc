@@ -40,7 +40,7 @@ class Host {
     using Vector = symm::Pack<Element, symm::kLanesOfAVector<Element>>;
     using Total = std::optional<symm::Totals<Element, symm::kLanesOfAVector<Element>>>;
     const auto add = [](Total total, const Vector& next) {
-      total ? total->Add(next) : void(total.emplace(next));
+      total ? total->template Take<symm::Combination::kSum>(next) : void(total.emplace(next));
       return total;
     };
     return launch_.MulticastReduce<Vector>(address, Total(), add)->Result();

@@ -69,15 +69,32 @@ struct Integer {
 };
 
 CUSEAM_SHARED float Plus(float a, float b) { return a + b; }
-CUSEAM_SHARED bool IsNan(float value) {
-  return (BitCast<std::uint32_t>(value) & 0x7fffffff) > 0x7f800000;
+
+// A NaN always wins.
+template <bool kIsLarger>
+CUSEAM_SHARED float Extreme(float a, float b) {
+#if __CUDA_ARCH__ >= 800
+  if constexpr (kIsLarger) {
+    asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  } else {
+    asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  }
+  return a;
+#else
+  const bool is_nan = (BitCast<std::uint32_t>(b) & 0x7fffffff) > 0x7f800000;
+  return is_nan || (kIsLarger ? b > a : b < a) ? b : a;
+#endif
 }
 
 // It wraps.
 CUSEAM_SHARED std::int64_t Plus(std::int64_t a, std::int64_t b) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + static_cast<std::uint64_t>(b));
 }
-CUSEAM_SHARED bool IsNan(std::int64_t /*value*/) { return false; }
+
+template <bool kIsLarger>
+CUSEAM_SHARED std::int64_t Extreme(std::int64_t a, std::int64_t b) {
+  return (kIsLarger ? b > a : b < a) ? b : a;
+}
 
 // For copies, which have one source.
 struct Byte {
@@ -101,18 +118,14 @@ class Totals {
     for (int i = 0; i < kLanes; ++i) totals_[i] = Element::Widen(first.lanes[i]);
   }
 
-  CUSEAM_SHARED void Add(const Pack<Element, kLanes>& next) {
-    CUSEAM_UNROLL
-    for (int i = 0; i < kLanes; ++i) totals_[i] = Plus(totals_[i], Element::Widen(next.lanes[i]));
-  }
-
-  // A NaN always wins.
-  CUSEAM_SHARED void Choose(const Pack<Element, kLanes>& next, bool takes_larger) {
+  template <Combination kCombination>
+  CUSEAM_SHARED void Take(const Pack<Element, kLanes>& next) {
     CUSEAM_UNROLL
     for (int i = 0; i < kLanes; ++i) {
       const Total value = Element::Widen(next.lanes[i]);
-      if (IsNan(value) || (takes_larger ? value > totals_[i] : value < totals_[i]))
-        totals_[i] = value;
+      totals_[i] = kCombination == Combination::kSum
+                       ? Plus(totals_[i], value)
+                       : Extreme<kCombination == Combination::kMax>(totals_[i], value);
     }
   }
 

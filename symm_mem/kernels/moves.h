@@ -16,33 +16,28 @@ inline constexpr bool kHasMulticastSum =
 
 // All loads are issued before the first is used. The sum is in the order of the ranks, so that
 // each gets the same bits.
-template <class Element, int kLanes, class Machine>
+template <class Element, Combination kCombination, int kLanes, class Machine>
 CUSEAM_SHARED Pack<Element, kLanes> Gather(Machine& machine, const Transfer& transfer,
                                            std::uint64_t offset) {
   using Value = Pack<Element, kLanes>;
   if constexpr (std::is_same_v<Element, Byte>) {
     return machine.template Load<Value>(transfer.sources[0] + offset);
   } else {
-    Value values[kMostCollectiveRanks];
+    // In whole words until it is used, or each narrow lane would take a register.
+    using Loaded = std::conditional_t<sizeof(Value) == 16, Pack<Float32, 4>, Value>;
+    Loaded values[kMostCollectiveRanks];
     CUSEAM_UNROLL
     for (int i = 0; i < kMostCollectiveRanks; ++i) {
       if (i == 0 || i < transfer.source_count)
-        values[i] = machine.template Load<Value>(transfer.sources[i] + offset);
+        values[i] = machine.template Load<Loaded>(transfer.sources[i] + offset);
     }
-    Totals<Element, kLanes> totals(values[0]);
-    const Combination combination = transfer.combination;
-    if (combination == Combination::kMax || combination == Combination::kMin) {
-      CUSEAM_UNROLL
-      for (int i = 1; i < kMostCollectiveRanks; ++i) {
-        if (i < transfer.source_count) totals.Choose(values[i], combination == Combination::kMax);
-      }
-      return totals.Result();
-    }
+    Totals<Element, kLanes> totals(BitCast<Value>(values[0]));
     CUSEAM_UNROLL
     for (int i = 1; i < kMostCollectiveRanks; ++i) {
-      if (i < transfer.source_count) totals.Add(values[i]);
+      if (i < transfer.source_count) totals.template Take<kCombination>(BitCast<Value>(values[i]));
     }
-    if (combination == Combination::kAverage) totals.Divide(transfer.source_count);
+    if (kCombination == Combination::kSum && transfer.combination == Combination::kAverage)
+      totals.Divide(transfer.source_count);
     return totals.Result();
   }
 }
@@ -56,14 +51,14 @@ CUSEAM_SHARED void Scatter(Machine& machine, const Transfer& transfer, std::uint
   }
 }
 
-template <class Element, class Machine>
+template <class Element, Combination kCombination, class Machine>
 CUSEAM_SHARED void MoveVector(Machine& machine, const Transfer& transfer, std::uint64_t offset) {
   const auto gather = [&] {
-    if constexpr (kHasMulticastSum<Element>) {
+    if constexpr (kHasMulticastSum<Element> && kCombination == Combination::kSum) {
       if (transfer.multicast_source != 0)
         return machine.template MulticastSum<Element>(transfer.multicast_source + offset);
     }
-    return Gather<Element, kLanesOfAVector<Element>>(machine, transfer, offset);
+    return Gather<Element, kCombination, kLanesOfAVector<Element>>(machine, transfer, offset);
   };
   if (transfer.multicast_destination != 0)
     return machine.MulticastStore(transfer.multicast_destination + offset, gather());
@@ -72,9 +67,9 @@ CUSEAM_SHARED void MoveVector(Machine& machine, const Transfer& transfer, std::u
 
 // Vectors where both sides are aligned for them, and single elements before and after. Every
 // rank's copy of a range is aligned alike.
-template <class Element, class Machine>
-CUSEAM_SHARED void MoveShare(Machine& machine, const Transfer& transfer, std::uint64_t thread,
-                             std::uint64_t threads) {
+template <class Element, Combination kCombination, class Machine>
+CUSEAM_SHARED void CombineShare(Machine& machine, const Transfer& transfer, std::uint64_t thread,
+                                std::uint64_t threads) {
   constexpr std::uint64_t kSize = sizeof(typename Element::Bits);
   const std::uint64_t bytes = transfer.count * kSize;
   const bool aligned_alike = (transfer.sources[0] - transfer.destinations[0]) % 16 == 0;
@@ -83,11 +78,24 @@ CUSEAM_SHARED void MoveShare(Machine& machine, const Transfer& transfer, std::ui
   const std::uint64_t body = (bytes - head) / 16 * 16;
 
   for (std::uint64_t at = thread * 16; at < body; at += threads * 16)
-    MoveVector<Element>(machine, transfer, head + at);
+    MoveVector<Element, kCombination>(machine, transfer, head + at);
   for (std::uint64_t at = thread * kSize; at < bytes - body; at += threads * kSize) {
     const std::uint64_t offset = at < head ? at : at + body;
-    Scatter(machine, transfer, offset, Gather<Element, 1>(machine, transfer, offset));
+    Scatter(machine, transfer, offset, Gather<Element, kCombination, 1>(machine, transfer, offset));
   }
+}
+
+// The choice is outside the loops, which have no registers to spare.
+template <class Element, class Machine>
+CUSEAM_SHARED void MoveShare(Machine& machine, const Transfer& transfer, std::uint64_t thread,
+                             std::uint64_t threads) {
+  if constexpr (!std::is_same_v<Element, Byte>) {
+    if (transfer.combination == Combination::kMax)
+      return CombineShare<Element, Combination::kMax>(machine, transfer, thread, threads);
+    if (transfer.combination == Combination::kMin)
+      return CombineShare<Element, Combination::kMin>(machine, transfer, thread, threads);
+  }
+  CombineShare<Element, Combination::kSum>(machine, transfer, thread, threads);
 }
 
 // Words of `kSize` bytes from the first aligned one, several in flight, and bytes before and after.

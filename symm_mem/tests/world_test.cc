@@ -147,6 +147,20 @@ TEST_P(Pairs, SumMoreThanTheGridOrTheScratchSpaceHolds) {
   RunWorld(GetParam(), body, {.multicast = false});
 }
 
+TEST_P(Pairs, ANanIsTheGreatestAndTheLeast) {
+  RunWorld(GetParam(), [](Rank& self) {
+    const SymmetricMemory memory = self.Share(64);
+    std::vector values = {1.0F, 2.0F};
+    values[self.rank] = NAN;
+    self.Write(memory.buffers()[self.rank], values);
+    ValueOrThrow(
+        AllReduce(memory, {memory, 8}, 2, DataType::kFloat32, ReduceOp::kMax, self.stream));
+    ValueOrThrow(
+        AllReduce(memory, {memory, 16}, 2, DataType::kFloat32, ReduceOp::kMin, self.stream));
+    EXPECT_THAT(self.Read<float>(memory.buffers()[self.rank] + 8, 4), Each(testing::IsNan()));
+  });
+}
+
 TEST_P(Pairs, RanksThatDisagreeAreBothToldHow) {
   using Call = std::function<void(const SymmetricMemory&, int rank, CUstream)>;
   const std::pair<Call, const char*> cases[] = {
@@ -174,6 +188,7 @@ TEST_P(Pairs, RanksThatDisagreeAreBothToldHow) {
     const auto body = [&](Rank& self) {
       const SymmetricMemory memory = self.Share(200'000);
       one.first(memory, self.rank, self.stream);
+      std::ignore = memory.Barrier(0, self.stream);  // A sender may hear of a wrong size only now.
       EXPECT_THAT(self.group.Synchronize(self.stream), FailsSaying(one.second));
       EXPECT_THAT(self.driver.CtxSynchronize(), Succeeds());
     };

@@ -77,6 +77,7 @@ constexpr Target kTargets[] = {
     {"symm_us/copy", "symm_us/partitions/max", false, 0.85},
     {"symm_us/copy", "symm_us/partitions/min", false, 0.85},
     {"symm_us/copy", "symm_us/partitions/average", false, 0.85},
+    {"symm_us/copy", "symm_us/partitions/bfloat16", false, 0.85},
     {"symm_us/copy", "symm_us/partitions/int32", false, 0.85},
     {"symm_us/copy", "symm_us/partitions/int64", false, 0.85},
     {"symm_us/copy", "symm_us/partitions/all_reduce_of_ordinary", false, 0.85},

@@ -73,7 +73,7 @@ void AddSymmMemBenchmarks() {
   }
   for (const char* name :
        {"all_to_all", "all_to_all_varying", "all_to_all_into_ordinary", "put_with_signal", "max",
-        "min", "average", "int32", "int64", "all_reduce_of_ordinary"})
+        "min", "average", "bfloat16", "int32", "int64", "all_reduce_of_ordinary"})
     AddFigure(std::string("symm_us/partitions/") + name, partitions, name);
   Add("symm_us/copy", CopyAsMuch)->Iterations(1)->Repetitions(1);
 }

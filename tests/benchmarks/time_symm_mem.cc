@@ -84,7 +84,7 @@ void TimeOtherCollectives(const Rank& self, std::size_t size) {
   time("all_to_all_varying",
        [&] { return AllToAllVarying(from, sent, to, received, self.stream); });
   time("all_to_all_into_ordinary", [&] { return AllToAll(from, ordinary, part, self.stream); });
-  time("put_with_signal", [&] {
+  time("put_with_signal", [&]() -> Result<> {
     const int next = (self.rank + 1) % self.size;
     CUSEAM_RETURN_IF_ERROR(to.PutWithSignal(next, 0, own.get(), size, 1, self.stream));
     return to.WaitSignal((self.rank + self.size - 1) % self.size, 1, self.stream);
@@ -92,6 +92,7 @@ void TimeOtherCollectives(const Rank& self, std::size_t size) {
   time("max", reduce(DataType::kFloat32, 4, ReduceOp::kMax));
   time("min", reduce(DataType::kBFloat16, 2, ReduceOp::kMin));
   time("average", reduce(DataType::kFloat32, 4, ReduceOp::kAverage));
+  time("bfloat16", reduce(DataType::kBFloat16, 2, ReduceOp::kSum));
   time("int32", reduce(DataType::kInt32, 4, ReduceOp::kSum));
   time("int64", reduce(DataType::kInt64, 8, ReduceOp::kSum));
   time("all_reduce_of_ordinary",
