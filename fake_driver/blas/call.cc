@@ -33,7 +33,7 @@ StatusText TextOf(Status status) {
   for (const StatusText& text : kStatusTexts) {
     if (text.status == status) return text;
   }
-  return {status, "<unknown status>", "<unknown status>"};
+  return {status, "unrecognized status", "unrecognized status"};
 }
 
 }  // namespace

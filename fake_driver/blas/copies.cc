@@ -8,9 +8,10 @@ namespace cuseam::blas {
 namespace {
 
 template <bool kWaits>
-void CopyMatrix(const Call& /*call*/, Count rows, Count columns, Count size, const void* from,
+void CopyMatrix(const Call& call, Count rows, Count columns, Count size, const void* from,
                 Count from_lead, void* to, Count to_lead, CUstream stream) {
-  Require(rows >= 0 && columns >= 0 && size > 0, "a size is out of range");
+  if (rows < 0 || columns < 0) call.Misuse(Status::kInvalidValue, "was given a negative count");
+  Require(size > 0, "the size of an element is not positive");
   Require(from_lead > 0 && to_lead > 0, "a leading dimension or an increment is not positive");
   if (rows == 0 || columns == 0) return;
   const std::optional<model::Failure> failure = model::Attempt([&] {

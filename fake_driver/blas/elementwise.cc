@@ -40,8 +40,8 @@ void Geam(const Call& call, Handle* handle, Transform of_a, Transform of_b, Coun
   Require(a != c || (of_a == Transform::kNone && a_lead == c_lead), "A is C, in another layout");
   Require(b != c || (of_b == Transform::kNone && b_lead == c_lead), "B is C, in another layout");
   if (m == 0 || n == 0) return;
-  sum.alpha = found.ScalarAt(alpha, call.type);
-  sum.beta = found.ScalarAt(beta, call.type);
+  sum.alpha = found.ScalarAt(call, alpha, call.type);
+  sum.beta = found.ScalarAt(call, beta, call.type);
   found.Launch(call, sum);
 }
 

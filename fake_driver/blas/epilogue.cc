@@ -96,7 +96,7 @@ void RunningEpilogue::Activate(Count column, std::span<Number> values) const {
   if (epilogue_.has(Step::kAuxiliary)) {
     std::vector<std::int8_t> mask(auxiliary_.matrix().rows);
     for (std::size_t row = 0; row < values.size(); ++row) {
-      if (values[row].real() > 0)
+      if (values[row].real() >= 0)
         mask[row / 8] = static_cast<std::int8_t>(mask[row / 8] | 1 << row % 8);
     }
     auxiliary_.Write(column, std::vector<Number>(mask.begin(), mask.end()));

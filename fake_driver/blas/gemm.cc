@@ -55,9 +55,15 @@ bool IsKnownAlgorithm(int algorithm) {
          (algorithm >= 99 && algorithm <= 115) || algorithm == kAutotune;
 }
 
-void RequireWordsOfBytes(const Operand& operand) {
-  RequireSupport(reinterpret_cast<Address>(operand.first) % 4 == 0 && operand.lead % 4 == 0,
-                 "a matrix of bytes, or its leading dimension, is not a multiple of 4");
+void RequireWordsOfBytes(const Request& it) {
+  for (const Operand& operand : {it.a, it.b}) {
+    RequireSupport(reinterpret_cast<Address>(operand.first) % 4 == 0 && operand.lead % 4 == 0,
+                   "a matrix of bytes, or its leading dimension, is not a multiple of 4");
+  }
+  if (it.b.transform == Transform::kNone) return;
+  const Count of_both = it.a.transform == Transform::kNone ? 0 : it.n | it.k;
+  RequireSupport((it.m | it.c.lead | of_both) % 4 == 0,
+                 "with B transposed, a product of bytes needs dimensions in multiples of 4");
 }
 
 void Submit(const Call& call, Handle* handle, const Request& it) {
@@ -75,16 +81,15 @@ void Submit(const Call& call, Handle* handle, const Request& it) {
   Require(IsKnownAlgorithm(it.algorithm), "the algorithm is unknown");
   if (it.m == 0 || it.n == 0 || it.batch.count == 0) return;
   if (it.a.type == DataType::kComplex8I) call.NotModelled("complex bytes");
+  Require(!Is8BitFloat(it.a.type), "only cuBLASLt takes 8-bit floats");
   RequireSupport(it.a.type == it.b.type, "the types of A and B differ");
   const Compute compute =
       UnderMathMode(ComputeFor(static_cast<DataType>(it.compute)), found.math());
   const DataType scalars = CheckProductTypes(compute, it.a.type, it.c.type);
-  if (it.c.type == DataType::k32I) {
-    RequireWordsOfBytes(it.a);
-    RequireWordsOfBytes(it.b);
-  }
-  product.alpha = found.ScalarAt(it.alpha, scalars);
-  product.beta = found.ScalarAt(it.beta, scalars);
+  if (it.c.type == DataType::k32I) RequireWordsOfBytes(it);
+  product.alpha = found.ScalarAt(call, it.alpha, scalars);
+  product.beta = found.ScalarAt(call, it.beta, scalars);
+  product.skips_zero_term = found.pointer_mode == 0 && !it.batch.has_pointers;
   product.rounding = RoundingOf(compute, it.a.type, found.architecture);
   found.Launch(call, product);
 }
@@ -128,6 +133,7 @@ void MixedGemm(const Call& call, Handle* handle, Transform of_a, Transform of_b,
                void* c, DataType c_type, Count c_lead) {
   Find(call, handle);
   RequireSupport(IsComplex(c_type) == IsComplex(call.type), "only one of the routine and C is complex");
+  RequireSupport(!Is8BitFloat(a_type), "only cuBLASLt takes 8-bit floats");
   GemmEx(call, handle, of_a, of_b, m, n, k, alpha, a, a_type, a_lead, b, b_type, b_lead, beta,
          c, c_type, c_lead, ComputeFor(call.type), kDefaultAlgorithm);
 }

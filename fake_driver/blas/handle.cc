@@ -82,9 +82,9 @@ void SetMode(const Call& call, Handle* handle, int mode) {
 }
 
 void SetMathMode(const Call& call, Handle* handle, int mode) {
-  constexpr int kForbidsReducedPrecision = 16;
+  constexpr int kAllFlags = 31;
   Handle& found = Find(call, handle);
-  Require(IsOneOf(mode & ~kForbidsReducedPrecision, 0, 1, 2, 3, 4, 8, 12), "the mode is unknown");
+  Require((mode & ~kAllFlags) == 0, "the mode is unknown");
   found.math_mode = mode;
 }
 
@@ -103,7 +103,10 @@ void SetStream(const Call& call, Handle* handle, CUstream stream) {
 // No kernel here needs one.
 void SetWorkspace(const Call& call, Handle* handle, void* workspace, std::size_t /*size*/) {
   Find(call, handle);
-  Require(model::AddressOf(workspace) % 256 == 0, "the workspace is not aligned to 256 bytes");
+  if (model::AddressOf(workspace) % 256 == 0) return;
+  libraries::TellMisuse(
+      call.name + std::string(" was given memory that is not aligned to 256 bytes"),
+      "(cuBLAS documents that limit, and does not check it)");
 }
 
 void GetVersion(const Call& /*call*/, Handle* /*handle*/, int* version) {
@@ -127,8 +130,8 @@ Handle& Find(const Call& call, Handle* handle) {
   call.Misuse(Status::kNotInitialized, "was given a handle that is stale or is not its kind");
 }
 
-Scalar Handle::ScalarAt(const void* pointer, DataType type) const {
-  Require(pointer != nullptr, "the pointer to a scalar is null");
+Scalar Handle::ScalarAt(const Call& call, const void* pointer, DataType type) const {
+  call.RequireNotNull(pointer);
   if (pointer_mode == 0) return {Load(type, pointer)};
   return {.on_device = Matrix::Vector(pointer, type, 1, 1)};
 }

@@ -15,7 +15,7 @@ struct Handle {
   Math math() const { return static_cast<Math>(math_mode & 3); }
 
   // Reads a host's value at once.
-  Scalar ScalarAt(const void* pointer, DataType type) const;
+  Scalar ScalarAt(const Call& call, const void* pointer, DataType type) const;
 
   template <class Work>
   void Launch(const Call& call, const Work& work) const {

@@ -42,6 +42,7 @@ constexpr Attribute kOfOperation[] = {
     CUSEAM_ATTRIBUTE(13, Operation, auxiliary_stride),
     CUSEAM_ATTRIBUTE(14, Operation, alpha_stride),
     CUSEAM_ATTRIBUTE(15, Operation, sm_count_target),
+    CUSEAM_ATTRIBUTE(16, Operation, undocumented),
     CUSEAM_ATTRIBUTE(17, Operation, scale_of_a),
     CUSEAM_ATTRIBUTE(18, Operation, scale_of_b),
     CUSEAM_ATTRIBUTE(19, Operation, scale_of_c),

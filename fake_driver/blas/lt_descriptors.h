@@ -44,6 +44,7 @@ struct Operation {
   Stride auxiliary_stride = 0;
   Stride alpha_stride = 0;
   int sm_count_target = 0;
+  unsigned undocumented = 0;  // Attribute 16, which is kept and has no effect here.
   Address scale_of_a = 0, scale_of_b = 0, scale_of_c = 0, scale_of_d = 0, largest_of_d = 0;
   DataType auxiliary_type = DataType::kUnset;
   Address scale_of_auxiliary = 0, largest_of_auxiliary = 0;

@@ -43,11 +43,10 @@ void Search(const Call& call, Handle* handle, const Operation* operation, const 
   const Handle& found = Find(call, handle);
   Require(preference != nullptr && candidates != nullptr && count != nullptr, "a pointer is null");
   Require(wanted > 0, "no algorithm is asked for");
-  *count = 0;
   // An address that has just the alignment which the caller promises.
   CheckProblem(call, found.architecture, operation, {a, preference->alignment_of_a},
                {b, preference->alignment_of_b}, {c, preference->alignment_of_c},
-               {d, preference->alignment_of_d});
+               {d, preference->alignment_of_d}, count);
   const unsigned of_output = std::min(preference->alignment_of_c, preference->alignment_of_d);
   candidates[0] = {
       {.alignments = {AlignmentFor(*a, preference->alignment_of_a),
@@ -67,24 +66,10 @@ void CheckAlgorithm(const Call& call, Handle* handle, const Operation* operation
   *result = {result->algorithm};
 }
 
-// On the host if `length` is 0.
-Scalar FactorAt(const void* pointer, DataType type, Count length, Stride stride = 0) {
-  Require(pointer != nullptr, "the pointer to alpha or beta is null");
-  if (length == 0) return {Load(type, pointer)};
-  return {.on_device = Matrix::Vector(pointer, type, length, 1).WithStride(stride)};
-}
-
-void SetFactors(const Operation& operation, const void* alpha, const void* beta, Product& product) {
-  const PointerMode mode = operation.pointer_mode;
-  const Count length = mode == PointerMode::kHost     ? 0
-                       : mode == PointerMode::kDevice ? 1
-                                                      : product.d.rows;
-  const bool is_beta_on_host = mode == PointerMode::kAlphaVectorAndHostBeta;
-  product.alpha =
-      FactorAt(alpha, operation.scalars, length, is_beta_on_host ? operation.alpha_stride : 0);
-  product.beta = mode == PointerMode::kAlphaVectorAndNoBeta
-                     ? Scalar{0}
-                     : FactorAt(beta, operation.scalars, is_beta_on_host ? 0 : length);
+Scalar FactorAt(const Call& call, const Operation& operation, const void* pointer) {
+  call.RequireNotNull(pointer);
+  if (operation.pointer_mode == PointerMode::kHost) return {Load(operation.scalars, pointer)};
+  return {.on_device = Matrix::Vector(pointer, operation.scalars, 1, 1)};
 }
 
 void Matmul(const Call& call, Handle* handle, const Operation* operation, const void* alpha,
@@ -96,7 +81,7 @@ void Matmul(const Call& call, Handle* handle, const Operation* operation, const 
   if (algorithm != nullptr) RequireOurs(algorithm);
   Product product =
       CheckProblem(call, found.architecture, operation, {of_a, a}, {of_b, b}, {of_c, c}, {of_d, d});
-  if (product.d.rows == 0 || product.d.columns == 0) return;
+  if (product.d.columns == 0) Refuse(Status::kExecutionFailed, "D has no columns");
   if (algorithm != nullptr && !product.d.is_indirect) {
     const auto& [of_left, of_right, of_output] = algorithm->alignments;
     RequireSupport(a % of_left == 0 && b % of_right == 0 && (c | d) % of_output == 0,
@@ -108,7 +93,8 @@ void Matmul(const Call& call, Handle* handle, const Operation* operation, const 
   Require(!epilogue.uses_bias() || epilogue.bias.address != 0, "the bias is null");
   Require(!epilogue.has(Epilogue::kAuxiliary) || epilogue.auxiliary.address != 0,
           "the auxiliary matrix is null");
-  SetFactors(*operation, alpha, beta, product);
+  product.alpha = FactorAt(call, *operation, alpha);
+  product.beta = FactorAt(call, *operation, beta);
   libraries::Launch(call.name, stream, product);
 }
 

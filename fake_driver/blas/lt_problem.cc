@@ -55,7 +55,7 @@ class Problem {
         product_{MatrixOf(call, a, operation.of_a), MatrixOf(call, b, operation.of_b),
                  MatrixOf(call, c), MatrixOf(call, d)} {}
 
-  Product Check() {
+  Product Check(int* count) {
     CheckShapes();
     if (Is8BitFloat(product_.a.type)) {
       Check8BitFloats();
@@ -64,6 +64,8 @@ class Problem {
       CheckOtherTypes();
     }
     if (operation_.epilogue != kNoEpilogue) CheckEpilogue();
+    if (count != nullptr) *count = 0;
+    RequireAnAlgorithm();
     product_.batches = d_.layout->batches;
     product_.rounding = RoundingOf(operation_.compute, product_.a.type, architecture_);
     return product_;
@@ -80,38 +82,49 @@ class Problem {
     Require(it.a.rows == it.d.rows && it.b.columns == it.d.columns && it.a.columns == it.b.rows &&
                 it.c.rows == it.d.rows && it.c.columns == it.d.columns,
             "the matrices' dimensions do not go together");
+    Require(it.d.rows > 0, "D has no rows");
     Require(IsKnown(operation_.compute), "the compute type is unknown");
     Require(IsUpTo(PointerMode::kAlphaVectorAndHostBeta, operation_.pointer_mode),
             "the pointer mode is unknown");
     RequireSupport(operation_.of_c == Transform::kNone, "C cannot be transposed");
-    RequireSupport(c_.layout->order == d_.layout->order, "the orders of C and D differ");
-    if (operation_.fill != Fill::kFull) call_.NotModelled("a triangle of D");
+    Require(c_.layout->order == d_.layout->order, "the orders of C and D differ");
+    Require(operation_.fill == Fill::kFull, "D must be whole");
     if (operation_.emulation != 0) call_.NotModelled("a descriptor of emulation");
-    for (const PlacedLayout& other : {a_, b_, c_}) {
-      if (other.layout->batches == d_.layout->batches) continue;
-      Require(other.layout->batches == 1, "the counts of the batches differ");
-      call_.NotModelled("a batch of one beside a larger one");
-    }
+    for (const PlacedLayout& other : {a_, b_, c_})
+      Require(other.layout->batches == d_.layout->batches, "the counts of the batches differ");
   }
 
   void CheckOtherTypes() const {
     const Operation& it = operation_;
     const DataType inputs = product_.a.type;
     const DataType output = product_.d.type;
-    RequireSupport(product_.b.type == inputs, "the types of A and B differ");
-    RequireSupport(product_.c.type == output, "the types of C and D differ");
+    Require(product_.b.type == inputs, "the types of A and B differ");
+    Require(product_.c.type == output, "the types of C and D differ");
     Require((it.scale_of_a | it.scale_of_b | it.scale_of_c | it.scale_of_d | it.largest_of_d) == 0,
             "only 8-bit floats have scales");
     // A sum of integers can also be scaled into bytes.
     const bool gives_bytes = output == DataType::k8I;
     const DataType scalars =
         CheckProductTypes(it.compute, inputs, gives_bytes ? DataType::k32I : output);
-    RequireSupport(it.scalars == (gives_bytes ? DataType::k32F : scalars),
-                   "the scale type does not go with the others");
-    if (scalars != DataType::k32I) return;
-    RequireSupport(IsAligned(a_, 4) && IsAligned(b_, 4) && product_.d.rows % 4 == 0,
-                   "a product of integers needs dimensions and addresses in multiples of 4");
-    if (!IsInTensorCoreOrder()) call_.NotModelled("integers, unless only A is transposed,");
+    Require(it.scalars == (gives_bytes ? DataType::k32F : scalars),
+            "the scale type does not go with the others");
+  }
+
+  void RequireAnAlgorithm() const {
+    const DataType inputs = product_.a.type;
+    RequireSupport(IsUpTo(PointerMode::kDevice, operation_.pointer_mode),
+                   "no algorithm takes a vector for alpha");
+    const bool has_bytes = SizeOf(inputs) == 1;
+    RequireSupport((product_.a.columns > 0 || !(has_bytes || IsComplex(inputs))) &&
+                       (product_.d.columns > 0 || !has_bytes),
+                   "no algorithm of this type takes an empty matrix");
+    if (inputs == DataType::k8I && operation_.compute != Compute::k32F) {
+      RequireSupport(IsAligned(a_, 4) && IsAligned(b_, 4),
+                     "a product of integers needs dimensions and addresses in multiples of 4");
+    }
+    if (!Is8BitFloat(inputs)) return;
+    RequireSupport(IsAligned(a_, 16) && IsAligned(b_, 16) && IsAligned(c_, 16) && IsAligned(d_, 16),
+                   "8-bit floats need dimensions and addresses in multiples of 16 bytes");
   }
 
   void Check8BitFloats() const {
@@ -125,12 +138,11 @@ class Problem {
     RequireSupport(Is8BitFloat(d) ? Is16BitFloat(c) && IsOneOf(d, a, b)
                                   : c == d && (Is16BitFloat(d) || d == DataType::k32F),
                    "the types of C and D do not go with 8-bit floats");
-    RequireSupport(operation_.compute == Compute::k32F && operation_.scalars == DataType::k32F,
+    RequireSupport((operation_.compute == Compute::k32F || IsFast(operation_.compute)) &&
+                       operation_.scalars == DataType::k32F,
                    "8-bit floats need the compute and scale types of 32-bit ones");
     RequireSupport(IsInTensorCoreOrder() || architecture_ / 10 == 10,
                    "on this GPU, 8-bit floats need A transposed and B not");
-    RequireSupport(IsAligned(a_, 16) && IsAligned(b_, 16) && IsAligned(c_, 16) && IsAligned(d_, 16),
-                   "8-bit floats need dimensions and addresses in multiples of 16 bytes");
   }
 
   void CheckScales() {
@@ -143,10 +155,10 @@ class Problem {
     for (const ScaleMode mode : {it.mode_of_c, it.mode_of_d, it.mode_of_output}) {
       if (mode != ScaleMode::kOneFloat) call_.NotModelled("scales for blocks");
     }
-    RequireSupport(it.mode_of_b == it.mode_of_a, "the scale modes of A and B differ");
+    Require(it.mode_of_b == it.mode_of_a, "the scale modes of A and B differ");
     RequireSupport(!has_vectors || architecture_ == 90, "only Hopper takes vectors of scales");
-    if (!Is8BitFloat(product_.d.type) && (it.scale_of_d | it.largest_of_d) != 0)
-      call_.NotModelled("a scale or a maximum of a D that is wider than 8 bits");
+    Require(Is8BitFloat(product_.d.type) || (it.scale_of_d | it.largest_of_d) == 0,
+            "only a D of 8 bits has a scale or a maximum");
     if (it.scale_of_c != 0) call_.NotModelled("a scale of C");
     product_.epilogue = {.scale_of_a = it.scale_of_a,
                          .scale_of_b = it.scale_of_b,
@@ -162,13 +174,15 @@ class Problem {
             "the epilogue is unknown");
     RequireSupport(!IsComplex(product_.d.type) && product_.a.type != DataType::k8I,
                    "integers and complex numbers have no epilogues");
-    RequireSupport(d_.layout->order == Layout::Order::kColumns, "an epilogue needs D by columns");
     Epilogue& epilogue = product_.epilogue;
     epilogue.steps = it.epilogue;
-    if (epilogue.has(Epilogue::kSumOfA) && product_.a.row_step != 1)
-      call_.NotModelled("the bias gradient of a transposed A");
-    if (epilogue.has(Epilogue::kSumOfB) && product_.b.column_step != 1)
-      call_.NotModelled("the bias gradient of a B that is not transposed");
+    RequireSupport(d_.layout->order == Layout::Order::kColumns ||
+                       IsOneOf(it.epilogue, Epilogue::kRelu, Epilogue::kGelu),
+                   "an epilogue with a bias or an auxiliary matrix needs D by columns");
+    RequireSupport(!epilogue.has(Epilogue::kSumOfA) || product_.a.row_step == 1,
+                   "the bias gradient of A needs it not transposed");
+    RequireSupport(!epilogue.has(Epilogue::kSumOfB) || product_.b.column_step == 1,
+                   "the bias gradient of B needs it transposed");
     if (epilogue.uses_bias()) epilogue.bias = CheckBias();
     if (epilogue.has(Epilogue::kAuxiliary)) epilogue.auxiliary = CheckAuxiliary();
   }
@@ -176,8 +190,8 @@ class Problem {
   Matrix CheckBias() const {
     const DataType of_8_bits = product_.c.type == DataType::k16F ? DataType::k16F : DataType::k16Bf;
     const DataType type = Is8BitFloat(product_.a.type) ? of_8_bits : product_.d.type;
-    if (!IsOneOf(operation_.bias_type, DataType::kUnset, type))
-      call_.NotModelled("a bias of another type than the documented one");
+    Require(IsOneOf(operation_.bias_type, DataType::kUnset, type),
+            "the bias's type does not go with D's");
     const bool is_of_b = product_.epilogue.has(Epilogue::kSumOfB);
     return Matrix::Vector(operation_.bias, type, is_of_b ? product_.d.columns : product_.d.rows, 1)
         .WithStride(operation_.bias_stride);
@@ -211,9 +225,9 @@ class Problem {
 }  // namespace
 
 Product CheckProblem(const Call& call, int architecture, const Operation* operation, PlacedLayout a,
-                     PlacedLayout b, PlacedLayout c, PlacedLayout d) {
+                     PlacedLayout b, PlacedLayout c, PlacedLayout d, int* count) {
   Require(operation != nullptr, "the descriptor is null");
-  return Problem(call, architecture, *operation, a, b, c, d).Check();
+  return Problem(call, architecture, *operation, a, b, c, d).Check(count);
 }
 
 }  // namespace cuseam::blas

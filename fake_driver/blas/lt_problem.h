@@ -13,9 +13,10 @@ struct PlacedLayout {
   Address address = 0;
 };
 
-// Refuses what a GPU of that architecture would. The result lacks only alpha and beta.
+// Refuses what a GPU of that architecture would. The result lacks only alpha and beta. `count` is
+// set to 0 once the problem is known to be valid, and all that is left is to find an algorithm.
 Product CheckProblem(const Call& call, int architecture, const Operation* operation, PlacedLayout a,
-                     PlacedLayout b, PlacedLayout c, PlacedLayout d);
+                     PlacedLayout b, PlacedLayout c, PlacedLayout d, int* count = nullptr);
 
 }  // namespace cuseam::blas
 

@@ -105,9 +105,4 @@ Number Scalar::Get(const KernelLaunch& launch) const {
   return on_device.exists() ? ForReading(launch, on_device).Column(0)[0] : value;
 }
 
-std::vector<Number> Scalar::ForRows(const KernelLaunch& launch, Count rows, Count batch) const {
-  if (on_device.rows == rows && rows > 0) return ForReading(launch, on_device, batch).Column(0);
-  return std::vector<Number>(rows, Get(launch));
-}
-
 }  // namespace cuseam::blas

@@ -78,9 +78,6 @@ inline MatrixView ForWriting(const KernelLaunch& launch, const Matrix& matrix, C
 struct Scalar {
   Number Get(const KernelLaunch& launch) const;
 
-  // The value for each row. A vector on the device has its own for each.
-  std::vector<Number> ForRows(const KernelLaunch& launch, Count rows, Count batch = 0) const;
-
   Number value = 1;
   Matrix on_device;
 };

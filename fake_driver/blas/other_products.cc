@@ -17,10 +17,11 @@ void SubmitGemv(const Call& call, Handle* handle, Transform of_a, Count m, Count
                      .b = batch.Of(CheckVector(x, call.type, n, x_step), 1),
                      .c = result,
                      .d = result,
-                     .batches = batch.count};
+                     .batches = batch.count,
+                     .skips_zero_term = true};
   if (m == 0 || n == 0 || batch.count == 0) return;
-  product.alpha = found.ScalarAt(alpha, call.type);
-  product.beta = found.ScalarAt(beta, call.type);
+  product.alpha = found.ScalarAt(call, alpha, call.type);
+  product.beta = found.ScalarAt(call, beta, call.type);
   found.Launch(call, product);
 }
 
@@ -53,9 +54,10 @@ void Ger(const Call& call, Handle* handle, Count m, Count n, const void* alpha, 
   Product product = {.a = CheckVector(x, call.type, m, x_step),
                      .b = CheckVector(y, call.type, n, y_step).Transformed(kOfY),
                      .c = result,
-                     .d = result};
+                     .d = result,
+                     .skips_zero_term = true};
   if (m == 0 || n == 0) return;
-  product.alpha = found.ScalarAt(alpha, call.type);
+  product.alpha = found.ScalarAt(call, alpha, call.type);
   found.Launch(call, product);
 }
 
@@ -71,8 +73,8 @@ void Syrk(const Call& call, Handle* handle, Fill fill, Transform of_a, Count n, 
                              .b = left.Transformed(Transform::kTranspose),
                              .c = result,
                              .d = result,
-                             .alpha = found.ScalarAt(alpha, call.type),
-                             .beta = found.ScalarAt(beta, call.type),
+                             .alpha = found.ScalarAt(call, alpha, call.type),
+                             .beta = found.ScalarAt(call, beta, call.type),
                              .fill = fill});
 }
 

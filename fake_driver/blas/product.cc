@@ -26,10 +26,9 @@ template <class T>
 T Rounded(double value, InputRounding rounding) {
   if (rounding == InputRounding::kNone) return static_cast<T>(value);
   if (rounding == InputRounding::kTf32) return RoundToTf32(static_cast<float>(value));
-  const DataType half = rounding == InputRounding::k16F ? DataType::k16F : DataType::k16Bf;
   std::uint16_t stored = 0;
-  Store(half, &stored, value);
-  return static_cast<T>(Load(half, &stored).real());
+  Store(DataType::k16F, &stored, value);
+  return static_cast<T>(Load(DataType::k16F, &stored).real());
 }
 
 // Some columns of a matrix as T, with the real and the imaginary parts apart. It copies them only
@@ -77,10 +76,6 @@ class Planes {
   Count lead_ = 0;
 };
 
-bool AreAllZero(const std::vector<Number>& values) {
-  return std::ranges::all_of(values, [](Number value) { return value == 0.0; });
-}
-
 // One product of a batch, summed in T.
 template <class T>
 class RunningProduct {
@@ -89,10 +84,10 @@ class RunningProduct {
       : product_(product),
         rows_(product.d.rows),
         d_(ForWriting(launch, product.d, batch)),
-        alpha_(product.alpha.ForRows(launch, rows_, batch)),
-        beta_(product.beta.ForRows(launch, rows_)),
-        depth_(AreAllZero(alpha_) ? 0 : product.a.columns),
-        adds_c_(!AreAllZero(beta_)),
+        alpha_(product.alpha.Get(launch)),
+        beta_(product.beta.Get(launch)),
+        depth_(alpha_ == 0.0 && product.skips_zero_term ? 0 : product.a.columns),
+        adds_c_(beta_ != 0.0),
         a_(depth_ > 0 ? ForReading(launch, product.a, batch) : MatrixView()),
         b_(depth_ > 0 ? ForReading(launch, product.b, batch) : MatrixView()),
         c_(adds_c_ ? ForReading(launch, product.c, batch) : MatrixView()),
@@ -144,10 +139,10 @@ class RunningProduct {
     for (Count column = begin; column < end; ++column) {
       const T* sum = &sums[(column - begin) * rows_];
       for (Count i = 0; i < rows_; ++i)
-        values[i] = Times(alpha_[i], Number(sum[i], to_imaginary ? sum[to_imaginary + i] : 0));
+        values[i] = Times(alpha_, Number(sum[i], to_imaginary ? sum[to_imaginary + i] : 0));
       epilogue_.ScaleProduct(column, values);
       c_.Read(column, of_c);
-      for (Count i = 0; i < std::ssize(of_c); ++i) values[i] += Times(beta_[i], of_c[i]);
+      for (Count i = 0; i < std::ssize(of_c); ++i) values[i] += Times(beta_, of_c[i]);
       epilogue_.Apply(column, values);
       const Count top = product_.fill == Fill::kLower ? column : 0;
       const Count bottom = product_.fill == Fill::kUpper ? column + 1 : rows_;
@@ -158,7 +153,7 @@ class RunningProduct {
   const Product& product_;
   const Count rows_;
   const MatrixView d_;
-  const std::vector<Number> alpha_, beta_;
+  const Number alpha_, beta_;
   const Count depth_;
   const bool adds_c_;
   const MatrixView a_, b_, c_;

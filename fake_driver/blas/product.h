@@ -8,9 +8,9 @@
 namespace cuseam::blas {
 
 // What tensor cores make of 32-bit inputs.
-enum class InputRounding { kNone, kTf32, k16F, k16Bf };
+enum class InputRounding { kNone, kTf32, k16F };
 
-// a and b are not read if alpha is 0, nor c if beta is. c may be d.
+// c is not read if beta is 0, and may be d.
 struct Product {
   void Run(const KernelLaunch& launch) const;
 
@@ -20,6 +20,7 @@ struct Product {
   InputRounding rounding = InputRounding::kNone;
   Fill fill = Fill::kFull;  // The part of d that is written.
   Epilogue epilogue;
+  bool skips_zero_term = false;  // If not, a NaN in a or b outlasts an alpha of 0.
 };
 
 }  // namespace cuseam::blas

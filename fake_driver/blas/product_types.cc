@@ -35,6 +35,10 @@ Compute PlainOf(Compute compute) {
 
 }  // namespace
 
+bool IsFast(Compute compute) {
+  return IsOneOf(compute, Compute::k32FFast16F, Compute::k32FFast16Bf, Compute::k32FFastTf32);
+}
+
 bool IsKnown(Compute compute) {
   return IsOneOf(PlainOf(compute), Compute::k16F, Compute::k32I, Compute::k32F, Compute::k64F);
 }
@@ -50,10 +54,9 @@ DataType CheckProductTypes(Compute compute, DataType inputs, DataType output) {
 
 InputRounding RoundingOf(Compute compute, DataType inputs, int architecture) {
   if (RealPartOf(inputs) != DataType::k32F) return InputRounding::kNone;
-  if (compute == Compute::k32FFast16F) return InputRounding::k16F;
-  if (architecture < 80) return InputRounding::kNone;
-  if (compute == Compute::k32FFast16Bf) return InputRounding::k16Bf;
-  return compute == Compute::k32FFastTf32 ? InputRounding::kTf32 : InputRounding::kNone;
+  if (!IsFast(compute)) return InputRounding::kNone;
+  if (architecture >= 80) return InputRounding::kTf32;  // Whichever format was asked for.
+  return compute == Compute::k32FFast16F ? InputRounding::k16F : InputRounding::kNone;
 }
 
 }  // namespace cuseam::blas

@@ -8,6 +8,9 @@ namespace cuseam::blas {
 
 bool IsKnown(Compute compute);
 
+// Whether it lets tensor cores round 32-bit inputs.
+bool IsFast(Compute compute);
+
 // Refuses types that do not go together. Gives that of alpha and beta. It knows nothing of 8-bit
 // floats, which only cuBLASLt takes.
 DataType CheckProductTypes(Compute compute, DataType inputs, DataType output);

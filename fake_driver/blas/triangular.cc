@@ -13,14 +13,11 @@ struct Substitution {
     const Number factor = alpha.Get(launch);
     for (Count batch = 0; batch < batches; ++batch) {
       const MatrixView unknowns = ForWriting(launch, b, batch);
-      const MatrixView known = factor == 0.0 ? MatrixView() : ForReading(launch, triangle, batch);
+      const MatrixView known = ForReading(launch, triangle, batch);
       for (Count column = 0; column < b.columns; ++column) {
-        std::vector<Number> x(b.rows);
-        if (factor != 0.0) {
-          unknowns.Read(column, x);
-          for (Number& value : x) value = Times(factor, value);
-          Solve(known, x);
-        }
+        std::vector<Number> x = unknowns.Column(column);
+        for (Number& value : x) value = Times(factor, value);
+        Solve(known, x);
         unknowns.Write(column, x);
       }
     }
@@ -59,7 +56,7 @@ void SubmitTrsm(const Call& call, Handle* handle, Side side, Fill fill, Transfor
   if (m == 0 || n == 0 || batch.count == 0) return;
   const bool is_flipped = (of_a != Transform::kNone) != (side == Side::kRight);
   found.Launch(call, Substitution{triangle.Transformed(to_left), unknowns.Transformed(to_left),
-                                  found.ScalarAt(alpha, call.type), batch.count,
+                                  found.ScalarAt(call, alpha, call.type), batch.count,
                                   (fill == Fill::kLower) != is_flipped, diagonal});
 }
 
@@ -83,7 +80,7 @@ struct BandedProduct {
     const MatrixView result = ForWriting(launch, y);
     std::vector<Number> sums = of_y == 0.0 ? std::vector<Number>(y.rows) : result.Column(0);
     for (Number& sum : sums) sum *= of_y.real();
-    if (of_product != 0.0) AddProduct(launch, of_product.real(), sums);
+    AddProduct(launch, of_product.real(), sums);
     result.Write(0, sums);
   }
 
@@ -115,9 +112,9 @@ void Sbmv(const Call& call, Handle* handle, Fill fill, Count n, Count k, const v
   const Matrix input = CheckVector(x, call.type, n, x_step);
   const Matrix result = CheckVector(y, call.type, n, y_step);
   if (n == 0) return;
-  found.Launch(
-      call, BandedProduct{Matrix::ByColumns(a, call.type, k + 1, n, lead), input, result,
-                          found.ScalarAt(alpha, call.type), found.ScalarAt(beta, call.type), fill});
+  found.Launch(call, BandedProduct{Matrix::ByColumns(a, call.type, k + 1, n, lead), input, result,
+                                   found.ScalarAt(call, alpha, call.type),
+                                   found.ScalarAt(call, beta, call.type), fill});
 }
 
 }  // namespace

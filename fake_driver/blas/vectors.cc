@@ -24,7 +24,7 @@ void InPieces(Count length, Body body) {
 }
 
 struct Update {
-  enum class Kind { kAdd, kScale, kCopy, kSwap };
+  enum class Kind { kAdd, kScale, kScaleByComplex, kCopy, kSwap };
 
   void Run(const KernelLaunch& launch) const {
     const Number factor = alpha.Get(launch);
@@ -35,8 +35,10 @@ struct Update {
       from.Read(0, of_x, start);
       to.Read(0, of_y, start);
       if (kind == Kind::kSwap) from.Write(0, of_y, start);
-      for (std::size_t i = 0; i < of_x.size(); ++i)
-        of_x[i] = Times(factor, of_x[i]) + (kind == Kind::kAdd ? of_y[i] : -Number());
+      for (std::size_t i = 0; i < of_x.size(); ++i) {
+        of_x[i] = kind == Kind::kScaleByComplex ? factor * of_x[i] : Times(factor, of_x[i]);
+        if (kind == Kind::kAdd) of_x[i] += of_y[i];
+      }
       to.Write(0, of_x, start);
     });
   }
@@ -125,7 +127,7 @@ void Measure(const Call& call, Handle* handle, Count n, const void* x, Count ste
 void NormEx(const Call& call, Handle* handle, Count n, const void* x, DataType type, Count step,
             void* result, DataType result_type, DataType execution) {
   const Handle& found = Find(call, handle);
-  RequireExecutionType(RealPartOf(type), RealPartOf(execution));
+  RequireExecutionType(RealPartOf(type), execution);
   RequireSupport(result_type == RealPartOf(type),
                  "the result's type does not go with the vector's");
   Reduce(call, found, {Reduction::Kind::kNorm, AscendingVector(x, type, n, step), {}, result_type},
@@ -163,8 +165,9 @@ void AxpyEx(const Call& call, Handle* handle, Count n, const void* alpha, DataTy
   RequireExecutionType(type, execution);
   RequireSupport(y_type == type && alpha_type == execution, "the types do not go together");
   if (n <= 0) return;
-  found.Launch(call, Update{Update::Kind::kAdd, Matrix::Vector(x, type, n, x_step),
-                            Matrix::Vector(y, type, n, y_step), found.ScalarAt(alpha, alpha_type)});
+  found.Launch(call,
+               Update{Update::Kind::kAdd, Matrix::Vector(x, type, n, x_step),
+                      Matrix::Vector(y, type, n, y_step), found.ScalarAt(call, alpha, alpha_type)});
 }
 
 void Axpy(const Call& call, Handle* handle, Count n, const void* alpha, const void* x, Count x_step,
@@ -173,22 +176,25 @@ void Axpy(const Call& call, Handle* handle, Count n, const void* alpha, const vo
   AxpyEx(call, handle, n, alpha, type, x, type, x_step, y, type, y_step, type);
 }
 
+void SubmitScale(const Call& call, const Handle& handle, const void* alpha, DataType alpha_type,
+                 const Matrix& vector) {
+  if (vector.rows == 0) return;
+  const auto kind = IsComplex(alpha_type) ? Update::Kind::kScaleByComplex : Update::Kind::kScale;
+  handle.Launch(call, Update{kind, vector, vector, handle.ScalarAt(call, alpha, alpha_type)});
+}
+
 void ScaleEx(const Call& call, Handle* handle, Count n, const void* alpha, DataType alpha_type,
              void* x, DataType type, Count step, DataType execution) {
   const Handle& found = Find(call, handle);
   RequireExecutionType(type, execution);
-  RequireSupport(IsOneOf(alpha_type, execution, RealPartOf(execution)),
-                 "alpha's type does not go with the vector's");
-  const Matrix vector = AscendingVector(x, type, n, step);
-  if (vector.rows == 0) return;
-  found.Launch(call,
-               Update{Update::Kind::kScale, vector, vector, found.ScalarAt(alpha, alpha_type)});
+  RequireSupport(alpha_type == execution, "alpha's type does not go with the vector's");
+  SubmitScale(call, found, alpha, alpha_type, AscendingVector(x, type, n, step));
 }
 
 template <bool kIsAlphaReal>
 void Scale(const Call& call, Handle* handle, Count n, const void* alpha, void* x, Count step) {
-  const DataType type = call.type;
-  ScaleEx(call, handle, n, alpha, kIsAlphaReal ? RealPartOf(type) : type, x, type, step, type);
+  SubmitScale(call, Find(call, handle), alpha, kIsAlphaReal ? RealPartOf(call.type) : call.type,
+              AscendingVector(x, call.type, n, step));
 }
 
 template <Update::Kind kKind>

@@ -1,5 +1,6 @@
 """cuBLAS on the fake, against NumPy and against what NVIDIA's own did. Run it under cuseam."""
 
+import collections
 import ctypes
 import itertools
 import pathlib
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import unittest
 
+import comparison
 import device
 import handle_trials
 import lt_trials
@@ -56,7 +58,7 @@ def run_alone(program):
 
 
 class Recorded(unittest.TestCase):
-    def test_every_trial_ends_and_those_that_were_recorded_agree(self):
+    def test_every_trial_agrees_with_nvidias_but_for_the_documented_differences(self):
         output = subprocess.check_output(
             [sys.executable, "-B", HERE / "record.py"], text=True, stderr=subprocess.DEVNULL
         )
@@ -64,8 +66,12 @@ class Recorded(unittest.TestCase):
         self.assertEqual([it for it in here if here[it].startswith(("SIG", "a call"))], [])
         recording = (HERE / "recordings/cublas-13.1.tsv").read_text()
         recorded = dict(it.split("\t") for it in recording.splitlines())
-        self.assertEqual({it: here[it] for it in recorded}, recorded)
-        print(f"{len(recorded)} of {len(here)} trials have a recording", file=sys.stderr)
+        self.assertEqual(list(here), list(recorded))
+        kinds = {it: comparison.kind_of(it, recorded[it], here[it]) for it in here}
+        self.assertEqual([(it, recorded[it], here[it]) for it in here if kinds[it] == "wrong"], [])
+        manual = (HERE / "../../docs/cublas.md").read_text()
+        for kind, count in collections.Counter(kinds.values()).items():
+            self.assertIn(f"| {kind.capitalize()} | {count:,} |", manual)
 
 
 class Routines(unittest.TestCase):
@@ -125,9 +131,7 @@ class Routines(unittest.TestCase):
         kept = {0: value, 3: 1 + 2**-8 + 2**-10}
         for math_mode, expected in kept.items():
             self.assertEqual(routine_trials.rounding(value, None, math_mode), f"0 {expected.hex()}")
-        self.assertEqual(
-            routine_trials.rounding(value, "32F_FAST_16BF", 0), f"0 {(1 + 2**-7).hex()}"
-        )
+        self.assertEqual(routine_trials.rounding(value, "32F_FAST_16BF", 0), f"0 {kept[3].hex()}")
 
     def test_gemv_and_ger(self):
         for letter, form, given in self.each(transa=(0, 1, 2), incx=(1, -2), incy=(3, -2)):
@@ -284,7 +288,7 @@ class Lt(unittest.TestCase):
         self.check(it["aux"], biased, 24)
         it, _, _, plain = self.multiply(epilogue="RELU_AUX")
         self.check(it["D"], np.maximum(plain, 0))
-        self.check(it["aux"], np.packbits(plain > 0, 0, "little").view(np.int8))
+        self.check(it["aux"], np.packbits(plain >= 0, 0, "little").view(np.int8))
 
     def test_gradients(self):
         it, _, _, plain = self.multiply(epilogue="DRELU_BGRAD")

@@ -133,9 +133,8 @@ def trials():
     )
     yield "status texts", partial(status_texts, blas, "cublas")
     yield "Lt status texts", partial(status_texts, lt, "cublasLt")
-    varied = [{}] + [
-        {it: value} for it in ("rows", "columns", "size", "from", "to") for value in (-1, 0)
-    ]
+    # Nothing is negative: cuBLAS does not check a vector's count, and faults the GPU.
+    varied = [{}] + [{it: 0} for it in ("rows", "columns", "size", "from", "to")]
     varied += [{"from": 4}, {"to": 4}, {"from": 1, "to": 1}, {"size": 8}, {"rows": 0, "to": 0}]
     for name in ("SetVector", "GetVector", "SetMatrix", "GetMatrix"):
         for suffix in ("", "Async"):
