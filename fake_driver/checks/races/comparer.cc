@@ -107,6 +107,14 @@ void Comparer::StartInstruction(const Strand& strand, const SegmentRange& range)
       __builtin_prefetch(state_.marks.At(touch.bytes).CellAt(touch.bytes));
   }
   const Stamp common = access.stamp;
+  // Both halves of a warp often read one row of a tile.
+  if (const ptx::Touch& half = touches.front(); touches.size() == 2 && !common.writes() &&
+                                                half.bytes == touches[1].bytes &&
+                                                half.extent() == touches[1].extent()) {
+    access.stamp = access.Take(common, half).With(Stamp::kHasTwins);
+    access.lanes = access.running;
+    return CompareRange(access, access.stamp, half.lanes > 1 && !half.is_broadcast);
+  }
   for (const ptx::Touch& touch : touches) {
     const Stamp stamp = access.Take(common, touch);
     CompareRange(access, stamp, touch.lanes > 1 && !touch.is_broadcast);

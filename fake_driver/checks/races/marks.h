@@ -26,7 +26,7 @@ class Stamp {
   enum Trait : std::uint64_t {
     kWrites = 1,
     kIsStrong = 2,
-    kHasTwins = 4,  // The next lanes read the same bytes, or other threads store the same value.
+    kHasTwins = 4,  // Other lanes read the same bytes, or other threads store the same value.
     kIsAsynchronous = 8,
     kIsMulticast = 16,
   };
