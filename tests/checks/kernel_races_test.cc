@@ -1,6 +1,5 @@
 // Races inside one kernel, and between the kernels of two GPUs.
 
-#include <map>
 #include <sstream>
 
 #include "cuseam/tests/checks/checked_gpu.h"
@@ -21,6 +20,7 @@ constexpr Planted kOfSharedMemory[] = {
     {"racy_lanes", "__syncwarp"},
     {"racy_lanes_of_one_store", "__syncwarp"},
     {"racy_halves_of_a_warp", "__syncwarp"},
+    {"racy_row_that_both_halves_read", "__syncwarp"},
     {"racy_one_byte", "__syncthreads"},
     {"racy_atomic_and_read", "__syncthreads"},
     {"racy_named_barrier", "another barrier"},
@@ -45,6 +45,25 @@ TEST_P(SharedMemory, HasARaceOnEveryScheduleUnlessItIsFixed) {
       GetParam().second, {{"check", "races,uninitialized"}}, [](CheckedGpu& gpu, bool fixed) {
         gpu.Queue(gpu.Find("shared_memory", GetParam().first), gpu.Zeros(4096), fixed);
       });
+}
+
+// The manual gives the reason for each difference.
+TEST(Races, VerdictsAreThoseOfComputeSanitizer) {
+  std::istringstream recording(ReadFile("tests/checks/recordings/racecheck.tsv"));
+  std::vector<std::string> only_here;
+  std::vector<std::string> only_there;
+  std::string kernel;
+  std::string verdict;
+  for (int fixed = 0; recording >> kernel >> fixed >> verdict;) {
+    CheckedGpu gpu({{"check", "races"}});
+    gpu.Queue(gpu.Find("shared_memory", kernel.c_str()), gpu.Zeros(4096), fixed);
+    const bool is_clean = gpu.Findings().races.empty();
+    if (is_clean != (verdict == "clean")) (is_clean ? only_there : only_here).push_back(kernel);
+  }
+  EXPECT_THAT(only_here, testing::ElementsAre("racy_atomic_and_read"));
+  EXPECT_THAT(only_there,
+              testing::ElementsAre("harmless_store_of_one_value_and_own_read",
+                                   "harmless_volatile_flag", "harmless_shuffle_between"));
 }
 
 constexpr Planted kOfGlobalMemory[] = {

@@ -13,7 +13,8 @@ Finished RunOnFake(const std::string& option, const std::string& program) {
 }
 
 TEST(Programs, PrintWhatTheyDidOnAGpu) {
-  for (const char* option : {"--driver=12.0", "--schedule=lazy", "--schedule=random:1"}) {
+  for (const char* option :
+       {"--driver=12.0", "--schedule=lazy", "--schedule=random:1", "--check=races,uninitialized"}) {
     const Finished finished = RunOnFake(option, "whole_kernels");
     EXPECT_EQ(finished.exit_code, 0) << option << finished.errors;
     EXPECT_EQ(finished.output, ReadFile("tests/ptx/recordings/whole_kernels.txt")) << option;

@@ -211,3 +211,31 @@ def test_a_run_around_it_gives_the_default_driver(project):
             "crashes": "skipped",
         }
         assert run["result"] == inherits
+
+
+def test_a_check_is_an_option_of_the_machine(project):
+    project.write("""
+        def race():
+            allocate()
+            memory, streams = ctypes.c_void_p(), [ctypes.c_void_p(), ctypes.c_void_p()]
+            cuda().cuMemAlloc_v2(ctypes.byref(memory), ctypes.c_size_t(4))
+            for value, stream in enumerate(streams):
+                cuda().cuStreamCreate(ctypes.byref(stream), 1)
+                cuda().cuMemsetD32Async(memory, value, ctypes.c_size_t(1), stream)
+            cuda().cuCtxSynchronize()
+
+        @machine(check="races")
+        def test_found(cuda_machine):
+            race()
+            [found] = cuda_machine.report().races
+            assert (found.first.by, found.second.kind) == ("cuMemsetD32Async", "write")
+
+        @machine(check="races", strict=True, ignore="leaks")
+        def test_strict(): race()
+
+        @machine(check="races", strict=True, ignore="leaks", suppress=["races:cuMemset*"])
+        def test_suppressed(): race()
+    """)
+    result = project.pytest()
+    assert result.outcomes == {"found": "passed", "strict": "failure", "suppressed": "passed"}
+    assert "race: write by cuMemsetD32Async" in result.text("strict")

@@ -25,7 +25,7 @@ def _nvcc(ctx):
     # For a build whose own compiler nvcc does not take.
     host_compiler = ctx.var.get("nvcc_host_compiler", toolchain.compiler_executable)
     arguments = ctx.actions.args().add(ctx.file._nvcc).add("|".join(ctx.attr.gpus)).add("-ccbin", host_compiler)
-    modes = {"": ["-rdc=true"], "fatbin": ["--fatbin"], "o": ["--compile", "-Xcompiler=-fPIC"]}
+    modes = {"": ["-rdc=true"] if ctx.files.linked_with else [], "fatbin": ["--fatbin"], "o": ["--compile", "-Xcompiler=-fPIC"]}
     arguments.add_all(modes[ctx.outputs.out.extension]).add_all(ctx.files.linked_with)
     arguments.add_all(ctx.attr.copts)
     arguments.add_all(context.includes, format_each = "-I%s").add(ctx.file.src).add("-o", ctx.outputs.out)

@@ -15,6 +15,11 @@
 namespace cuseam::cli {
 namespace {
 
+// With no address or thread, so that releases with the same finding share a row.
+std::string Briefly(const MemoryAccess& access) {
+  return access.line.empty() ? access.by : access.by + " at " + access.line;
+}
+
 using model::NoteKind;
 
 std::string HowItEnded(const Outcome& outcome) {
@@ -169,10 +174,10 @@ class Inquiry {
     AddLast("misuse: ", NoteKind::kEarlyRelease);
     AddLast("hang: ", NoteKind::kHang);
     if (const std::vector<Race>& races = outcome_.run.report.races; !races.empty())
-      Add("race: " + races.front().ToString());
+      Add("race between " + Briefly(races.front().first) + " and " + Briefly(races.front().second));
     if (const std::vector<UninitializedUse>& uses = outcome_.run.report.uninitialized;
         !uses.empty())
-      Add("uninitialized: " + uses.front().ToString());
+      Add("uninitialized memory in " + Briefly(uses.front().use));
     AddLast("incomplete: ", NoteKind::kIncomplete);
     if (!outcome_.checks.strict || !OnlyChecksFailed()) return;
     if (const Report report = outcome_.checks.Heeded(outcome_.run.report); !report.leaks.empty()) {
