@@ -21,6 +21,9 @@ OTHER_VALUES = [
     r"LtMatmul A=16F compute=16F epilogue=DGELU_BGRAD",  # cuBLAS sums in 16 bits.
 ]
 
+# cuBLAS copied, and yet failed. The trial before it had failed too.
+LAXER = [r"^SetMatrixAsync_64$"]
+
 
 def is_close(one, other):
     """The sums may differ in the rounding of a function such as GELU."""
@@ -45,6 +48,8 @@ def kind_of(trial, on_gpu, on_fake):
             return "a crash, refused" if on_gpu.startswith("SIG") else "refused otherwise"
         case True, False if is_listed(STRICTER):
             return "refused only here"
+        case False, True if is_listed(LAXER):
+            return "refused only there"
         case True, True if is_listed(OTHER_VALUES):
             return "other values"
     return "wrong"
