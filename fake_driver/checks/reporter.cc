@@ -30,9 +30,9 @@ bool Reporter::IsSuppressed(const std::string& check, const MemoryAccess& access
   });
 }
 
-void Reporter::Count(model::NoteKind kind, const std::string& identity, std::string subject) {
-  notices_.journal().Append(
-      kind, first_subjects_.try_emplace(identity, std::move(subject)).first->second);
+void Reporter::Count(model::NoteKind kind, const std::string& identity,
+                     const std::string& subject) {
+  notices_.journal().Append(kind, first_subjects_.try_emplace(identity, subject).first->second);
 }
 
 }  // namespace cuseam::checks

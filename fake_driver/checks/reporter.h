@@ -31,7 +31,7 @@ class Reporter {
 
  private:
   bool IsSuppressed(const std::string& check, const MemoryAccess& access) const;
-  void Count(model::NoteKind kind, const std::string& identity, std::string subject);
+  void Count(model::NoteKind kind, const std::string& identity, const std::string& subject);
 
   const MachineDescription& machine_;
   model::Notices& notices_;

@@ -45,9 +45,10 @@ class Shadow {
     // Of a uniform page, what each cell is.
     Cell& every_cell() { return every_cell_; }
 
-    void MakeUniform(Cell cell) {
+    // `cell` may be one of the page's own.
+    void MakeUniform(const Cell& cell) {
+      every_cell_ = cell;
       cells_ = nullptr;
-      every_cell_ = std::move(cell);
     }
 
     // The cell of an address, which the rest of the page's follow. The page is then not uniform.

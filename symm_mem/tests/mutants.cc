@@ -1,6 +1,7 @@
 #include "cuseam/symm_mem/tests/mutants.h"
 
 #include <cstring>
+#include <deque>
 #include <map>
 #include <string_view>
 
@@ -36,6 +37,7 @@ std::string AddressIn(const std::string& line) {
   return line.substr(start, line.find(']') - start);
 }
 
+// The last of a file must be made first.
 struct Edit {
   std::size_t at;
   std::size_t length;
@@ -52,7 +54,7 @@ std::vector<Mutant> MutantsOf(const std::string& kernel) {
   // By the change and the place. A collective's two waits have barriers between them, and a
   // signal's are at different addresses.
   int barriers = 0;
-  std::map<std::pair<std::string, std::string>, std::vector<Edit>> sites;
+  std::map<std::pair<std::string, std::string>, std::deque<Edit>> sites;
   for (std::size_t at = start; at < end; at = ptx.find_first_not_of("\n\t {", ptx.find('\n', at))) {
     const std::string line = ptx.substr(at, ptx.find('\n', at) - at);
     if (line.find("//") != std::string::npos) continue;  // A look at the group's status.
@@ -61,11 +63,11 @@ std::vector<Mutant> MutantsOf(const std::string& kernel) {
     barriers += static_cast<int>(line.starts_with("bar."));
     for (const auto& [strong, weak] : kWeakenings) {
       if (!line.starts_with(strong)) continue;
-      sites[{strong + std::string(" to ") + weak, place}].push_back(
+      sites[{strong + std::string(" to ") + weak, place}].push_front(
           {at, std::strlen(strong), weak});
     }
     if (line.starts_with("bar.") || line.starts_with("fence.") || line.starts_with("membar.")) {
-      sites[{"no " + line.substr(0, line.find_first_of(" ;")), std::to_string(at)}].push_back(
+      sites[{"no " + line.substr(0, line.find_first_of(" ;")), std::to_string(at)}].push_front(
           {at, line.size(), WithoutWaiting(line)});
     }
   }
@@ -75,8 +77,7 @@ std::vector<Mutant> MutantsOf(const std::string& kernel) {
     const std::string& change = site.first;
     Mutant& mutant = mutants.emplace_back(
         Mutant{kernel, change, change.find(".gpu to") != std::string::npos, ptx});
-    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit)
-      mutant.ptx.replace(edit->at, edit->length, edit->text);
+    for (const Edit& edit : edits) mutant.ptx.replace(edit.at, edit.length, edit.text);
   }
   return mutants;
 }

@@ -46,7 +46,8 @@ class RaceObserver final : public ptx::Observer {
   }
 
   void Observe(std::span<const ptx::Touch> touches) override {
-    if (segment_ == 0 && (segment_ = finder_.StartInstruction(*strand_)) == 0) return;
+    if (segment_ == 0) segment_ = finder_.StartInstruction(*strand_);
+    if (segment_ == 0) return;
     const ptx::Meaning& meaning = site_->meaning;
     const ptx::Touch& first = touches.front();
     const bool is_all_used =

@@ -42,7 +42,7 @@ void AllocateOnStream(Call& call, CUdeviceptr* address, size_t size,
 TaskPtr SubmitFree(Call& call, const StreamPtr& stream, const Allocation& allocation) {
   Process& process = call.process();
   if (!process.machine.checks_races) return Submit(call, stream, op::Marker{});
-  const TaskPtr turn = Submit(call, stream, op::Free{allocation.base, allocation.size});
+  TaskPtr turn = Submit(call, stream, op::Free{allocation.base, allocation.size});
   if (allocation.is_of_graph()) return turn;
   // Work that races with the free then finds it, and not a fault, whichever runs first.
   const std::list<TaskPtr>& queued = process.scheduler.unfinished();
