@@ -1,7 +1,4 @@
-"""On a GPU, prints what compute-sanitizer's racecheck says of each kernel of shared_memory.cu.
-
-python3 tests/checks/record_racecheck.py shared_memory.fatbin
-"""
+"""On a GPU, prints what compute-sanitizer's racecheck says of each kernel of shared_memory.cu."""
 
 import concurrent.futures
 import ctypes
