@@ -3,10 +3,10 @@
 python signals_triton.py > signals.ptx && signals --triton signals.ptx
 """
 
-import triton
-import triton.language as tl
-from triton.backends.compiler import GPUTarget
-from triton.compiler import ASTSource
+import triton  # type: ignore[import-not-found]
+import triton.language as tl  # type: ignore[import-not-found]
+from triton.backends.compiler import GPUTarget  # type: ignore[import-not-found]
+from triton.compiler import ASTSource  # type: ignore[import-not-found]
 
 READY = tl.constexpr(0)  # Channels.
 READ = tl.constexpr(1)
@@ -14,12 +14,12 @@ COUNT = tl.constexpr(128)
 MOST_TRIES = tl.constexpr(50_000_000)  # Not a clock, which each warp would read differently.
 
 
-@triton.jit
+@triton.jit  # type: ignore[untyped-decorator]
 def words_of(addresses: tl.tensor, rank: tl.tensor) -> tl.tensor:
     return tl.load(addresses + rank).to(tl.pointer_type(tl.int32))
 
 
-@triton.jit
+@triton.jit  # type: ignore[untyped-decorator]
 def flip(flag: tl.tensor, old: tl.constexpr) -> tl.tensor:
     """Waits for the flag to be `old`, and makes it the other of 0 and 1. False if it never was."""
     seen = tl.atomic_cas(flag, old, 1 - old, sem="acq_rel", scope="sys")
@@ -30,7 +30,7 @@ def flip(flag: tl.tensor, old: tl.constexpr) -> tl.tensor:
     return seen == old
 
 
-@triton.jit
+@triton.jit  # type: ignore[untyped-decorator]
 def add_previous(
     buffers: tl.tensor, pads: tl.tensor, rank: tl.tensor, ranks: tl.tensor, sums: tl.tensor
 ) -> None:
