@@ -68,7 +68,8 @@ const std::vector<Query>& Queries() {
       {"nvmlDeviceGetInforomVersion", {kUncheckedGpu, Number(0, 6), kBuffer, kLength}},
       {"nvmlDeviceGetInforomImageVersion", {kUncheckedGpu, kBuffer, kLength}},
       {"nvmlDeviceGetInforomConfigurationChecksum", {kUncheckedGpu, kResult}},
-      {"nvmlDeviceGetLastBBXFlushTime", {kUncheckedGpu, kResult, kResult}},
+      // An H200 said "not supported" where the recorded H100 said "not ready".
+      {"nvmlDeviceGetLastBBXFlushTime", {kUncheckedGpu, kResult, kResult}, {3, 27}},
       {"nvmlDeviceGetGspFirmwareVersion", {kGpu, kBuffer}},
       {"nvmlDeviceGetGspFirmwareMode", {kGpu, Stable(kResult), Stable(kResult)}},
       {"nvmlDeviceGetIndex", {kGpu, Stable(kResult)}},

@@ -3,6 +3,7 @@
 #ifndef CUSEAM_TESTS_NVML_QUERIES_H_
 #define CUSEAM_TESTS_NVML_QUERIES_H_
 
+#include <utility>
 #include <vector>
 
 namespace cuseam::test {
@@ -28,6 +29,7 @@ struct Parameter {
 struct Query {
   const char* symbol;
   std::vector<Parameter> parameters;
+  std::pair<int, int> alike = {};  // What some cards answer, and what it counts as.
 };
 
 const std::vector<Query>& Queries();

@@ -47,7 +47,10 @@ class Arguments {
 
   void MakeNull(std::size_t i) { registers_[i] = 0; }
 
-  int Call() const { return CallWith(query_.symbol, registers_); }
+  int Call() const {
+    const int result = CallWith(query_.symbol, registers_);
+    return result == query_.alike.first ? query_.alike.second : result;
+  }
 
   // Up to the last word that was written.
   std::vector<unsigned> Words(std::size_t i) const {
