@@ -13,12 +13,8 @@
 
 #include <cstdint>
 
-#include "cuseam/symm_mem/kernels/parameters.h"
-
-#ifdef __CUDACC__
 #include "cuseam/symm_mem/kernels/gpu.h"
 #include "cuseam/symm_mem/kernels/waits.h"
-#endif
 
 namespace cuseam {
 

@@ -2,6 +2,8 @@
 #ifndef CUSEAM_SYMM_MEM_KERNELS_GPU_H_
 #define CUSEAM_SYMM_MEM_KERNELS_GPU_H_
 
+#ifdef __CUDACC__
+
 #include <type_traits>
 
 #include "cuseam/symm_mem/kernels/elements.h"
@@ -137,5 +139,7 @@ struct Gpu {
 
 #undef CUSEAM_LOAD
 #undef CUSEAM_STORE
+
+#endif  // __CUDACC__
 
 #endif  // CUSEAM_SYMM_MEM_KERNELS_GPU_H_

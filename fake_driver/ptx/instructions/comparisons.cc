@@ -72,7 +72,8 @@ Action SetPredicateByOrder(const Spelling& s) {
   return Vectorized([comparison = Comparison(s, s.type())](
                         Warp& warp, const Instruction& instruction, Mask lanes) {
     const Operand* operands = instruction.operands;
-    const auto read = [&, flushes = comparison.flushes](int place, int lane) {
+    [[maybe_unused]] const bool flushes = comparison.flushes;
+    const auto read = [&](int place, int lane) {
       const T value = FromBits<T>(warp.Storage<Stored<T>>(operands[place])[lane]);
       if constexpr (std::is_same_v<T, float>) {
         return FlushIf(flushes, value);
