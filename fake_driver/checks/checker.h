@@ -20,8 +20,6 @@ class Checker {
   Checker(const MachineDescription& machine, model::Notices& notices, Reporter::Locator locate);
   ~Checker();
 
-  bool finds_races() const { return races_ != nullptr; }
-
   // What kernels must be decoded to show.
   ptx::Shown shown() const;
 
