@@ -6,9 +6,11 @@
 #include <cstdlib>
 
 namespace cuseam::model {
-namespace {
 
 std::atomic<std::uint64_t> fork_generation = 1;
+
+namespace {
+
 std::atomic<bool> shut_down = false;
 std::atomic<int> children = 0;
 std::optional<int> place_among_siblings;
@@ -33,7 +35,6 @@ void WatchExit() {
 
 std::optional<int> PlaceAmongSiblings() { return place_among_siblings; }
 
-std::uint64_t ForkGeneration() { return fork_generation; }
 bool HasShutDown() { return shut_down; }
 
 }  // namespace cuseam::model

@@ -2,6 +2,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_BASE_LIFETIME_H_
 #define CUSEAM_FAKE_DRIVER_BASE_LIFETIME_H_
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 
@@ -14,7 +15,10 @@ void WatchForks();
 void WatchExit();
 
 // 1 at first, and one more in each forked child.
-std::uint64_t ForkGeneration();
+inline std::uint64_t ForkGeneration() {
+  [[gnu::visibility("hidden")]] extern std::atomic<std::uint64_t> fork_generation;
+  return fork_generation;
+}
 
 // In a forked child, how many its parent had forked before it, as far as we saw.
 std::optional<int> PlaceAmongSiblings();

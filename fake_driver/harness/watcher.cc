@@ -1,7 +1,6 @@
 #include "cuseam/fake_driver/harness/watcher.h"
 
 #include "cuseam/driver/rank.h"
-#include "cuseam/fake_driver/base/lifetime.h"
 #include "cuseam/fake_driver/harness/runtime_twins.h"
 #include "cuseam/fake_driver/harness/sweep_plan.h"
 

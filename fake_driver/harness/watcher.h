@@ -12,6 +12,7 @@
 
 #include "cuseam/driver/fault_injector.h"
 #include "cuseam/driver/trace_file.h"
+#include "cuseam/fake_driver/base/lifetime.h"
 #include "cuseam/fake_driver/live_machine/call_stacks.h"
 #include "cuseam/fake_driver/live_machine/ledger.h"
 #include "cuseam/fake_driver/live_machine/live_machine.h"
@@ -28,6 +29,15 @@ class Watcher {
 
   // Whether the machine has faults or a trace. If not, a call is only counted.
   bool is_busy() const { return is_busy_; }
+
+  // Counts a call that does not start the library, unless it needs a WatchedCall. Inline, since
+  // that is all that most calls cost a program on a real GPU.
+  bool CountIfThatIsAll(Callee callee) {
+    if (!only_counts_ || attached_in_ != ForkGeneration()) return false;
+    if (lookups_ != nullptr && lookups_->has_missed()) return false;
+    ledger_.CountCall(callee);
+    return true;
+  }
 
   // For an export that has no row in callees.inc. It is neither counted nor failed.
   void TraceUnlisted(internal::ApiLibrary library, const char* symbol, CUresult result,
@@ -57,6 +67,8 @@ class Watcher {
   Notices& notices_;
   const std::optional<int> given_rank_;
   const bool is_busy_;
+  const bool only_counts_ = !is_busy_ && !machine_.notes_sites;
+  const LookupTrail* const lookups_ = machine_.lookups.get();
   std::mutex attaching_;
   std::atomic<std::uint64_t> attached_in_ = 0;  // A fork generation.
   std::atomic<std::optional<int>> rank_;

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 
 #include "cuseam/fake_driver/base/arithmetic.h"
 #include "cuseam/fake_driver/live_machine/call_stacks.h"
@@ -23,10 +22,6 @@ constexpr std::size_t kRecordCounter = kMaxGpus;
 
 std::uint64_t StartOfRecord(std::uint64_t index) {
   return kCountersStart + (index + 1) * kRecordSpan;
-}
-
-std::uint64_t Increment(std::uint64_t& counter) {
-  return std::atomic_ref(counter).fetch_add(1, std::memory_order_relaxed) + 1;
 }
 
 std::optional<std::uint64_t> ReadCounter(const SharedFile& file, std::size_t index) {
@@ -118,11 +113,6 @@ void Ledger::Close() {
 
 void Ledger::SetRank(std::optional<int> rank) {
   if (record_ != nullptr) std::atomic_ref(record_->rank) = rank.value_or(ProcessRecord::kNoRank);
-}
-
-Origin Ledger::CountCall(Callee callee) {
-  return {callee,
-          record_ != nullptr ? Increment(record_->calls[static_cast<std::size_t>(callee)]) : 0};
 }
 
 void Ledger::CountFiring(std::size_t rule) {

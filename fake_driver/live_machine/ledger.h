@@ -5,6 +5,7 @@
 #define CUSEAM_FAKE_DRIVER_LIVE_MACHINE_LEDGER_H_
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -84,7 +85,12 @@ class Ledger {
   void KeepStacks(CallStacks& stacks, std::size_t depth);
 
   void SetRank(std::optional<int> rank);
-  Origin CountCall(Callee callee);
+
+  Origin CountCall(Callee callee) {
+    return {callee,
+            record_ != nullptr ? Increment(record_->calls[static_cast<std::size_t>(callee)]) : 0};
+  }
+
   void CountFiring(std::size_t rule);
   std::uint64_t CountCallOnGpu(int gpu);
 
@@ -95,6 +101,10 @@ class Ledger {
   void RemoveReservation(std::uint64_t base) { RemoveOne(KeyOf(HandleKind::kReservation, base)); }
 
  private:
+  static std::uint64_t Increment(std::uint64_t& counter) {
+    return std::atomic_ref(counter).fetch_add(1, std::memory_order_relaxed) + 1;
+  }
+
   // A reservation and a mapping may start at one address.
   static std::uint64_t KeyOf(HandleKind kind, std::uint64_t handle) {
     return kind == HandleKind::kReservation ? ~handle : handle;

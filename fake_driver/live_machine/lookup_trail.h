@@ -26,8 +26,11 @@ class LookupTrail {
 
   // Any call shows that the program went on, but for those that it makes in giving up.
   void Called(internal::Callee callee) {
-    if (has_missed_.load(std::memory_order_relaxed) && !IsMadeInGivingUp(callee)) WentOn();
+    if (has_missed() && !IsMadeInGivingUp(callee)) WentOn();
   }
+
+  // Whether a lookup has failed, and no call has yet shown that the program went on.
+  bool has_missed() const { return has_missed_.load(std::memory_order_relaxed); }
 
   void WentOn();
 

@@ -5,24 +5,25 @@
 #include "cuseam/fake_driver/harness/runtime_twins.h"
 
 namespace cuseam::passthrough {
-namespace {
 
-// Frameworks ask these several times for each launch, and every release answers them alike.
-bool IsFrequentQuestion(Callee callee) {
-  switch (callee) {
+Shortcut ShortcutOf(const RealFunction& function) {
+  if (function.unavailable != nullptr) return Shortcut::kNone;
+  switch (function.callee) {
     case Callee::k_cudaGetDevice:
     case Callee::k_cudaStreamGetCaptureInfo:
     case Callee::k_cudaStreamIsCapturing:
     case Callee::k_cuCtxGetCurrent:
     case Callee::k_cuCtxGetDevice:
     case Callee::k_cuDevicePrimaryCtxGetState:
-      return true;
+      return Shortcut::kQuestion;
+    case Callee::k_cuLaunchKernel:
+      return Shortcut::kLaunch;
+    case Callee::k_cudaLaunchKernel:
+      return function.runtime->kernels() == nullptr ? Shortcut::kLaunch : Shortcut::kNone;
     default:
-      return false;
+      return Shortcut::kNone;
   }
 }
-
-}  // namespace
 
 Dispatcher::OverDriver::OverDriver(std::unique_ptr<IDriver> opened, Dispatcher& of)
     : real(std::move(opened)),
@@ -82,15 +83,6 @@ void Dispatcher::Tell(const RealFunction& function, const model::Failure& refusa
     notices_.Refused(function.symbol, NameOfError(FactsOf(function.callee).library, refusal.code),
                      refusal.reason);
   });
-}
-
-bool Dispatcher::OnlyCounts(Callee callee) const {
-  return IsFrequentQuestion(callee) && !watcher_.is_busy();
-}
-
-void Dispatcher::Count(const RealFunction& function) noexcept {
-  const AnyCall call(function.callee, function.symbol, function.parameters, {});
-  model::Attempt([&] { const model::WatchedCall counted(watcher_, call, false); });
 }
 
 CUresult Dispatcher::Call(const RealFunction& function,

@@ -4,6 +4,7 @@
 #define CUSEAM_FAKE_DRIVER_PASSTHROUGH_DISPATCHER_H_
 
 #include <atomic>
+#include <cstdint>
 #include <memory>
 #include <optional>
 
@@ -15,21 +16,30 @@
 
 namespace cuseam::passthrough {
 
+// Why the mask may have nothing to do for a call. Frameworks make these many times for each step.
+enum class Shortcut : std::uint8_t {
+  kNone,
+  kQuestion,  // Every release answers it alike.
+  kLaunch,    // Every release takes it, until a large kernel is loaded.
+};
+
 // One export of a real library. It is complete before its first call.
 struct RealFunction {
   Callee callee;
   const char* symbol;
   const char* parameters;
   void* address = nullptr;
+  Shortcut shortcut = Shortcut::kNone;
   RealRuntime* runtime = nullptr;               // If it is a runtime's.
   const model::Failure* unavailable = nullptr;  // What every call of it gives, if anything.
   std::optional<std::size_t> kernel_index;  // Of an argument that a runtime may have registered.
-  bool is_only_counted = false;             // See Dispatcher::OnlyCounts.
   CUresult (*index_of)(void* gpu, unsigned* index) = nullptr;  // If it is NVML's.
 
   // Shows the mask, in the driver's types, an argument that the runtime has another type for.
   void (*admit_converted)(Mask& mask, const AnyCall& call) = nullptr;
 };
+
+Shortcut ShortcutOf(const RealFunction& function);
 
 // A process has one, which is never destroyed. Thread-safe.
 class Dispatcher {
@@ -43,9 +53,15 @@ class Dispatcher {
   bool any_runtime() const { return any_runtime_; }
   model::Notices& notices() { return notices_; }
 
-  // Whether a wrapper may just Count the call, make it, and give a runtime its result.
-  bool OnlyCounts(Callee callee) const;
-  void Count(const RealFunction& function) noexcept;
+  // If true, the wrapper just makes the call, and gives a runtime its result.
+  bool CountIfThatIsAll(const RealFunction& function) {
+    if (function.shortcut == Shortcut::kNone) return false;
+    if (function.shortcut == Shortcut::kLaunch) {
+      OverDriver* const driver = driver_.load(std::memory_order_acquire);
+      if (driver == nullptr || driver->mask.images().large_kernels().has_any()) return false;
+    }
+    return watcher_.CountIfThatIsAll(function.callee);
+  }
 
   // `proceed` calls the real function, and gives its result. Nothing is thrown.
   CUresult Call(const RealFunction& function, internal::ArrayView<internal::Argument> arguments,

@@ -11,7 +11,7 @@ void LargeKernels::Add(const std::string& name) {
 }
 
 void LargeKernels::Admit(const AnyCall& call, const char* name) {
-  if (!has_any_.load(std::memory_order_relaxed)) return;
+  if (!has_any()) return;
   const Callee callee = call.callee();
   if (callee != Callee::k_cuLaunchKernel && callee != Callee::k_cuLaunchKernelEx &&
       callee != Callee::k_cuLaunchCooperativeKernel) {
@@ -26,7 +26,7 @@ void LargeKernels::Admit(const AnyCall& call, const char* name) {
 }
 
 void LargeKernels::NoteSuccess(const AnyCall& call) {
-  if (!has_any_.load(std::memory_order_relaxed)) return;
+  if (!has_any()) return;
   const Callee callee = call.callee();
   if (callee != Callee::k_cuModuleGetFunction && callee != Callee::k_cuLibraryGetKernel &&
       callee != Callee::k_cuKernelGetFunction) {

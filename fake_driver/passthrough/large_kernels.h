@@ -15,6 +15,7 @@ namespace cuseam::passthrough {
 class LargeKernels {
  public:
   void Add(const std::string& name);
+  bool has_any() const { return has_any_.load(std::memory_order_relaxed); }
 
   // As Mask's. `name` is that of the kernel, where a runtime has registered it.
   void Admit(const AnyCall& call, const char* name = nullptr);

@@ -19,6 +19,9 @@
 #include "cuseam/fake_driver/profiles/exports.h"
 
 namespace cuseam::abi {
+
+passthrough::Dispatcher* the_dispatcher = nullptr;
+
 namespace {
 
 // The wrappers of each are static, so they can serve only one copy of it.
@@ -32,7 +35,6 @@ struct Library {
 
 // No dl function is called under its lock: a constructor may hold the loader's, and want this.
 struct Process {
-  passthrough::Dispatcher dispatcher;
   std::mutex mutex;
   std::array<Library, 4> libraries = {{{CudaLibrary::kDriver, "", MaskDriver},
                                        {CudaLibrary::kNvml, "", MaskNvml},
@@ -48,8 +50,9 @@ Result<std::unique_ptr<IDriver>> OpenRealDriver() { return RealDriver::Open(); }
 [[gnu::constructor]] void JoinTheRun() {
   const model::Uninstrumented in_the_mask;
   const char* any_runtime = std::getenv(kAnyRuntimeVariable);
-  process = new Process{
-      {MachineFromEnvironment(), any_runtime != nullptr && *any_runtime != '\0', OpenRealDriver}};
+  the_dispatcher = new passthrough::Dispatcher(
+      MachineFromEnvironment(), any_runtime != nullptr && *any_runtime != '\0', OpenRealDriver);
+  process = new Process;
   TheDispatcher().machine().journal.Append(model::NoteKind::kLoaded, model::kMaskNote);
 }
 
@@ -178,8 +181,6 @@ void* Bind(const link_map& importer, const char* name) {
 }  // namespace
 
 const char* VariableSuffix() { return kOfMask; }
-
-passthrough::Dispatcher& TheDispatcher() { return process->dispatcher; }
 
 void* const* MaskedDriverAddresses() {
   void* handle = dlopen(RealDriver::kDefaultLibrary, RTLD_LAZY);

@@ -12,8 +12,10 @@ Symbols MaskNvml(const Symbols& real) {
   }
   const auto index_of = real.find("nvmlDeviceGetIndex");
   const auto wrap = [&](const Wrapper& wrapper) {
-    if (!Substitute(masked, wrapper) || index_of == real.end()) return;
-    wrapper.function->index_of = reinterpret_cast<CUresult (*)(void*, unsigned*)>(index_of->second);
+    if (index_of != real.end())
+      wrapper.function->index_of =
+          reinterpret_cast<CUresult (*)(void*, unsigned*)>(index_of->second);
+    Substitute(masked, wrapper);
   };
 #define CUSEAM_NVML_ROW(method, symbol, first_driver, parameters, arguments) \
   wrap(CUSEAM_WRAPPER(nvmlReturn_t, internal::Callee::k_##symbol, #symbol, parameters, arguments));

@@ -124,7 +124,7 @@ class Masking {
   // `needs` is as RealRuntime::WhyUnavailable takes it.
   void Wrap(const Wrapper& wrapper, const char* needs) {
     passthrough::RealFunction& function = *wrapper.function;
-    if (!Substitute(masked_, wrapper)) return;
+    if (!real_.contains(function.symbol)) return;
     for (const auto& [symbol, drivers] : kLaterRevisions) {
       if (symbol == function.symbol) needs = drivers;
     }
@@ -136,6 +136,7 @@ class Masking {
       function.admit_converted = AdmitLaunchAttributes;
     if (auto failure = runtime_->WhyUnavailable(function.callee, needs))
       function.unavailable = new model::Failure(*std::move(failure));
+    Substitute(masked_, wrapper);
     wrapped_[function.symbol] = &function;
   }
 

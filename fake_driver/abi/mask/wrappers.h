@@ -11,7 +11,10 @@
 
 namespace cuseam::abi {
 
-passthrough::Dispatcher& TheDispatcher();
+inline passthrough::Dispatcher& TheDispatcher() {
+  [[gnu::visibility("hidden")]] extern passthrough::Dispatcher* the_dispatcher;
+  return *the_dispatcher;
+}
 
 // Addresses, by export.
 using Symbols = std::unordered_map<std::string_view, void*>;
@@ -35,13 +38,12 @@ struct Wrapper {
   void* address;
 };
 
-// Puts the wrapper in the place of its export, if there is one. Gives whether there is.
-inline bool Substitute(Symbols& symbols, const Wrapper& wrapper) {
+// Puts the wrapper in the place of its export, if there is one. Its function must be complete.
+inline void Substitute(Symbols& symbols, const Wrapper& wrapper) {
   const auto found = symbols.find(wrapper.function->symbol);
-  if (found == symbols.end()) return false;
+  if (found == symbols.end()) return;
   wrapper.function->address = std::exchange(found->second, wrapper.address);
-  wrapper.function->is_only_counted = TheDispatcher().OnlyCounts(wrapper.function->callee);
-  return true;
+  wrapper.function->shortcut = ShortcutOf(*wrapper.function);
 }
 
 // Compiled once for each signature. Every library's results travel as a CUresult.
@@ -52,8 +54,7 @@ template <class Result, class... Arguments>
     result = static_cast<CUresult>(
         reinterpret_cast<Result (*)(Arguments...)>(function.address)(arguments...));
   };
-  if (function.is_only_counted && function.unavailable == nullptr) {
-    CUSEAM_UNINSTRUMENTED(TheDispatcher().Count(function));
+  if (TheDispatcher().CountIfThatIsAll(function)) {
     CUresult result = CUDA_SUCCESS;
     proceed(result);
     if (result != CUDA_SUCCESS && function.runtime != nullptr)
