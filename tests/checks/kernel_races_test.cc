@@ -21,6 +21,7 @@ constexpr Planted kOfSharedMemory[] = {
     {"racy_lanes_of_one_store", "__syncwarp"},
     {"racy_halves_of_a_warp", "__syncwarp"},
     {"racy_row_that_both_halves_read", "__syncwarp"},
+    {"racy_row_that_one_half_reuses", "__syncwarp"},
     {"racy_one_byte", "__syncthreads"},
     {"racy_atomic_and_read", "__syncthreads"},
     {"racy_named_barrier", "another barrier"},

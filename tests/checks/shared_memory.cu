@@ -74,6 +74,17 @@ KERNEL(racy_row_that_both_halves_read) {
   out[thread] = value + row[0][0];
 }
 
+KERNEL(racy_row_that_one_half_reuses) {
+  __shared__ int row[2][16];
+  if (thread % 32 < 16) row[thread / 32][thread % 16] = thread + 1;
+  __syncwarp();
+  const int value = row[thread / 32][thread % 16];
+  __syncwarp(fixed ? ~0U : thread % 32 < 16 ? 0xffff : 0xffff0000);
+  if (thread % 32 < 16) row[thread / 32][thread % 16] = 0;
+  __syncthreads();
+  out[thread] = value + row[0][0];
+}
+
 KERNEL(racy_one_byte) {
   __shared__ unsigned char bytes[128];
   bytes[2 * thread] = 1;

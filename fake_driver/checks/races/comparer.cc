@@ -17,6 +17,18 @@ Stamp AsMarked(Stamp stamp, ptx::Queue queue) {
   return stamp.With(Stamp::kIsAsynchronous).WithLanes(static_cast<unsigned>(queue), kSectorShift);
 }
 
+constexpr int kHalfWarp = ptx::kLanes / 2;
+
+// The halves of a warp often read one row of a tile, lane for lane. One mark then serves both.
+bool AreHalvesOnOneRow(std::span<const ptx::Touch> touches) {
+  if (touches.size() != 2) return false;
+  const ptx::Touch& low = touches[0];
+  const ptx::Touch& high = touches[1];
+  return low.bytes == high.bytes && low.lanes == high.lanes && low.lanes > 1 &&
+         high.first_lane == low.first_lane + kHalfWarp && !low.is_broadcast && !high.is_broadcast &&
+         low.size < kSectorSize;
+}
+
 // Keeps the first to have each byte.
 ByteMask Surplus(ByteMask& kept, ByteMask bytes) {
   return std::exchange(kept, kept | bytes) & bytes;
@@ -107,13 +119,10 @@ void Comparer::StartInstruction(const Strand& strand, const SegmentRange& range)
       __builtin_prefetch(state_.marks.At(touch.bytes).CellAt(touch.bytes));
   }
   const Stamp common = access.stamp;
-  // Both halves of a warp often read one row of a tile.
-  if (const ptx::Touch& half = touches.front(); touches.size() == 2 && !common.writes() &&
-                                                half.bytes == touches[1].bytes &&
-                                                half.extent() == touches[1].extent()) {
-    access.stamp = access.Take(common, half).With(Stamp::kHasTwins);
-    access.lanes = access.running;
-    return CompareRange(access, access.stamp, half.lanes > 1 && !half.is_broadcast);
+  if (!common.writes() && AreHalvesOnOneRow(touches)) {
+    access.stamp = access.Take(common, touches.front()).With(Stamp::kHasTwins);
+    access.lanes |= access.lanes << kHalfWarp;
+    return CompareRange(access, access.stamp, true);
   }
   for (const ptx::Touch& touch : touches) {
     const Stamp stamp = access.Take(common, touch);
@@ -224,7 +233,8 @@ bool Comparer::IsOrdered(const Visit& visit, Stamp old, const Author& author, By
 
   const Segment warp = author.operation->NameOfWarp(author.warp);
   const auto has_order = [&](int earlier, int later) {
-    if (is_own_warp && earlier == later && old.has_twins()) earlier = (earlier + 1) % ptx::kLanes;
+    if (is_own_warp && earlier == later && old.has_twins() && !old.is_of_both_halves())
+      earlier = (earlier + 1) % ptx::kLanes;
     if (is_own_warp && earlier == later) return true;
     if (!strand.KnowsParts()) return false;
     const Mask lane = Mask{1} << later;
@@ -232,12 +242,17 @@ bool Comparer::IsOrdered(const Visit& visit, Stamp old, const Author& author, By
             strand.Knows(lane, KeyOfLane(warp, earlier), across_aliases) > author.epoch) ||
            (lane != visit.access.lanes && IsKnown(visit, old, author, lane, across_aliases));
   };
+  const auto follows_all = [&](int earlier, int later) {
+    return has_order(earlier, later) &&
+           (!old.is_of_both_halves() || has_order(earlier ^ kHalfWarp, later));
+  };
   const int last_lane = std::bit_width(visit.access.lanes) - 1;
   const int step = 1 << std::min(old.shift(), now.shift());
   for (int byte = std::countr_zero(overlap); byte < std::bit_width(overlap);
        byte = (byte + step) & -step) {
-    if (!has_order(old.LaneAt(byte), now.LaneAt(byte))) return false;
-    if (now.has_twins() && !has_order(old.LaneAt(byte), last_lane)) return false;
+    const int twin = now.is_of_both_halves() ? now.LaneAt(byte) ^ kHalfWarp : last_lane;
+    if (!follows_all(old.LaneAt(byte), now.LaneAt(byte))) return false;
+    if (now.has_twins() && !follows_all(old.LaneAt(byte), twin)) return false;
   }
   return true;
 }

@@ -55,6 +55,9 @@ class Stamp {
   bool is_asynchronous() const { return HasAny(kIsAsynchronous); }
   bool is_multicast() const { return HasAny(kIsMulticast); }
 
+  // Whether the lane that is 16 further on read each byte too.
+  bool is_of_both_halves() const { return has_twins() && !writes() && shift() < int{kSectorShift}; }
+
   // Whether one and the same lane has each byte in both.
   bool HasLanesOf(Stamp other) const {
     return ((bits_ ^ other.bits_) & kLaneFields) == 0 && ((bits_ | other.bits_) & kHasTwins) == 0;
