@@ -86,6 +86,8 @@ void Comparer::StartInstruction(const Strand& strand, const SegmentRange& range)
   sector.Truncate(kept - marks.data());
   if (visit_) [[unlikely]]
     now = EndVisit(sectors);
+  if (sector.is_full()) [[unlikely]]
+    verdicts_.ReportForgetting();
   sector.Append(AsMarked(now, access.queue), bytes);
 }
 

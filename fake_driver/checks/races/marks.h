@@ -115,6 +115,9 @@ class Sector {
   std::span<Mark> marks() { return {data(), size_}; }
   void Truncate(std::size_t size) { size_ = size; }
 
+  // Whether the next mark may push out the older half, none of which has an order with the rest.
+  bool is_full() const { return size_ == kMostMarks; }
+
   void Append(Stamp stamp, ByteMask bytes) {
     if (size_ > 0 && data()[size_ - 1].stamp() == stamp) {
       bytes |= data()[--size_].bytes();
@@ -136,9 +139,8 @@ class Sector {
     return marks;
   }
 
-  // Past thousands of accesses that have no order among them, the older half is forgotten.
   [[gnu::noinline]] void Grow() {
-    if (size_ == kMostMarks) {
+    if (is_full()) {
       size_ /= 2;
       std::copy_n(data() + size_, size_, data());
       return;

@@ -94,6 +94,11 @@ void Verdicts::ReportIfChanged(const Conflict& conflict, Bytes sectors) {
     suspects_.push_back({conflict, sectors, DigestOf(sectors, conflict.bytes)});
 }
 
+void Verdicts::ReportForgetting() const {
+  reporter_.ReportGap(
+      "one place had over 32768 accesses with no order, and the older were forgotten");
+}
+
 void Verdicts::SettleSome() {
   for (const auto& [conflict, sectors, digest] : suspects_) {
     if (DigestOf(sectors, conflict.bytes) != digest) Report(conflict);

@@ -39,6 +39,8 @@ class Verdicts {
   // For a write that is about to be made to those sectors. It is no race if it changes nothing.
   void ReportIfChanged(const Conflict& conflict, Bytes sectors);
 
+  void ReportForgetting() const;
+
   // Once such writes have been made.
   void Settle() {
     if (!suspects_.empty()) [[unlikely]]
