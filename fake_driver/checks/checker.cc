@@ -7,7 +7,7 @@ namespace cuseam::checks {
 
 Checker::Checker(const MachineDescription& machine, model::Notices& notices,
                  Reporter::Locator locate)
-    : reporter_(machine, notices, std::move(locate)),
+    : reporter_(notices, std::move(locate)),
       races_(machine.checks_races ? std::make_unique<RaceState>() : nullptr),
       values_(machine.checks_uninitialized ? std::make_unique<Definedness>() : nullptr) {}
 

@@ -8,6 +8,7 @@
 #include "cuseam/fake_driver/checks/clock.h"
 #include "cuseam/fake_driver/checks/reporter.h"
 #include "cuseam/fake_driver/checks/shadow.h"
+#include "cuseam/fake_driver/profiles/machine.h"
 #include "cuseam/fake_driver/ptx/decoding/meaning.h"
 
 namespace cuseam::checks {

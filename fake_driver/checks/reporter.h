@@ -1,4 +1,4 @@
-// Where findings go: it merges repeats, and drops what is suppressed.
+// Where findings go: into the journal, with repeats merged.
 #ifndef CUSEAM_FAKE_DRIVER_CHECKS_REPORTER_H_
 #define CUSEAM_FAKE_DRIVER_CHECKS_REPORTER_H_
 
@@ -9,7 +9,6 @@
 
 #include "cuseam/fake_driver/live_machine/finding_notes.h"
 #include "cuseam/fake_driver/live_machine/notices.h"
-#include "cuseam/fake_driver/profiles/machine.h"
 
 namespace cuseam::checks {
 
@@ -18,8 +17,8 @@ class Reporter {
   // Gives "8 bytes into the allocation of 64 bytes at 0x..." for a device address.
   using Locator = std::function<std::string(std::uint64_t address)>;
 
-  Reporter(const MachineDescription& machine, model::Notices& notices, Locator locate)
-      : machine_(machine), notices_(notices), locate_(std::move(locate)) {}
+  Reporter(model::Notices& notices, Locator locate)
+      : notices_(notices), locate_(std::move(locate)) {}
 
   std::string DescribeMemory(std::uint64_t address, bool is_shared) const;
 
@@ -30,10 +29,8 @@ class Reporter {
   void ReportGap(const std::string& why) const;
 
  private:
-  bool IsSuppressed(const std::string& check, const MemoryAccess& access) const;
   void Count(model::NoteKind kind, const std::string& identity, const std::string& subject);
 
-  const MachineDescription& machine_;
   model::Notices& notices_;
   const Locator locate_;
   std::map<std::string, std::string> first_subjects_;  // By identity.

@@ -65,8 +65,16 @@ std::vector<Leak> LeaksOf(const RunRecord& run) {
   return leaks;
 }
 
-// Finds the lines of calls, and merges what several processes found, or several stacks of one line.
-void AddFindings(RunRecord& run) {
+bool IsSuppressed(const MachineDescription& machine, std::string_view check,
+                  const NotedAccess& noted) {
+  return std::ranges::any_of(machine.suppressions, [&](const Suppression& it) {
+    return it.check == check && (it.Matches(noted.access.by) || it.Matches(noted.access.line));
+  });
+}
+
+// Finds the lines of calls, drops what is suppressed, and merges what several processes found, or
+// several stacks of one line.
+void AddFindings(const MachineDescription& machine, RunRecord& run) {
   CallerFinder finder;
   const auto find_line = [&](NotedAccess& noted) {
     const auto stack = std::ranges::find(run.notes, std::exchange(noted.stack, 0), &Note::id);
@@ -83,11 +91,14 @@ void AddFindings(RunRecord& run) {
       NotedRace it = NotedRace::FromSubject(note.subject);
       find_line(it.first);
       find_line(it.second);
+      if (IsSuppressed(machine, "races", it.first) || IsSuppressed(machine, "races", it.second))
+        continue;
       merge(run.report.races, it.Identity(),
             Race{it.first.access, it.second.access, it.memory, it.missing, note.count});
     } else if (note.kind == NoteKind::kUninitialized) {
       NotedUse it = NotedUse::FromSubject(note.subject);
       find_line(it.use);
+      if (IsSuppressed(machine, "uninitialized", it.use)) continue;
       merge(run.report.uninitialized, it.Identity(),
             UninitializedUse{it.use.access, it.memory, it.origin, note.count});
     }
@@ -125,7 +136,7 @@ RunRecord ReadRun(const MachineDescription& machine, const SharedFile& file,
   if (!Journal::IsEmpty(file)) run.notes = journal.Read();
   for (const Note& note : run.notes) AddNote(report, note);
   report.leaks = LeaksOf(run);
-  AddFindings(run);
+  AddFindings(machine, run);
 
   for (std::size_t i = 0; i < std::min(machine.faults.size(), kMaxFaultRules); ++i) {
     if (run.Firings(i) == 0) report.unfired_rules.push_back(machine.faults[i].ToString());

@@ -59,6 +59,14 @@ TEST(Command, ASuppressionFileMayBeSavedAnyWay) {
   EXPECT_EQ(RunStrictly({"--check=races", "--suppress=races:races.cu:7"}).exit_code, 1);
 }
 
+TEST(Command, ASuppressionTakesTheLineOfACall) {
+  const auto status_with = [](const char* rule) {
+    return RunStrictly({"--check=uninitialized", "--suppress", rule}).exit_code;
+  };
+  EXPECT_EQ(status_with("uninitialized:races.cu:22"), 0);
+  EXPECT_EQ(status_with("uninitialized:races.cu:19"), 1);
+}
+
 TEST(Command, BadInputIsRefusedWithItsPlace) {
   const std::pair<std::vector<std::string>, const char*> cases[] = {
       {{"--check=race"}, "races"},
@@ -77,7 +85,7 @@ TEST(Command, AMatrixMergesTheReleasesWithOneRace) {
   const Finished finished = Execute({"tools/cuseam", "matrix", "--strict", "--check=races",
                                      "--drivers=13.0-13.2", "--", kProgram});
   EXPECT_THAT(finished.output,
-              testing::ContainsRegex("13.0-13.2 +failed.*race between cuMemsetD8 and Reverse"));
+              testing::ContainsRegex("13.0-13.2 +failed.*race between cuMemsetD8 .*and Reverse"));
 }
 
 }  // namespace
