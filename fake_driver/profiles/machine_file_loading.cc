@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -63,9 +64,11 @@ Result<> LoadSuppressions(MachineDescription& machine, const std::string& path) 
   CUSEAM_ASSIGN_OR_RETURN(std::string bytes, ReadUpToLimit(path, "suppression"));
   std::string text = ToUtf8(std::move(bytes));
   if (text.starts_with("\uFEFF")) text.erase(0, 3);
+  std::ranges::replace(text, '\t', ' ');
+  const char line_end = text.find('\n') != std::string::npos ? '\n' : '\r';
   MachineDescription changed = machine;
   int number = 0;
-  for (const std::string& line : internal::Split(text, '\n')) {
+  for (const std::string& line : internal::Split(text, line_end)) {
     ++number;
     const std::string rule = line.substr(0, line.find(" #"));
     if (const std::string folded = internal::Fold(rule); folded.empty() || folded.starts_with('#'))

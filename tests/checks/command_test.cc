@@ -51,7 +51,8 @@ TEST(Command, ASuppressionFileMayBeSavedAnyWay) {
   const std::string rules = "# Known.\r\n\r\nRaces: Reverse  # Why.\r\nuninitialized:cuMemcpyDtoH";
   std::string wide = "\xff\xfe";
   for (const char letter : rules) wide += {letter, '\0'};
-  for (const std::string& text : {rules, "\xef\xbb\xbf" + rules, wide}) {
+  const std::string of_old_mac = "races:Reverse\t# Why.\runinitialized:cuMemcpyDtoH\r";
+  for (const std::string& text : {rules, "\xef\xbb\xbf" + rules, wide, of_old_mac}) {
     const Finished finished = RunStrictly(
         {"--check=races,uninitialized", "--suppressions", WriteTemporary("known.txt", text)});
     EXPECT_EQ(finished.exit_code, 0) << finished.errors;
