@@ -81,8 +81,7 @@ void AddFindings(const MachineDescription& machine, RunRecord& run) {
     if (stack != run.notes.end() && stack->kind == NoteKind::kStack)
       noted.access.line = finder.Find(ParseStack(stack->subject)).line;
   };
-  std::map<std::string, std::size_t> places;
-  const auto merge = [&](auto& list, const std::string& identity, auto finding) {
+  const auto merge = [](auto& list, auto& places, const std::string& identity, auto finding) {
     const auto [place, is_new] = places.try_emplace(identity, list.size());
     is_new ? list.push_back(std::move(finding)) : void(list[place->second].count += finding.count);
   };
@@ -93,13 +92,13 @@ void AddFindings(const MachineDescription& machine, RunRecord& run) {
       find_line(it.second);
       if (IsSuppressed(machine, "races", it.first) || IsSuppressed(machine, "races", it.second))
         continue;
-      merge(run.report.races, it.Identity(),
+      merge(run.report.races, run.race_places, it.Identity(),
             Race{it.first.access, it.second.access, it.memory, it.missing, note.count});
     } else if (note.kind == NoteKind::kUninitialized) {
       NotedUse it = NotedUse::FromSubject(note.subject);
       find_line(it.use);
       if (IsSuppressed(machine, "uninitialized", it.use)) continue;
-      merge(run.report.uninitialized, it.Identity(),
+      merge(run.report.uninitialized, run.use_places, it.Identity(),
             UninitializedUse{it.use.access, it.memory, it.origin, note.count});
     }
   }

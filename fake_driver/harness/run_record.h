@@ -3,6 +3,7 @@
 #ifndef CUSEAM_FAKE_DRIVER_HARNESS_RUN_RECORD_H_
 #define CUSEAM_FAKE_DRIVER_HARNESS_RUN_RECORD_H_
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,11 @@ struct RunRecord {
   std::vector<Note> notes;
   std::vector<ProcessLedger> processes;
   Report report;
+
+  // Where each of the report's races, and each of its uninitialized uses, is in its list. The key
+  // is the same in any run, as threads and addresses are not.
+  std::map<std::string, std::size_t> race_places;
+  std::map<std::string, std::size_t> use_places;
 
   // Oldest first.
   std::vector<std::string> Subjects(NoteKind kind) const;

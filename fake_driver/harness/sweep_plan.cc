@@ -144,11 +144,14 @@ std::optional<std::string> FindHarm(const RunRecord& baseline, const RunRecord& 
       if (baseline.Count(kind, subject) == 0) return label + subject;
     }
   }
-  // Their addresses differ from run to run, so only a baseline with none tells new ones apart.
-  if (baseline.report.races.empty() && !run.report.races.empty())
-    return "race: " + run.report.races.front().ToString();
-  if (baseline.report.uninitialized.empty() && !run.report.uninitialized.empty())
-    return "uninitialized: " + run.report.uninitialized.front().ToString();
+  for (const auto& [identity, place] : run.race_places) {
+    if (!baseline.race_places.contains(identity))
+      return "race: " + run.report.races[place].ToString();
+  }
+  for (const auto& [identity, place] : run.use_places) {
+    if (!baseline.use_places.contains(identity))
+      return "uninitialized: " + run.report.uninitialized[place].ToString();
+  }
   if (!run.report.incomplete.empty()) return "incomplete: " + run.report.incomplete.front();
   const Report leaked{NewLeaks(baseline, run, rule, run.Firings(rule_count - 1))};
   if (leaked.leaks.empty()) return std::nullopt;

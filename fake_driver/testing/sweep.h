@@ -30,7 +30,7 @@ struct SweepOptions {
 
 struct SweepFinding {
   FaultRule rule;
-  std::string what;  // It starts with "crash", "hang", "misuse" or "leak".
+  std::string what;  // It starts with its kind, such as "crash", "hang", "race" or "leak".
 };
 
 struct SweepResult {

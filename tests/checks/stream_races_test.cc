@@ -1,5 +1,6 @@
 // Races between kernels, copies, memsets and frees.
 
+#include "cuseam/fake_driver/testing/sweep.h"
 #include "cuseam/tests/checks/checked_gpu.h"
 
 namespace cuseam::test {
@@ -229,6 +230,41 @@ TEST(StreamRaces, MemoryOfAnotherProcessIsSaidToBeUnchecked) {
   EXPECT_THAT(gpu.Findings().incomplete,
               testing::ElementsAre(testing::HasSubstr("races between them are not checked")));
   close(exported);
+}
+
+// The first word always has a race. The second has one if there is no event to order the streams.
+void RaceAndShrugOffErrors(IDriver& cu) {
+  CUcontext context = nullptr;
+  CUdeviceptr words = 0;
+  CUstream streams[2] = {};
+  CUevent event = nullptr;
+  CUSEAM_CALL_OR_THROW(cu, Init, 0);
+  CUSEAM_CALL_OR_THROW(cu, DevicePrimaryCtxRetain, &context, 0);
+  CUSEAM_CALL_OR_THROW(cu, CtxSetCurrent, context);
+  CUSEAM_CALL_OR_THROW(cu, MemAlloc, &words, 8);
+  for (CUstream& stream : streams)
+    CUSEAM_CALL_OR_THROW(cu, StreamCreate, &stream, CU_STREAM_NON_BLOCKING);
+  CUSEAM_CALL_OR_THROW(cu, MemsetD32Async, words, 1, 2, streams[0]);
+  CUSEAM_CALL_OR_THROW(cu, MemsetD8Async, words, 2, 4, streams[1]);
+  if (cu.EventCreate(&event, 0) == CUDA_SUCCESS) {
+    CUSEAM_CALL_OR_THROW(cu, EventRecord, event, streams[0]);
+    CUSEAM_CALL_OR_THROW(cu, StreamWaitEvent, streams[1], event, 0);
+  }
+  CUSEAM_CALL_OR_THROW(cu, MemsetD16Async, words + 4, 3, 2, streams[1]);
+  CUSEAM_CALL_OR_THROW(cu, CtxSynchronize);
+}
+
+TEST(StreamRaces, ASweepTellsANewOneFromThoseWithoutFaults) {
+  SweepOptions options;
+  options.machine.checks_races = true;
+  const SweepResult result = Sweep(RaceAndShrugOffErrors, options);
+  EXPECT_EQ(result.without_faults.races.size(), 1);
+  std::vector<std::string> races;
+  for (const auto& [rule, what] : result.findings) {
+    if (what.starts_with("race")) races.push_back(rule.ToString() + " " + what);
+  }
+  EXPECT_THAT(races,
+              testing::ElementsAre(testing::ContainsRegex("^cuEventCreate.*cuMemsetD16Async")));
 }
 
 }  // namespace
