@@ -18,14 +18,14 @@ constexpr std::chrono::microseconds kDoze{200};
 }  // namespace
 
 TaskPtr Scheduler::Add(std::span<const TaskPtr> after, Task::Step step, Lane* lane,
-                       Activity activity) {
-  auto task = std::make_shared<Task>();
-  task->step_ = std::move(step);
-  task->lane_ = lane;
-  task->activity_ = std::move(activity);
+                       Activity&& activity) {
+  auto task = std::make_shared<Task>(std::move(step), lane, std::move(activity));
   for (const TaskPtr& earlier : after) {
-    if (earlier != nullptr && earlier->done()) task->activity_.past.Join(earlier->past());
-    if (IsDone(earlier)) continue;
+    if (earlier == nullptr) continue;
+    if (earlier->done()) {
+      task->activity_.past.Join(earlier->past());
+      continue;
+    }
     earlier->dependents_.push_back(task.get());
     task->predecessors_.push_back(earlier);
     ++task->blockers_;
@@ -168,7 +168,8 @@ void Scheduler::Finish(Task& task) {
   task.done_ = true;
   task.finished_at_ = Clock::now();
   task.step_ = nullptr;
-  task.activity_ = {.past = std::move(task.activity_.past)};
+  task.activity_.context = nullptr;
+  task.activity_.purpose = {};
   task.predecessors_.clear();
   for (Task* dependent : std::exchange(task.dependents_, {})) {
     dependent->activity_.past.Join(task.past());

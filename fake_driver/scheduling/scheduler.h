@@ -34,7 +34,7 @@ class Scheduler {
   // Runs nothing yet. With no lane, the task runs on whichever thread next calls Drain.
   // With no step, it only marks that all of `after`, where null is allowed, are done.
   TaskPtr Add(std::span<const TaskPtr> after, Task::Step step = nullptr, Lane* lane = nullptr,
-              Activity activity = {});
+              Activity&& activity = {});
 
   // Makes a task that is still blocked wait for another too.
   void Postpone(Task& task, const TaskPtr& until);

@@ -88,6 +88,10 @@ class Task {
   // to change, and is called again until it returns true; it must have no lane.
   using Step = std::function<bool(Lock&, Activity&)>;
 
+  Task() = default;
+  Task(Step step, Lane* lane, Activity&& activity)
+      : step_(std::move(step)), lane_(lane), activity_(std::move(activity)) {}
+
   bool done() const { return done_; }
   Clock::time_point finished_at() const { return finished_at_; }
 
