@@ -37,8 +37,7 @@ void Block::Start(const Extent& index) {
 
 void Block::Arrive(Warp& warp, unsigned barrier, unsigned expected, bool waits,
                    const Tally& votes) {
-  Barrier& state = barriers_[barrier];
-  barriers_in_use_ |= 1U << barrier;
+  Barrier& state = Use(barrier);
   state.arrived += kLanes;
   state.expected = expected;
   state.votes = {state.votes.voters + votes.voters, state.votes.ayes + votes.ayes};
@@ -50,7 +49,7 @@ void Block::Arrive(Warp& warp, unsigned barrier, unsigned expected, bool waits,
 }
 
 void Block::NotePlace(unsigned barrier, const Line& line, int ending) {
-  Barrier& state = barriers_[barrier];
+  Barrier& state = Use(barrier);
   if (state.line.unit == nullptr) {
     state.line = line;
     state.ending = ending;

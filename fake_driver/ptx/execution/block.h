@@ -66,6 +66,13 @@ class Block {
     int ending = 0;
   };
 
+  Barrier& Use(unsigned barrier) {
+    if (barrier >= barriers_.size()) [[unlikely]]
+      barriers_.resize(barrier + 1);
+    barriers_in_use_ |= 1U << barrier;
+    return barriers_[barrier];
+  }
+
   unsigned Awaited(const Barrier& barrier) const {
     return barrier.expected != 0 ? barrier.expected : live_warps_ * kLanes;
   }
@@ -82,7 +89,7 @@ class Block {
   BankStorage bank_;
   std::vector<std::unique_ptr<Warp>> warps_;
   unsigned live_warps_ = 0;
-  Barrier barriers_[kBarriers];
+  std::vector<Barrier> barriers_;  // Up to the highest that has been used, since most use one.
   std::uint32_t barriers_in_use_ = 0;
   std::uint64_t endings_ = 0;  // A bit for each that a thread has come to.
   bool has_released_ = false;
