@@ -10,9 +10,9 @@ import statistics
 import subprocess
 import sys
 
-PAIRS = 5
-WARMING_ROUNDS = 5
-ROUNDS = 60
+PAIRS = 12
+WARMING_ROUNDS = 3
+ROUNDS = 25
 CLIENT = [sys.executable, str(pathlib.Path(__file__).with_name("pytorch_client.py")), "serve"]
 
 
