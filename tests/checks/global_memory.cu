@@ -37,6 +37,12 @@ KERNEL(racy_blocks) {
   out[blockIdx.x * 64 + thread] = out[kData + (blockIdx.x ^ 1) * 64 + thread];
 }
 
+KERNEL(racy_reader_that_did_not_store) {
+  if (blockIdx.x < 3) out[kFlag] = 7;
+  if (fixed) cg::this_grid().sync();
+  if (blockIdx.x == 3) out[thread] = out[kFlag];
+}
+
 KERNEL(racy_sum_of_blocks) {
   if (thread != 0) return;
   fixed ? void(atomicAdd(out, 1)) : void(++*out);
@@ -141,6 +147,17 @@ KERNEL(harmless_loop_of_swaps) {
 
 KERNEL(harmless_stores_of_all_blocks) {
   out[kFlag] = 1;
+  __syncthreads();
+  out[blockIdx.x * 64 + thread] = out[kFlag];
+}
+
+KERNEL(harmless_stores_of_all_blocks_and_later_reads) {
+  out[kFlag] = 1;
+  __syncthreads();
+  if (thread == 0) {
+    atomicAdd(&out[kData], 1);
+    while (atomicAdd(&out[kData], 0) < gridDim.x) continue;
+  }
   __syncthreads();
   out[blockIdx.x * 64 + thread] = out[kFlag];
 }

@@ -69,6 +69,7 @@ TEST(Races, VerdictsAreThoseOfComputeSanitizer) {
 
 constexpr Planted kOfGlobalMemory[] = {
     {"racy_blocks", "a barrier of the grid"},
+    {"racy_reader_that_did_not_store", "a barrier of the grid"},
     {"racy_sum_of_blocks", "a barrier of the grid"},
     {"racy_without_release", "a release and an acquire at GPU scope"},
     {"racy_without_acquire", "a release and an acquire at GPU scope"},
@@ -81,6 +82,7 @@ constexpr Planted kOfGlobalMemory[] = {
     {"racy_cluster", "a barrier of the cluster"},
     {"harmless_loop_of_swaps", ""},
     {"harmless_stores_of_all_blocks", ""},
+    {"harmless_stores_of_all_blocks_and_later_reads", ""},
     {"harmless_flags_past_the_caches", ""},
     {"harmless_pipeline", ""},
 };

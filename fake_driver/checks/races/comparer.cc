@@ -291,9 +291,8 @@ Comparer::Judgement Comparer::JudgeUnordered(Visit& visit, Stamp old, const Auth
     return {is_alike ? JudgePeer(visit, author, overlap) : 0};
   }
 
-  // Of the blocks that stored one value, only one has kept its mark, so the reader's may be gone.
-  if (old.writes() && old.has_twins() && !now.writes() && author.distance != Distance::kBlock &&
-      author.distance != Distance::kOperations)
+  // Of a warp's lanes that stored one value, only one is named, so the reader may be another.
+  if (old.writes() && old.has_twins() && !now.writes() && author.distance == Distance::kWarp)
     visit.excused |= overlap;
   const bool differ_in_alias = old.is_multicast() != now.is_multicast();
   conflicts_.push_back({old, author,
@@ -307,8 +306,10 @@ Comparer::Judgement Comparer::JudgeUnordered(Visit& visit, Stamp old, const Auth
                         overlap});
   if (!old.writes() || !now.writes() || access.has_no_value)
     return {Covers(now, old) ? overlap : 0};
-  if (author.distance == Distance::kBlock) return {0, true};
-  return {author.distance == Distance::kWarp ? overlap : JudgePeer(visit, author, overlap), true};
+  if (author.distance == Distance::kWarp) return {overlap, true};
+  // A store of the same value excuses its author's reads, so its mark stays while those can come.
+  const bool may_read = residents_.contains(author.warp / warps_of_cluster_);
+  return {may_read ? 0 : JudgePeer(visit, author, overlap), true};
 }
 
 // A store of the value that another has stored with no order adds no race of its own.

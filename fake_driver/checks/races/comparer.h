@@ -5,6 +5,7 @@
 #include <array>
 #include <optional>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "cuseam/fake_driver/checks/races/race_state.h"
@@ -30,6 +31,9 @@ class Comparer {
         horizon_(state.history.horizon()),
         warps_of_block_(operation.actor.warps_of_block()),
         warps_of_cluster_(operation.actor.warps_of_cluster()) {}
+
+  // The clusters whose threads may still run, by number.
+  std::unordered_set<std::uint64_t>& residents() { return residents_; }
 
   // The accesses that follow are that warp's, and their segment is in that range.
   void StartInstruction(const Strand& strand, const SegmentRange& range);
@@ -108,6 +112,7 @@ class Comparer {
   const std::uint64_t warps_of_cluster_;
   std::array<KnownRange, 8> ranges_;
   std::size_t ranges_found_ = 0;
+  std::unordered_set<std::uint64_t> residents_;
   const Strand* strand_ = nullptr;
   Near near_{};
   Interval over_;  // The range that was last found to be over.

@@ -19,7 +19,11 @@ class RaceObserver final : public ptx::Observer {
         strands_(finder.operation().actor.warps_of_cluster()),
         teams_(strands_.size() / warps_of_block_) {}
 
+  ~RaceObserver() override { Leave(); }
+
   void Start(std::uint64_t cluster) override {
+    Leave();
+    finder_.residents().insert(cluster_.emplace(cluster));
     const Operation& operation = finder_.operation();
     const std::uint64_t first = cluster * strands_.size();
     std::size_t next = 0;
@@ -105,6 +109,10 @@ class RaceObserver final : public ptx::Observer {
     Clock arrived;
     Clock ended;
   };
+
+  void Leave() {
+    if (cluster_) finder_.residents().erase(*cluster_);
+  }
 
   Clock Tell() { return strand_->Tell(lanes_, warp_->alive()); }
 
@@ -233,6 +241,7 @@ class RaceObserver final : public ptx::Observer {
 
   RaceFinder& finder_;
   const std::size_t warps_of_block_;
+  std::optional<std::uint64_t> cluster_;
   std::vector<Strand> strands_;
   std::vector<Team> teams_;
   std::map<const std::byte*, Phases> phases_;

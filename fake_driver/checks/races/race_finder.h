@@ -16,6 +16,7 @@ class RaceFinder {
 
   const Operation& operation() const { return operation_; }
   Verdicts& verdicts() { return verdicts_; }
+  std::unordered_set<std::uint64_t>& residents() { return comparer_.residents(); }
 
   // Call it before an instruction's first access. Gives the segment of those, or 0 if the operation
   // is past a limit and goes unchecked.
