@@ -43,6 +43,18 @@ KERNEL(racy_reader_that_did_not_store) {
   if (blockIdx.x == 3) out[thread] = out[kFlag];
 }
 
+KERNEL(racy_part_of_a_vector) {
+  if (thread != 0) return;
+  if (blockIdx.x == 0) out[kData + (fixed ? 1 : 3)] = 7;
+  if (blockIdx.x != 1) return;
+  int4 four;
+  asm volatile("ld.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(four.x), "=r"(four.y), "=r"(four.z), "=r"(four.w)
+               : "l"(&out[kData])
+               : "memory");
+  out[0] = four.x + four.w;
+}
+
 KERNEL(racy_sum_of_blocks) {
   if (thread != 0) return;
   fixed ? void(atomicAdd(out, 1)) : void(++*out);

@@ -70,6 +70,7 @@ TEST(Races, VerdictsAreThoseOfComputeSanitizer) {
 constexpr Planted kOfGlobalMemory[] = {
     {"racy_blocks", "a barrier of the grid"},
     {"racy_reader_that_did_not_store", "a barrier of the grid"},
+    {"racy_part_of_a_vector", "a barrier of the grid"},
     {"racy_sum_of_blocks", "a barrier of the grid"},
     {"racy_without_release", "a release and an acquire at GPU scope"},
     {"racy_without_acquire", "a release and an acquire at GPU scope"},

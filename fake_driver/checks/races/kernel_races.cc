@@ -54,8 +54,7 @@ class RaceObserver final : public ptx::Observer {
     if (segment_ == 0) return;
     const ptx::Meaning& meaning = site_->meaning;
     const ptx::Touch& first = touches.front();
-    const bool is_all_used =
-        meaning.stores || site_->used_end - site_->used_begin == std::int64_t{first.size};
+    const bool is_all_used = meaning.stores || site_->used_elements == ptx::Site::kAllElements;
     if (meaning.elements > 0 && !meaning.is_strong && is_all_used && !site_->may_write_back)
         [[likely]]
       return finder_.CheckWeak(CommonAccess(first), touches);
@@ -201,9 +200,17 @@ class RaceObserver final : public ptx::Observer {
   // is there in place of a branch. None of that is an access.
   void ObserveEachLane(const ptx::Touch& touch) {
     const ptx::Meaning& meaning = site_->meaning;
-    const unsigned begin = meaning.stores ? 0 : site_->used_begin;
-    const unsigned size = meaning.stores ? touch.size : site_->used_end - begin;
-    for (unsigned i = 0; i < touch.lanes && size > 0; ++i) {
+    if (meaning.stores || site_->used_elements == ptx::Site::kAllElements)
+      return ObservePart(touch, 0, touch.size);
+    for (unsigned element = 0; element < meaning.elements; ++element) {
+      if ((site_->used_elements >> element & 1) != 0)
+        ObservePart(touch, element * meaning.element_size, meaning.element_size);
+    }
+  }
+
+  // Those bytes of each lane's.
+  void ObservePart(const ptx::Touch& touch, unsigned begin, unsigned size) {
+    for (unsigned i = 0; i < touch.lanes; ++i) {
       const std::size_t offset = (touch.is_broadcast ? 0 : i * touch.size) + begin;
       const auto lane = static_cast<std::uint8_t>(touch.first_lane + i);
       if (site_->may_write_back) {
@@ -212,7 +219,7 @@ class RaceObserver final : public ptx::Observer {
       }
       Check({touch.bytes + offset, touch.address + offset, size, touch.kind, touch.is_shared, lane,
              1},
-            meaning.is_strong);
+            site_->meaning.is_strong);
     }
   }
 

@@ -103,7 +103,9 @@ struct Instruction {
 
 // An instruction that is shown to observers.
 struct Site {
-  bool is_dead() const { return used_begin == used_end; }
+  static constexpr std::uint8_t kAllElements = UINT8_MAX;
+
+  bool is_dead() const { return used_elements == 0; }
 
   Handler run;  // The instruction's own, whose place RunShown takes.
   Meaning meaning;
@@ -112,9 +114,8 @@ struct Site {
   bool takes_footprints = false;  // Then its handler need not locate each lane.
   bool may_write_back = false;    // A store that selects between a new value and what it loaded.
 
-  // The bytes of a load that anything uses. Of any other instruction, all or none.
-  std::uint8_t used_begin = 0;
-  std::uint8_t used_end = UINT8_MAX;
+  // A bit for each element of a load that anything uses. Of any other instruction, all or none.
+  std::uint8_t used_elements = kAllElements;
 };
 
 // A kernel's own code, or a function's.

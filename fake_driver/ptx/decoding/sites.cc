@@ -83,14 +83,11 @@ RegisterSet FindGuesses(const Draft& draft) {
 
 void NoteUse(Site& site, std::span<const Operand> operands, const RegisterSet& used) {
   if (!used.HasResultOf(operands)) {
-    site.used_end = 0;
-  } else if (site.meaning.elements > 0) {
-    std::size_t first = 0;
-    std::size_t end = site.meaning.elements;
-    while (!used.Has(operands[first])) ++first;
-    while (!used.Has(operands[end - 1])) --end;
-    site.used_begin = first * site.meaning.element_size;
-    site.used_end = end * site.meaning.element_size;
+    site.used_elements = 0;
+    return;
+  }
+  for (unsigned element = 0; element < site.meaning.elements; ++element) {
+    if (!used.Has(operands[element])) site.used_elements &= ~(1U << element);
   }
 }
 
