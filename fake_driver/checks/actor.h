@@ -24,6 +24,7 @@ struct Actor {
 
   std::string name;
   std::string stream;
+  std::uint64_t stream_id = 0;
   int gpu = 0;
   model::NoteId stack = 0;  // Of the call that queued it.
 

@@ -172,6 +172,15 @@ TEST(Races, AFindingNamesBothAccessesAndMergesRepeats) {
                             "missing: __syncthreads.* \\(found 3 times\\)"));
 }
 
+TEST(Races, OneBetweenLanesNamesTwoOfThem) {
+  CheckedGpu gpu({{"check", "races"}});
+  Must(
+      gpu.Run("ld.global.u32 u, [p]; add.u32 u, u, 1; st.global.u32 [p], u;", gpu.Zeros(1), 1, 32));
+  const std::vector<Race> races = gpu.Findings().races;
+  ASSERT_EQ(races.size(), 1);
+  EXPECT_NE(races[0].first.thread, races[0].second.thread);
+}
+
 TEST(Races, ASuppressionTakesAKernelOrALineOfItsOwnCheck) {
   for (const auto& [rule, hides] : {std::pair("races:read_after_write", true),
                                     {"races: racy*write ", true},

@@ -1,5 +1,7 @@
 // Races between kernels, copies, memsets and frees.
 
+#include <thread>
+
 #include "cuseam/fake_driver/testing/sweep.h"
 #include "cuseam/tests/checks/checked_gpu.h"
 
@@ -230,6 +232,17 @@ TEST(StreamRaces, MemoryOfAnotherProcessIsSaidToBeUnchecked) {
   EXPECT_THAT(gpu.Findings().incomplete,
               testing::ElementsAre(testing::HasSubstr("races between them are not checked")));
   close(exported);
+}
+
+TEST(StreamRaces, EachThreadsOwnStreamIsAnother) {
+  ExpectRace(kBetweenStreams, [](TwoStreams& it, bool fixed) {
+    it.Fill(CU_STREAM_PER_THREAD);
+    if (fixed) Must(it.cu.StreamSynchronize(CU_STREAM_PER_THREAD));
+    std::thread([&] {
+      Must(it.cu.CtxSetCurrent(it.gpu.primary));
+      it.AddUp(CU_STREAM_PER_THREAD);
+    }).join();
+  });
 }
 
 // The first word always has a race. The second has one if there is no event to order the streams.

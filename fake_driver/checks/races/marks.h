@@ -58,6 +58,11 @@ class Stamp {
   // Whether the lane that is 16 further on read each byte too.
   bool is_of_both_halves() const { return has_twins() && !writes() && shift() < int{kSectorShift}; }
 
+  // As another of the lanes that took the same bytes would have it.
+  Stamp OfATwin() const {
+    return has_twins() ? WithLanes(lane() + (is_of_both_halves() ? 16 : 1), shift()) : *this;
+  }
+
   // Whether one and the same lane has each byte in both.
   bool HasLanesOf(Stamp other) const {
     return ((bits_ ^ other.bits_) & kLaneFields) == 0 && ((bits_ | other.bits_) & kHasTwins) == 0;

@@ -62,7 +62,7 @@ std::string WhatIsMissing(const Conflict& conflict, const Operation& later) {
       return "a barrier of the grid, or " + flag;
     default:
       const Actor& other = author.operation->actor;
-      if (other.stream == later.actor.stream && other.gpu == later.actor.gpu)
+      if (other.stream_id == later.actor.stream_id)
         return "an edge between the two nodes of the graph";
       return "an event or a synchronisation between the two streams" +
              (other.program && later.actor.program ? ", or " + flag : "");
@@ -80,13 +80,19 @@ void Verdicts::Report(const Conflict& conflict) {
   if (!reported_.insert({other, its_site, own_site}).second) return;
   if (other == &operation_) reported_.insert({other, own_site, its_site});
   const int byte = std::countr_zero(conflict.bytes);
-  reporter_.Report(
-      model::NotedRace{DescribeAccess(*other, conflict.author.warp, conflict.earlier,
-                                      conflict.earlier.is_asynchronous(), byte),
-                       DescribeAccess(operation_, conflict.warp, conflict.later,
-                                      conflict.queue != ptx::Queue::kNone, byte),
-                       reporter_.DescribeMemory(conflict.address + byte, conflict.is_shared),
-                       WhatIsMissing(conflict, operation_)});
+  Stamp earlier = conflict.earlier;
+  Stamp later = conflict.later;
+  if (conflict.author.distance == Distance::kWarp && !earlier.is_asynchronous() &&
+      earlier.LaneAt(byte) == later.LaneAt(byte)) {
+    Stamp& of_several = earlier.has_twins() ? earlier : later;
+    of_several = of_several.OfATwin();
+  }
+  reporter_.Report(model::NotedRace{
+      DescribeAccess(*other, conflict.author.warp, earlier, conflict.earlier.is_asynchronous(),
+                     byte),
+      DescribeAccess(operation_, conflict.warp, later, conflict.queue != ptx::Queue::kNone, byte),
+      reporter_.DescribeMemory(conflict.address + byte, conflict.is_shared),
+      WhatIsMissing(conflict, operation_)});
 }
 
 void Verdicts::ReportIfChanged(const Conflict& conflict, Bytes sectors) {

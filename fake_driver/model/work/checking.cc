@@ -50,7 +50,7 @@ std::unique_ptr<checks::Checker> NewChecker(Process& process) {
 
 std::unique_ptr<checks::CheckedWork> BeginChecking(Process& process, const Work& work,
                                                    const Activity& activity) {
-  checks::Actor actor{work.name, internal::NameOfStream(activity.stream),
+  checks::Actor actor{work.name, internal::NameOfStream(activity.stream), activity.stream_id,
                       activity.context->device->ordinal, work.stack};
   if (const auto* launch = std::get_if<op::Launch>(&work.operation); launch && launch->program) {
     actor.program = launch->program;
