@@ -181,6 +181,14 @@ TEST(Races, OneBetweenLanesNamesTwoOfThem) {
   EXPECT_NE(races[0].first.thread, races[0].second.thread);
 }
 
+TEST(Races, AnAtomicHasTheLineThatCalledTheToolkit) {
+  CheckedGpu gpu({{"check", "races"}});
+  gpu.Queue(gpu.Find("shared_memory", "racy_atomic_and_read"), gpu.Zeros(4096), 0);
+  EXPECT_THAT(
+      gpu.Findings().Summary(),
+      testing::ElementsAre(testing::ContainsRegex("atomic by [a-z_]+ at [^ ]*shared_memory.cu:")));
+}
+
 TEST(Races, ASuppressionTakesAKernelOrALineOfItsOwnCheck) {
   for (const auto& [rule, hides] : {std::pair("races:read_after_write", true),
                                     {"races: racy*write ", true},

@@ -100,13 +100,28 @@ void Body::TakeDirective() {
   tokens_.Take(";");
 }
 
+// nvcc names its own headers by a path from its folder.
+bool Body::IsInToolkit(const Location& location) const {
+  return unit_.FileName(location[0]).find("/bin/../") != std::string_view::npos;
+}
+
+// What is inlined from the toolkit, as atomicAdd is, takes the line that called for it.
 void Body::TakeLocation() {
-  statement_.source_file = TakeCount(tokens_, INT_MAX);
-  statement_.source_line = TakeCount(tokens_, INT_MAX);
-  TakeCount(tokens_, INT_MAX);
-  if (!tokens_.TakeIf(",")) return;
-  while (tokens_.Take() != "inlined_at") continue;
-  for (int i = 0; i < 3; ++i) TakeCount(tokens_, INT_MAX);
+  const auto take = [&] {
+    Location location{};
+    for (unsigned& number : location) number = TakeCount(tokens_, INT_MAX);
+    return location;
+  };
+  Location shown = take();
+  if (tokens_.TakeIf(",")) {
+    while (tokens_.Take() != "inlined_at") continue;
+    Location caller = take();
+    if (const auto known = users_lines_.find(caller); known != users_lines_.end())
+      caller = known->second;
+    if (IsInToolkit(shown) && !IsInToolkit(caller)) shown = users_lines_[shown] = caller;
+  }
+  statement_.source_file = shown[0];
+  statement_.source_line = shown[1];
 }
 
 void Body::TakeLabel(std::string_view name) {

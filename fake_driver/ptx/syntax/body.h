@@ -2,6 +2,8 @@
 #ifndef CUSEAM_FAKE_DRIVER_PTX_SYNTAX_BODY_H_
 #define CUSEAM_FAKE_DRIVER_PTX_SYNTAX_BODY_H_
 
+#include <array>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,9 +31,13 @@ class Body {
   }
 
  private:
+  // In the source: a file's number, a line and a column.
+  using Location = std::array<unsigned, 3>;
+
   Term DeclareParameter(const Variable& parameter);
   void TakeDirective();
   void TakeLocation();
+  bool IsInToolkit(const Location& location) const;
   void TakeLabel(std::string_view name);
   void TakeInstruction(std::string_view spelling);
   void TakeArgument(bool follows_bar, bool is_of_call);
@@ -47,7 +53,8 @@ class Body {
   Scopes scopes_;
   Statement statement_;
   std::size_t statements_ = 0;
-  std::string joined_spelling_;  // Of one that is written with spaces.
+  std::string joined_spelling_;               // Of one that is written with spaces.
+  std::map<Location, Location> users_lines_;  // That inlined each of the toolkit's last.
   std::vector<Term> parameters_;
   std::vector<Term> results_;
   std::vector<std::vector<std::uint32_t>> label_lists_;
