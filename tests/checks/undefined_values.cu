@@ -42,6 +42,26 @@ KERNEL(unsound_after_a_copy) {
   if (tile[thread] == 5) Mark(&out[128 + thread]);
 }
 
+KERNEL(unsound_bit_that_is_added) {
+  if ((Source(out, fixed, thread) | 1 << thread % 32) == 5) Mark(&out[128 + thread]);
+}
+
+KERNEL(unsound_odd_number) {
+  out[256 + thread] = Source(out, fixed, thread) * 2 + 1;
+  __syncthreads();
+  if (out[256 + (thread ^ 1)] == 5) Mark(&out[128 + thread]);
+}
+
+KERNEL(unsound_sum_of_a_warp) {
+  if (__reduce_add_sync(~0U, Source(out, fixed, thread)) == 5) Mark(&out[128 + thread]);
+}
+
+KERNEL(harmless_field) {
+  out[256 + thread] = out[64 + thread] & ~0xff | 6;
+  __syncthreads();
+  if ((out[256 + (thread ^ 1)] & 0xff) == 5) Mark(&out[128 + thread]);
+}
+
 KERNEL(harmless_copy) { out[256 + thread] = out[64 + thread] + 1; }
 
 KERNEL(harmless_selection) {

@@ -11,6 +11,15 @@ namespace {
 
 using Values = ptx::Meaning::Values;
 
+// A narrow load is most often a part of a word that is being packed.
+Taint::Form FormOf(const ptx::Meaning& meaning, const ptx::Operand& result, const Taint& taint) {
+  using enum Taint::Form;
+  if (meaning.elements > 0)
+    return meaning.element_size >= std::max(4U, ptx::SizeOf(result.type)) ? kAsLoaded : kComputed;
+  if (meaning.values == Values::kAnds) return kMasked;
+  return meaning.values == Values::kOrs ? taint.form : kComputed;
+}
+
 class ValueObserver final : public ptx::Observer {
  public:
   ValueObserver(ValueSearch& search, ptx::Cluster& cluster)
@@ -78,6 +87,7 @@ class ValueObserver final : public ptx::Observer {
       Taint taint = computed_;
       if (meaning.values != Values::kCalls)
         taint.Add(loaded_[meaning.elements > 0 ? element++ : 0]);
+      taint.form = FormOf(meaning, operand, taint);
       // Whether a shuffle's lane is in range does not depend on the data.
       const bool is_range = meaning.values == Values::kShuffles && operand.type == ptx::Type::kPred;
       taints_->Set(step_, operand, is_range ? Taint() : taint);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace cuseam::checks {
 namespace {
@@ -13,6 +14,12 @@ bool IsSourceRegister(const ptx::Operand& operand) {
 Taint Only(Taint taint, ptx::Mask lanes) {
   taint.lanes &= lanes;
   return taint;
+}
+
+// Whether an `or` of an undefined integer and a defined source puts a field into zeros.
+bool Packs(const Taint& undefined, const ptx::Operand& source) {
+  if (source.type == ptx::Type::kPred || undefined.form == Taint::Form::kAsLoaded) return false;
+  return undefined.form == Taint::Form::kMasked || source.bank == ptx::Bank::kFrame;
 }
 
 }  // namespace
@@ -59,6 +66,8 @@ Taint RegisterTaints::OfResults(const Step& step) const {
       return OfSelection(step);
     case kShuffles:
       return OfShuffle(step);
+    case kReducesLanes:
+      return OfReduction(step);
     case kSpansLanes:
       return OfWholeWarp(step);
     case kCalls:
@@ -85,13 +94,14 @@ Taint RegisterTaints::OfEverySource(const Step& step) const {
   return every;
 }
 
-// A defined source with the decisive value hides the other. `or` of integers mostly packs fields.
+// A defined source with the decisive value hides the other.
 Taint RegisterTaints::OfLogic(const Step& step, bool decisive_value) const {
   Taint result = OfAnySource(step);
   for (const ptx::Operand& source : step.operands().subspan(1)) {
-    const bool packs = decisive_value && source.type != ptx::Type::kPred;
+    const bool packs = decisive_value && Packs(result, source);
+    const bool can_decide = !decisive_value || source.type == ptx::Type::kPred;
     for (const int lane : ptx::LanesOf(result.lanes & ~Of(step, source).lanes)) {
-      if (packs || (step.warp->Read(source, lane) != 0) == decisive_value)
+      if (packs || (can_decide && (step.warp->Read(source, lane) != 0) == decisive_value))
         result.lanes &= ~(ptx::Mask{1} << lane);
     }
   }
@@ -125,6 +135,16 @@ Taint RegisterTaints::OfShuffle(const Step& step) const {
   for (const int lane : ptx::LanesOf(step.lanes)) result.lanes |= moved[lane] << lane;
   std::ranges::copy(saved_source, source);
   std::ranges::copy(saved_moved, moved);
+  return result;
+}
+
+Taint RegisterTaints::OfReduction(const Step& step) const {
+  Taint result = OfAnySource(step);
+  const ptx::Mask undefined = std::exchange(result.lanes, 0);
+  for (const int lane : ptx::LanesOf(undefined != 0 ? step.lanes : 0)) {
+    if ((step.warp->Read(step.operands().back(), lane) & undefined) != 0)
+      result.lanes |= ptx::Mask{1} << lane;
+  }
   return result;
 }
 

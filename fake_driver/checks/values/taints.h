@@ -13,6 +13,9 @@ namespace cuseam::checks {
 
 // The lanes in which a value is undefined, and where one of them had it from.
 struct Taint {
+  // What is known of whether some of its bits are defined.
+  enum class Form : std::uint8_t { kComputed, kAsLoaded, kMasked };
+
   void Add(const Taint& other) {
     if (lanes == 0) *this = other;
     lanes |= other.lanes;
@@ -23,6 +26,7 @@ struct Taint {
   bool is_shared = false;
   std::uint64_t address = 0;
   const ptx::Site* load = nullptr;
+  Form form = Form::kComputed;
 };
 
 // An instruction that is running.
@@ -62,6 +66,7 @@ class RegisterTaints {
   Taint OfLogic(const Step& step, bool decisive_value) const;
   Taint OfSelection(const Step& step) const;
   Taint OfShuffle(const Step& step) const;
+  Taint OfReduction(const Step& step) const;
   Taint OfWholeWarp(const Step& step) const;
 
   std::unordered_map<const std::byte*, Taint> by_storage_;

@@ -115,7 +115,9 @@ Meaning OfAsynchronous(const Spelling& s) {
 // Lanes that exchange values have met, so a GPU keeps their accesses in order too.
 Meaning OfExchange(const Spelling& s) {
   return {s.Has("sync") ? MemoryOrder::kWarpBarrier : MemoryOrder::kNone,
-          s.opcode() == "shfl" ? Values::kShuffles : Values::kSpansLanes};
+          s.opcode() == "shfl"    ? Values::kShuffles
+          : s.opcode() == "redux" ? Values::kReducesLanes
+                                  : Values::kSpansLanes};
 }
 
 Values ValuesOfArithmetic(const Spelling& s) {

@@ -47,6 +47,7 @@ struct Meaning {
     kOrs,
     kSelects,
     kShuffles,
+    kReducesLanes,
     kSpansLanes,
     kCopiesMemory,
     kAccumulates,  // Into memory.
