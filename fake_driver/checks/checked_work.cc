@@ -8,6 +8,8 @@
 namespace cuseam::checks {
 namespace {
 
+constexpr std::size_t kLeastHole = 4;  // A word that is partly written most often has padding.
+
 constexpr ptx::Meaning kPlainly;
 constexpr ptx::Meaning kSignalling{.is_strong = true, .releases = true};
 constexpr ptx::Meaning kAwaiting{.is_strong = true, .acquires = true, .polls = true};
@@ -56,7 +58,7 @@ struct CheckedWork::Values {
 
   void ReportIfUndefined(const char* use, const Stretch& at) {
     const std::optional<Definedness::Hole> hole =
-        has_reported ? std::nullopt : search.memory.FindHole(at.bytes);
+        has_reported ? std::nullopt : search.memory.FindHole(at.bytes, kLeastHole);
     if (!hole) return;
     has_reported = true;
     search.reporter.Report(model::NotedUse{

@@ -59,6 +59,16 @@ TEST(Uninitialized, GoesThroughKernelsAndCopiesToTheHost) {
             });
 }
 
+TEST(Uninitialized, PaddingWithinAWordMayGoToTheHost) {
+  ExpectUse("\\(260 bytes into .* reaches the host", [](CheckedGpu& gpu, bool fixed) {
+    const CUdeviceptr words = WithSomeWritten(gpu) + 256;
+    Must(gpu.cu.MemsetD8(words, 1, 1));
+    if (fixed) Must(gpu.cu.MemsetD16(words + 6, 1, 1));
+    int values[2];
+    Must(gpu.cu.MemcpyDtoH(values, words, sizeof values));
+  });
+}
+
 TEST(Uninitialized, IsReportedWhenAKernelStoresItWhereTheHostLooks) {
   ExpectUse("reaches the host in work", [](CheckedGpu& gpu, bool fixed) {
     const auto pinned = reinterpret_cast<CUdeviceptr>(gpu.AllocatePinned(4));

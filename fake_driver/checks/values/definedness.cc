@@ -58,13 +58,15 @@ void Definedness::Copy(const std::byte* to, Bytes from) {
   });
 }
 
-std::optional<Definedness::Hole> Definedness::FindHole(Bytes range) {
+std::optional<Definedness::Hole> Definedness::FindHole(Bytes range, std::size_t size) {
   std::optional<Hole> hole;
   ForEachPart(range, [&](std::size_t offset, std::span<const Origin> origins, std::size_t) {
     if (hole || AreAllDefined(origins)) return;
-    const auto first =
-        std::ranges::find_if(origins, [](Origin it) { return it != Origin::kDefined; });
-    hole = {offset + (first - origins.begin()), *first};
+    for (std::size_t at = 0, end = 0; !hole && at < origins.size(); at = end) {
+      end = std::min(origins.size(), at + size - OffsetInPage(range.data() + offset + at) % size);
+      if (std::ranges::count(origins.subspan(at, end - at), Origin::kDefined) == 0)
+        hole = {offset + at, origins[at]};
+    }
   });
   return hole;
 }

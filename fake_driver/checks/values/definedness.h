@@ -32,7 +32,7 @@ class Definedness {
 
   bool IsDefined(Bytes range) {
     if (OffsetInPage(range.data()) + range.size() > kShadowPage) [[unlikely]]
-      return !FindHole(range);
+      return !FindHole(range, 1);
     Origins::Page* page = origins_.Find(range.data());
     if (page == nullptr || page->is_uniform())
       return page == nullptr || page->every_cell() == Origin::kDefined;
@@ -45,8 +45,8 @@ class Definedness {
   // `to` has the size of `from`.
   void Copy(const std::byte* to, Bytes from);
 
-  // The first undefined byte.
-  std::optional<Hole> FindHole(Bytes range);
+  // The first aligned word, of `size` bytes or as many as are in the range, that is all undefined.
+  std::optional<Hole> FindHole(Bytes range, std::size_t size);
 
   // That of its first byte if all are undefined. A word that is partly written is most often a
   // structure with padding, so it counts as defined.
