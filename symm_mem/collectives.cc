@@ -153,8 +153,8 @@ const char* NameOf(Algorithm algorithm) {
   return "unknown";
 }
 
-Result<Algorithm> AllReduce(Region input, Region output, std::size_t count, DataType type,
-                            ReduceOp op, CUstream stream, Algorithm algorithm) {
+Result<Algorithm> AllReduceWith(Region input, Region output, std::size_t count, DataType type,
+                                ReduceOp op, CUstream stream, Algorithm algorithm) {
   CUSEAM_ASSIGN_OR_RETURN(const std::size_t size, SizeOf(type, op));
   CUSEAM_ASSIGN_OR_RETURN(
       auto call, CollectiveCall::Check({Collective::kAllReduce, count, type, op}, {input}, {output},
@@ -174,11 +174,11 @@ Result<Algorithm> AllReduce(Region input, Region output, std::size_t count, Data
 
 Result<Algorithm> AllReduce(Region input, Region output, std::size_t count, DataType type,
                             CUstream stream, Algorithm algorithm) {
-  return AllReduce(input, output, count, type, ReduceOp::kSum, stream, algorithm);
+  return AllReduceWith(input, output, count, type, ReduceOp::kSum, stream, algorithm);
 }
 
-Result<Algorithm> Reduce(Region input, Region output, std::size_t count, DataType type, ReduceOp op,
-                         int root, CUstream stream, Algorithm algorithm) {
+Result<Algorithm> ReduceWith(Region input, Region output, std::size_t count, DataType type,
+                             ReduceOp op, int root, CUstream stream, Algorithm algorithm) {
   CUSEAM_ASSIGN_OR_RETURN(const std::size_t size, SizeOf(type, op));
   CUSEAM_ASSIGN_OR_RETURN(
       auto call, CollectiveCall::Check({Collective::kReduce, count, type, op, root}, {input},
@@ -191,11 +191,11 @@ Result<Algorithm> Reduce(Region input, Region output, std::size_t count, DataTyp
 
 Result<Algorithm> Reduce(Region input, Region output, std::size_t count, DataType type, int root,
                          CUstream stream, Algorithm algorithm) {
-  return Reduce(input, output, count, type, ReduceOp::kSum, root, stream, algorithm);
+  return ReduceWith(input, output, count, type, ReduceOp::kSum, root, stream, algorithm);
 }
 
-Result<> ReduceScatter(Region input, Region output, std::size_t count, DataType type, ReduceOp op,
-                       CUstream stream) {
+Result<> ReduceScatterWith(Region input, Region output, std::size_t count, DataType type,
+                           ReduceOp op, CUstream stream) {
   CUSEAM_ASSIGN_OR_RETURN(const std::size_t size, SizeOf(type, op));
   CUSEAM_ASSIGN_OR_RETURN(const auto call,
                           CollectiveCall::Check({Collective::kReduceScatter, count, type, op},
@@ -205,7 +205,7 @@ Result<> ReduceScatter(Region input, Region output, std::size_t count, DataType 
 
 Result<> ReduceScatter(Region input, Region output, std::size_t count, DataType type,
                        CUstream stream) {
-  return ReduceScatter(input, output, count, type, ReduceOp::kSum, stream);
+  return ReduceScatterWith(input, output, count, type, ReduceOp::kSum, stream);
 }
 
 Result<Algorithm> AllGather(Region input, Region output, std::size_t size, CUstream stream,

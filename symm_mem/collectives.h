@@ -51,25 +51,26 @@ struct Region {
 };
 
 // An output may be in place, as each one says, and may not otherwise overlap its input. Those that
-// can choose an algorithm give the one they used. With no ReduceOp, they sum.
+// can choose an algorithm give the one they used. Those that take no ReduceOp sum.
 
 // In place when the regions are the same.
-Result<Algorithm> AllReduce(Region input, Region output, std::size_t count, DataType type,
-                            ReduceOp op, CUstream stream,
-                            Algorithm algorithm = Algorithm::kAutomatic);
+Result<Algorithm> AllReduceWith(Region input, Region output, std::size_t count, DataType type,
+                                ReduceOp op, CUstream stream,
+                                Algorithm algorithm = Algorithm::kAutomatic);
 Result<Algorithm> AllReduce(Region input, Region output, std::size_t count, DataType type,
                             CUstream stream, Algorithm algorithm = Algorithm::kAutomatic);
 
 // The same, but only the root's output is written.
-Result<Algorithm> Reduce(Region input, Region output, std::size_t count, DataType type, ReduceOp op,
-                         int root, CUstream stream, Algorithm algorithm = Algorithm::kAutomatic);
+Result<Algorithm> ReduceWith(Region input, Region output, std::size_t count, DataType type,
+                             ReduceOp op, int root, CUstream stream,
+                             Algorithm algorithm = Algorithm::kAutomatic);
 Result<Algorithm> Reduce(Region input, Region output, std::size_t count, DataType type, int root,
                          CUstream stream, Algorithm algorithm = Algorithm::kAutomatic);
 
 // The input has `count` elements for each rank, and rank r gets the result of the rth part. In
 // place when its output is that part.
-Result<> ReduceScatter(Region input, Region output, std::size_t count, DataType type, ReduceOp op,
-                       CUstream stream);
+Result<> ReduceScatterWith(Region input, Region output, std::size_t count, DataType type,
+                           ReduceOp op, CUstream stream);
 Result<> ReduceScatter(Region input, Region output, std::size_t count, DataType type,
                        CUstream stream);
 

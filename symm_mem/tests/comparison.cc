@@ -37,14 +37,14 @@ void Comparison::CheckReductions(const Format& format, ReduceOp op, std::size_t 
                  << NameOf(algorithm) << ", type " << static_cast<int>(format.type)
                  << ", operation " << static_cast<int>(op));
     Expect(from, input, to, result, [&](Region in, Region out) {
-      EXPECT_THAT(AllReduce(in, out, count, format.type, op, self_.stream, algorithm),
+      EXPECT_THAT(AllReduceWith(in, out, count, format.type, op, self_.stream, algorithm),
                   SucceedsWith(algorithm));
     });
     if (algorithm == Algorithm::kTwoShot) continue;
     const int root = self_.size - 1;
     const Bytes untouched = from == to ? input : Bytes(result.size(), kUntouched);
     Expect(from, input, to, self_.rank == root ? result : untouched, [&](Region in, Region out) {
-      ValueOrThrow(Reduce(in, out, count, format.type, op, root, self_.stream, algorithm));
+      ValueOrThrow(ReduceWith(in, out, count, format.type, op, root, self_.stream, algorithm));
     });
   }
 }
@@ -56,7 +56,7 @@ void Comparison::CheckScatter(const Format& format, ReduceOp op, std::size_t cou
   Expect(from, format.Encode(format.Input(self_.rank, count * self_.size)), to,
          Bytes(result.data() + self_.rank * bytes, result.data() + (self_.rank + 1) * bytes),
          [&](Region in, Region out) {
-           ValueOrThrow(ReduceScatter(in, out, count, format.type, op, self_.stream));
+           ValueOrThrow(ReduceScatterWith(in, out, count, format.type, op, self_.stream));
          });
 }
 

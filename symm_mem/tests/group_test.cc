@@ -240,7 +240,7 @@ TEST(Collectives, BadSidesAndRangesAreRefusedAndBreakNothing) {
     const OwnedDeviceMemory own = ValueOrThrow(AllocateDeviceMemory(self.driver, 256));
     const Region output(memory, 128);
     const auto sum = [&](Region input, DataType type, ReduceOp op, Algorithm how = {}) {
-      return AllReduce(input, output, 8, type, op, self.stream, how);
+      return AllReduceWith(input, output, 8, type, op, self.stream, how);
     };
     EXPECT_THAT(sum(memory, DataType::kInt32, ReduceOp::kSum, Algorithm::kMultimem),
                 FailsSaying("only sums floats"));
@@ -271,6 +271,10 @@ TEST(Collectives, BadSidesAndRangesAreRefusedAndBreakNothing) {
     self.Finish();
   });
 }
+
+// An overload would break a program that takes one's address.
+static_assert(std::is_function_v<decltype(AllReduce)> && std::is_function_v<decltype(Reduce)> &&
+              std::is_function_v<decltype(ReduceScatter)>);
 
 }  // namespace
 }  // namespace cuseam::test

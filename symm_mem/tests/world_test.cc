@@ -154,9 +154,9 @@ TEST_P(Pairs, ANanIsTheGreatestAndTheLeast) {
     values[self.rank] = NAN;
     self.Write(memory.buffers()[self.rank], values);
     ValueOrThrow(
-        AllReduce(memory, {memory, 8}, 2, DataType::kFloat32, ReduceOp::kMax, self.stream));
+        AllReduceWith(memory, {memory, 8}, 2, DataType::kFloat32, ReduceOp::kMax, self.stream));
     ValueOrThrow(
-        AllReduce(memory, {memory, 16}, 2, DataType::kFloat32, ReduceOp::kMin, self.stream));
+        AllReduceWith(memory, {memory, 16}, 2, DataType::kFloat32, ReduceOp::kMin, self.stream));
     EXPECT_THAT(self.Read<float>(memory.buffers()[self.rank] + 8, 4), Each(testing::IsNan()));
   });
 }

@@ -77,7 +77,7 @@ void TimeOtherCollectives(const Rank& self, std::size_t size) {
   };
   const auto reduce = [&](DataType type, std::size_t element, ReduceOp op) {
     return [&, type, element, op] {
-      return AllReduce(from, from, size / element, type, op, self.stream);
+      return AllReduceWith(from, from, size / element, type, op, self.stream);
     };
   };
   time("all_to_all", [&] { return AllToAll(from, to, part, self.stream); });
