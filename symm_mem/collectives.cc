@@ -78,12 +78,15 @@ Result<> TwoShot(const CollectiveCall& call, Region output, std::size_t size, bo
   return call.InPieces(run, output.ordinary ? output.memory.size() : SIZE_MAX);
 }
 
-// Fills each part of the output with one part of that rank's input.
-Result<> PullFromEach(const CollectiveCall& call, int part, Region output) {
+// Fills each part of the output from that rank's input, which says itself where the part is: an
+// all-gather's input may be at another offset on each rank.
+Result<> PullFromEach(const CollectiveCall& call, bool has_part_for_each, Region output) {
   return call.InPieces([&](const Piece& piece) {
-    symm::Exchange exchange{};
+    symm::Exchange exchange{.has_parts = true};
     for (int peer = 0; peer < call.ranks(); ++peer) {
-      exchange.sources[peer] = AddressOn(peer, Past(piece.input, part * piece.stride));
+      exchange.parts[peer] = {piece.input.offset + (has_part_for_each ? peer * piece.stride : 0),
+                              piece.size};
+      exchange.sources[peer] = piece.input.memory.buffers()[peer];
       exchange.destinations[peer] =
           AddressOn(call.rank(), Past(output, peer * call.bytes() + piece.done));
       exchange.sizes[peer] = piece.size;
@@ -213,7 +216,7 @@ Result<Algorithm> AllGather(Region input, Region output, std::size_t size, CUstr
   CUSEAM_ASSIGN_OR_RETURN(auto call, CollectiveCall::Check({Collective::kAllGather, size}, {input},
                                                            ForEachRank(output), 1, stream));
   CUSEAM_ASSIGN_OR_RETURN(algorithm, call.Choose(algorithm, Algorithm::kOneShot, {output}));
-  if (output.ordinary) return PullFromEach(call, 0, output).map([&] { return algorithm; });
+  if (output.ordinary) return PullFromEach(call, false, output).map([&] { return algorithm; });
   const Region own_part = Past(output, call.rank() * size);
   Transfer transfer = Between(input, call.rank(), own_part, kAllRanks, size);
   if (algorithm == Algorithm::kMultimem) transfer.multicast_destination = MulticastOf(own_part);
@@ -239,7 +242,7 @@ Result<> AllToAll(Region input, Region output, std::size_t size, CUstream stream
   CUSEAM_ASSIGN_OR_RETURN(const auto call,
                           CollectiveCall::Check({Collective::kAllToAll, size}, ForEachRank(input),
                                                 ForEachRank(output), 1, stream));
-  if (output.ordinary) return PullFromEach(call, call.rank(), output);
+  if (output.ordinary) return PullFromEach(call, true, output);
   symm::Exchange exchange{};
   for (int peer = 0; peer < call.ranks(); ++peer) {
     exchange.sources[peer] = AddressOn(call.rank(), Past(input, peer * size));

@@ -70,9 +70,10 @@ void Comparison::CheckCopies(std::size_t bytes, Place from, Place to) const {
     Append(received, Message(peer, self_.rank, bytes));
   }
   const Bytes ours = Message(self_.rank, 0, bytes);
-  Expect(from, ours, to, gathered, [&](Region in, Region out) {
-    ValueOrThrow(AllGather(in, out, bytes, self_.stream, Algorithm::kOneShot));
-  });
+  Expect({from.offset + 4 * self_.rank, from.is_ordinary}, ours, to, gathered,
+         [&](Region in, Region out) {
+           ValueOrThrow(AllGather(in, out, bytes, self_.stream, Algorithm::kOneShot));
+         });
   Expect({to.offset + self_.rank * bytes, to.is_ordinary}, ours, to, gathered,
          [&](Region in, Region out) { ValueOrThrow(AllGather(in, out, bytes, self_.stream)); });
   Expect(from, ours, from, Message(0, 0, bytes),
