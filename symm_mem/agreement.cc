@@ -37,11 +37,12 @@ Error Malformed(int rank) {
   return BadArgument("rank " + std::to_string(rank) + " sent a malformed message").value();
 }
 
-// A rank that is told that it did not answer was in another call, or had not made its own yet.
-Error AsHeardFrom(int peer, int own_rank, Error error) {
+// A rank that is told that it did not answer was in another call, or had not made its own yet. The
+// peer that tells it may only be passing that on.
+Error AsHeardBy(int own_rank, Error error) {
   if (error.message == RankTimedOut(own_rank).value().message) {
-    error.message = "rank " + std::to_string(peer) + " gave up waiting: " + error.message +
-                    ", since it was late or in another call";
+    error.message =
+        "a peer gave up waiting: " + error.message + ", since it was late or in another call";
   }
   return error;
 }
@@ -141,7 +142,7 @@ std::vector<int> Agreement::CheckPeers() {
   for (const auto& [peer, last_word] :
        mesh_ != nullptr ? mesh_->Departures() : std::vector<Departure>()) {
     if (!last_word.empty())
-      Break(AsHeardFrom(peer, rank(), DecodeError(last_word).value_or(Malformed(peer))));
+      Break(AsHeardBy(rank(), DecodeError(last_word).value_or(Malformed(peer))));
     gone.push_back(peer);
   }
   return gone;

@@ -216,7 +216,7 @@ TEST_P(Pairs, ATimeoutInAReplayNamesTheRankAndSparesTheContext) {
     while (self.group.status()) usleep(1000);
     EXPECT_THAT(
         memory.Barrier(0, self.stream),
-        FailsSaying(self.rank == 0 ? "rank 1 did not answer in time" : "rank 0 gave up waiting"));
+        FailsSaying(self.rank == 0 ? "rank 1 did not answer in time" : "a peer gave up waiting"));
   };
   RunWorld(GetParam(), body, {.timeout = 2000ms, .multicast = false});
 }
