@@ -5,12 +5,13 @@
 namespace cuseam::test {
 namespace {
 
-// `q` holds for the threads below `some`.
+// `q` holds for the threads below `some`. `x` is each thread's own word, since blocks run side by
+// side.
 std::vector<std::string> MisuseOf(const std::string& body, int some) {
   OneKernel gpu;
-  EXPECT_OK(
-      gpu.Run("mad.wide.u32 x, t, 4, p; setp.lt.u32 q, t, " + std::to_string(some) + ";" + body,
-              gpu.Allocate(256), 3, 64));
+  EXPECT_OK(gpu.Run("mad.lo.u32 w, b, 64, t; mad.wide.u32 x, w, 4, p; setp.lt.u32 q, t, " +
+                        std::to_string(some) + ";" + body,
+                    gpu.Allocate(std::size_t{3} * 256), 3, 64));
   return gpu.Inspect().misuse;
 }
 
