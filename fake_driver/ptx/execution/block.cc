@@ -1,5 +1,7 @@
 #include "cuseam/fake_driver/ptx/execution/block.h"
 
+#include <algorithm>
+
 #include "cuseam/fake_driver/ptx/execution/windows.h"
 
 namespace cuseam::ptx {
@@ -54,10 +56,13 @@ void Block::NotePlace(unsigned barrier, const Line& line, int ending) {
     state.line = line;
     state.ending = ending;
   } else if (state.line.unit != line.unit || state.line.of_ptx != line.of_ptx) {
-    const bool is_first = state.line.of_ptx < line.of_ptx;
-    ReportPartial(is_first ? state.line : line,
-                  "wait at another, at " + (is_first ? line : state.line).ToString());
+    ReportTwoPlaces(state.line, line);
   }
+}
+
+[[gnu::noinline]] void Block::ReportTwoPlaces(const Line& one, const Line& other) {
+  const auto [first, second] = std::ranges::minmax(one, other, {}, &Line::of_ptx);
+  ReportPartial(first, "wait at another, at " + second.ToString());
 }
 
 void Block::ReportPartial(const Line& line, const std::string& of_the_others) {
@@ -67,9 +72,8 @@ void Block::ReportPartial(const Line& line, const std::string& of_the_others) {
                                            of_the_others);
 }
 
-void Block::ReleaseIfComplete(unsigned barrier) {
+[[gnu::noinline]] void Block::Release(unsigned barrier) {
   Barrier& state = barriers_[barrier];
-  if (state.arrived < Awaited(state)) return;
   if (state.ending != 0 && (endings_ >> state.ending & 1) != 0)
     ReportPartial(state.line, "go round it to the code that follows");
   for (const auto& observer : cluster_.observers())

@@ -76,7 +76,13 @@ class Block {
   unsigned Awaited(const Barrier& barrier) const {
     return barrier.expected != 0 ? barrier.expected : live_warps_ * kLanes;
   }
-  void ReleaseIfComplete(unsigned barrier);
+
+  void ReleaseIfComplete(unsigned barrier) {
+    if (barriers_[barrier].arrived >= Awaited(barriers_[barrier])) Release(barrier);
+  }
+
+  void Release(unsigned barrier);
+  void ReportTwoPlaces(const Line& one, const Line& other);
   void ReportPartial(const Line& line, const std::string& of_the_others);
 
   Cluster& cluster_;
