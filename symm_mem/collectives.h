@@ -10,6 +10,7 @@
 
 #include <optional>
 #include <span>
+#include <tuple>
 
 #include "cuseam/symm_mem/memory.h"
 
@@ -43,6 +44,20 @@ struct Region {
     Region region(staging);
     region.ordinary = address;
     return region;
+  }
+
+  // `auto [memory, offset] = region` takes those two, whatever else it holds.
+  template <std::size_t kIndex>
+  auto& get() & {
+    return std::get<kIndex>(std::tie(memory, offset));
+  }
+  template <std::size_t kIndex>
+  auto& get() const& {
+    return std::get<kIndex>(std::tie(memory, offset));
+  }
+  template <std::size_t kIndex>
+  std::conditional_t<kIndex == 0, const SymmetricMemory&, std::size_t&&> get() && {
+    return std::move(get<kIndex>());
   }
 
   const SymmetricMemory& memory;
@@ -96,5 +111,13 @@ Result<> AllToAllVarying(Region input, std::span<const ByteRange> sent, Region o
                          std::span<const ByteRange> received, CUstream stream);
 
 }  // namespace cuseam
+
+template <>
+struct std::tuple_size<cuseam::Region> : std::integral_constant<std::size_t, 2> {};
+
+template <std::size_t kIndex>
+struct std::tuple_element<kIndex, cuseam::Region> {
+  using type = std::conditional_t<kIndex == 0, const cuseam::SymmetricMemory&, std::size_t>;
+};
 
 #endif  // CUSEAM_SYMM_MEM_COLLECTIVES_H_

@@ -272,6 +272,15 @@ TEST(Collectives, BadSidesAndRangesAreRefusedAndBreakNothing) {
   });
 }
 
+TEST(Collectives, ARegionUnpacksAsItsMemoryAndOffset) {
+  RunOnFakes(FakeMachine(), 1, [](Rank& self) {
+    const SymmetricMemory memory = self.Share(256);
+    auto [its_memory, its_offset] = Region(memory, 8);
+    const auto& [same_memory, same_offset] = Region(its_memory, its_offset += 8);
+    EXPECT_EQ(std::pair(&same_memory, same_offset), std::pair(&memory, std::size_t{16}));
+  });
+}
+
 // An overload would break a program that takes one's address.
 static_assert(std::is_function_v<decltype(AllReduce)> && std::is_function_v<decltype(Reduce)> &&
               std::is_function_v<decltype(ReduceScatter)>);
