@@ -17,8 +17,6 @@ Stamp AsMarked(Stamp stamp, ptx::Queue queue) {
   return stamp.With(Stamp::kIsAsynchronous).WithLanes(static_cast<unsigned>(queue), kSectorShift);
 }
 
-constexpr int kHalfWarp = ptx::kLanes / 2;
-
 // The halves of a warp often read one row of a tile, lane for lane. One mark then serves both.
 bool AreHalvesOnOneRow(std::span<const ptx::Touch> touches) {
   if (touches.size() != 2) return false;

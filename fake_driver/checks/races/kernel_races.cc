@@ -54,9 +54,8 @@ class RaceObserver final : public ptx::Observer {
     if (segment_ == 0) return;
     const ptx::Meaning& meaning = site_->meaning;
     const ptx::Touch& first = touches.front();
-    const bool is_all_used = meaning.stores || site_->used_elements == ptx::Site::kAllElements;
-    if (meaning.elements > 0 && !meaning.is_strong && is_all_used && !site_->may_write_back)
-        [[likely]]
+    if (meaning.elements > 0 && !meaning.is_strong && site_->is_all_used() &&
+        !site_->may_write_back) [[likely]]
       return finder_.CheckWeak(CommonAccess(first), touches);
     for (const ptx::Touch& touch : touches) {
       if (meaning.elements > 0) {
@@ -200,8 +199,7 @@ class RaceObserver final : public ptx::Observer {
   // is there in place of a branch. None of that is an access.
   void ObserveEachLane(const ptx::Touch& touch) {
     const ptx::Meaning& meaning = site_->meaning;
-    if (meaning.stores || site_->used_elements == ptx::Site::kAllElements)
-      return ObservePart(touch, 0, touch.size);
+    if (site_->is_all_used()) return ObservePart(touch, 0, touch.size);
     for (unsigned element = 0; element < meaning.elements; ++element) {
       if ((site_->used_elements >> element & 1) != 0)
         ObservePart(touch, element * meaning.element_size, meaning.element_size);

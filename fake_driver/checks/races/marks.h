@@ -17,6 +17,8 @@ inline constexpr unsigned kSectorShift = 5;
 inline constexpr std::size_t kSectorSize = 1 << kSectorShift;
 using ByteMask = std::uint32_t;  // A bit for each byte of a sector.
 
+inline constexpr int kHalfWarp = 16;
+
 inline constexpr unsigned kSegmentBits = 36;
 inline constexpr unsigned kSiteBits = 15;
 
@@ -55,12 +57,12 @@ class Stamp {
   bool is_asynchronous() const { return HasAny(kIsAsynchronous); }
   bool is_multicast() const { return HasAny(kIsMulticast); }
 
-  // Whether the lane that is 16 further on read each byte too.
+  // Whether the same lane of the other half read each byte too.
   bool is_of_both_halves() const { return has_twins() && !writes() && shift() < int{kSectorShift}; }
 
   // As another of the lanes that took the same bytes would have it.
   Stamp OfATwin() const {
-    return has_twins() ? WithLanes(lane() + (is_of_both_halves() ? 16 : 1), shift()) : *this;
+    return has_twins() ? WithLanes(lane() + (is_of_both_halves() ? kHalfWarp : 1), shift()) : *this;
   }
 
   // Whether one and the same lane has each byte in both.

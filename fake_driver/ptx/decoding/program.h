@@ -106,6 +106,7 @@ struct Site {
   static constexpr std::uint8_t kAllElements = UINT8_MAX;
 
   bool is_dead() const { return used_elements == 0; }
+  bool is_all_used() const { return meaning.stores || used_elements == kAllElements; }
 
   Handler run;  // The instruction's own, whose place RunShown takes.
   Meaning meaning;
